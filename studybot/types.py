@@ -1,0 +1,179 @@
+"""The values that pass between the parts. Those that `studybot` exports are also the API's JSON."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Location(Value):
+    """Where text stands in its file. Counts start at 1; the JSON holds only what applies."""
+
+    page: int | None = None
+    slide: int | None = None
+    cell: int | None = None
+    line: int | None = None
+    seconds: float | None = None
+    speaker: str | None = None
+    heading: str | None = None
+
+    # No return annotation: pydantic would publish it as the schema in place of the fields.
+    @model_serializer(mode="wrap")
+    def _omit_unknown(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        fields: dict[str, Any] = serialize(self)
+        return {name: value for name, value in fields.items() if value is not None}
+
+    def __str__(self) -> str:
+        counts = {"page": self.page, "slide": self.slide, "cell": self.cell, "line": self.line}
+        parts = [f"{unit} {count}" for unit, count in counts.items() if count is not None]
+        if self.seconds is not None:
+            minutes, seconds = divmod(int(self.seconds), 60)
+            hours, minutes = divmod(minutes, 60)
+            parts.append(f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}")
+        if self.speaker:
+            parts.append(f"speaker {self.speaker}" if len(self.speaker) == 1 else self.speaker)
+        if self.heading:
+            parts.append(f"“{self.heading}”")
+        return ", ".join(parts)
+
+
+BlockKind = Literal["prose", "speech", "heading", "columns", "row", "lines", "code"]
+
+
+class Block(Value):
+    """A piece of a file, in reading order.
+
+    `prose` and `speech` are split into sentences; one that has no full stop runs on into the next block
+    if that `continues` it. `columns` is a table's header and `row` one of its rows, with cells joined by
+    " | ". `lines` (program output, diagram labels) and `code` are split at line ends.
+    """
+
+    text: str
+    location: Location = Location()
+    highlighted: bool = False
+    kind: BlockKind = "prose"
+    continues: bool = False
+
+
+class Document(Value):
+    blocks: list[Block]
+    title: str | None = None
+    warnings: list[str] = []
+
+
+class Sentence(Value):
+    """The least that can be quoted: a sentence, a table row or a line."""
+
+    text: str
+    location: Location = Location()
+    highlighted: bool = False
+    kind: BlockKind = "prose"
+
+
+class Passage(Value):
+    """Sentences that follow one another in a source, under one heading."""
+
+    source: str
+    context: str  # the title, the heading and a table's header: what the sentences are about
+    sentences: list[Sentence]
+
+    @property
+    def text(self) -> str:
+        return join_sentences(self.sentences)
+
+    @property
+    def highlighted(self) -> bool:
+        return any(sentence.highlighted for sentence in self.sentences)
+
+
+def join_sentences(sentences: list[Sentence]) -> str:
+    """Running text is joined by spaces; rows and lines keep a line each."""
+    text, was_running = "", True
+    for sentence in sentences:
+        is_running = sentence.kind in ("prose", "speech")
+        text += (" " if was_running and is_running else "\n") + sentence.text
+        was_running = is_running
+    return text[1:]
+
+
+class SearchResult(Value):
+    source: str
+    text: str
+    location: Location
+    highlighted: bool
+    score: float
+
+
+class Citation(Value):
+    n: int
+    source: str
+    quote: str
+    location: Location
+    highlighted: bool
+    url: str | None = None
+
+
+class Answer(Value):
+    status: Literal["answered", "declined"]
+    answer: str
+    citations: list[Citation] = []
+    related: list[SearchResult] = []
+
+
+class PassagesFound(Value):
+    """A stream's first event."""
+
+    passages: list[SearchResult]
+
+
+class AnswerPiece(Value):
+    """Text that has passed the support check. The pieces of a stream add up to `Answer.answer`."""
+
+    text: str
+
+
+AnswerEvent = PassagesFound | AnswerPiece | Answer
+
+
+class FileProblem(Value):
+    source: str
+    reason: str
+
+
+class IndexReport(Value):
+    """What one run of indexing did. The first four count files."""
+
+    folder: str
+    added: int
+    changed: int
+    removed: int
+    unchanged: int
+    passages: int
+    embedded: int
+    skipped: list[FileProblem]
+    warnings: list[FileProblem]
+
+
+class SourceStatus(Value):
+    source: str
+    passages: int
+
+
+class DecoderStatus(Value):
+    base: str
+    adapter: str | None
+
+
+class Status(Value):
+    index: str
+    folder: str
+    sources: list[SourceStatus]
+    skipped: list[FileProblem]
+    passages: int
+    device: str
+    embedder: str
+    reranker: str
+    decoder: DecoderStatus
