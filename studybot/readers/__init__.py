@@ -4,8 +4,10 @@ import stat
 from pathlib import Path
 
 from studybot.errors import UnreadableFileError
+from studybot.readers.captions import is_captions, read_captions
 from studybot.readers.json_files import read_if_json
 from studybot.readers.markdown import is_markdown, read_markdown
+from studybot.readers.pdf import is_pdf, read_pdf
 from studybot.readers.plain import read_plain
 from studybot.readers.text import clean_document, clean_text, decode
 from studybot.readers.unsupported import refuse_unsupported_bytes, refuse_unsupported_text
@@ -59,10 +61,14 @@ def read_bytes(data: bytes, name: str) -> Document:
 
 
 def _read(data: bytes, name: str) -> Document:
+    if is_pdf(data):
+        return read_pdf(data)
     refuse_unsupported_bytes(data)
     decoded = decode(data)
     refuse_unsupported_text(decoded)
     text = clean_text(decoded)
+    if is_captions(text):
+        return read_captions(text)
     if (document := read_if_json(text)) is not None:
         return document
     if is_word_transcript(text):

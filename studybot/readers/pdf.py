@@ -1,0 +1,203 @@
+"""PDF: paragraphs by page, under their section titles."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from studybot.errors import UnreadableFileError
+from studybot.readers.pdf_lines import Line, Page, load_pages
+from studybot.readers.typeset import LineJoiner, ends_sentence, is_numbered_title, runs_on, starts_with_bullet
+from studybot.types import Block, Document, Location
+
+_PAGE_NUMBER = re.compile(r"[-– ]{0,2}(?:(?:[Pp]age )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})[-– ]{0,2}")
+_PLACEHOLDER_TITLE = re.compile(
+    r"^(?:untitled|microsoft \w+ - |powerpoint pres|slide 1$)|\.[a-z]{3,4}$", re.I
+)
+_LIST_NUMBER = re.compile(r"(?:\[\d{1,3}\]|\d\d?[.)]) ")
+_CAPTION = re.compile(r"(?:Figure|Fig\.|Table) \d+[:.]")
+_LARGER = 1.12  # times the size of the body text
+_LONGEST_TITLE = 150
+_MAX_INTERRUPTIONS = 6
+
+
+@dataclass
+class _Paragraph:
+    text: str
+    page: int
+    size: float
+    is_title: bool
+    continues: bool = False
+
+
+def is_pdf(data: bytes) -> bool:
+    # Viewers allow junk before the header, but notes that only mention it have no objects.
+    return data.startswith(b"%PDF-") or (
+        b"%PDF-" in data[:1024] and b"%%EOF" in data[-1024:] and b"endobj" in data
+    )
+
+
+def read_pdf(data: bytes) -> Document:
+    pages, stated_title = load_pages(data)
+    page_lines = [_without_page_number(page.lines) for page in pages]
+    lines = [line for found in page_lines for line in found]
+    if not lines:
+        if all(page.is_damaged for page in pages):
+            raise UnreadableFileError("The PDF's pages are damaged.", "Download or export it again.")
+        raise UnreadableFileError(
+            "The PDF has no text: it is a scan, or blank.", "Run it through OCR, for example with ocrmypdf."
+        )
+    joiner = LineJoiner(line.text for line in lines)
+    body_size, spacing = _body_size(lines), _line_spacing(lines)
+    paragraphs: list[_Paragraph] = []
+    for number, found in enumerate(page_lines, 1):
+        on_page = _paragraphs(found, number, body_size, spacing, joiner)
+        _append_page(paragraphs, on_page, body_size)
+
+    blocks = []
+    heading = None
+    for paragraph in paragraphs:
+        heading = paragraph.text if paragraph.is_title else heading
+        blocks.append(
+            Block(
+                text=paragraph.text,
+                location=Location(page=paragraph.page, heading=heading),
+                kind="heading" if paragraph.is_title else "prose",
+                continues=paragraph.continues,
+            )
+        )
+    return Document(
+        blocks=blocks, title=_title(stated_title, paragraphs), warnings=_warnings(pages, page_lines)
+    )
+
+
+def _without_page_number(lines: list[Line]) -> list[Line]:
+    by_height = sorted(lines, key=lambda line: line.baseline)
+    numbers = [line for line in by_height[:1] + by_height[-1:] if _PAGE_NUMBER.fullmatch(line.text)]
+    return [line for line in lines if line not in numbers[:1]]
+
+
+def _body_size(lines: list[Line]) -> float:
+    characters: Counter[float] = Counter()
+    for line in lines:
+        characters[line.size] += len(line.text)
+    return characters.most_common(1)[0][0]
+
+
+def _line_spacing(lines: list[Line]) -> float:
+    """The usual step between the lines of a paragraph, in font sizes."""
+    steps = Counter(
+        round((line.baseline - following.baseline) / line.size, 1)
+        for line, following in pairwise(lines)
+        if runs_on(line.text, following.text)
+        and line.size < line.baseline - following.baseline < 3 * line.size
+    )
+    return steps.most_common(1)[0][0] if steps else 1.2
+
+
+def _paragraphs(
+    lines: list[Line], page: int, body_size: float, spacing: float, joiner: LineJoiner
+) -> list[_Paragraph]:
+    groups: list[list[Line]] = []
+    for line in lines:
+        if not groups or _opens_paragraph(groups[-1], line, spacing):
+            groups.append([])
+        groups[-1].append(line)
+    paragraphs = []
+    for group in groups:
+        text, first = joiner.join([line.text for line in group]), group[0]
+        is_large = first.size > _LARGER * body_size and len(text) <= _LONGEST_TITLE and not text.endswith(".")
+        is_large = is_large and sum(map(str.isalpha, text)) > max(2, len(text) / 2) and not text[0].islower()
+        is_numbered = len(group) == 1 and is_numbered_title(text) and first.size > 0.95 * body_size
+        is_title = first.is_level and (is_large or is_numbered) and not starts_with_bullet(text)
+        paragraphs.append(_Paragraph(text, page, first.size if first.is_level else 0, is_title))
+    # Titles have text between them: these are the items of a list, or the labels of a figure.
+    for index in _crowded_titles(paragraphs):
+        paragraphs[index].is_title = False
+    return paragraphs
+
+
+def _crowded_titles(paragraphs: list[_Paragraph]) -> set[int]:
+    crowded: set[int] = set()
+    for start in range(len(paragraphs) - 3):
+        run = paragraphs[start : start + 4]
+        if all(paragraph.is_title and paragraph.size == run[0].size for paragraph in run):
+            crowded.update(range(start, start + 4))
+    return crowded
+
+
+def _opens_paragraph(paragraph: list[Line], line: Line, spacing: float) -> bool:
+    previous = paragraph[-1]
+    if not (previous.is_level and line.is_level):
+        return previous.is_level != line.is_level
+    size = max(previous.size, line.size)
+    drop = previous.baseline - line.baseline
+    if abs(drop) < 0.8 * size:
+        return False  # pdfium breaks lines at fractions and subscripts
+    if starts_with_bullet(line.text):
+        return True
+    # Short lines are often bits of a formula, whose size says nothing about the paragraph's.
+    first = paragraph[0]
+    if (
+        max(first.size, line.size) > _LARGER * min(first.size, line.size)
+        and min(len(first.text), len(line.text)) > 3
+    ):
+        return drop > (spacing + 0.25) * size or not runs_on(previous.text, line.text) or drop < 0
+    if drop < 0 or drop > (spacing + 0.25) * size:
+        return (
+            not runs_on(previous.text, line.text)
+            or drop > 3 * size
+            or len(previous.text) < 25 < len(line.text)
+        )
+    if _LIST_NUMBER.match(line.text) and (
+        _LIST_NUMBER.match(first.text) or previous.text.endswith((".", ":"))
+    ):
+        return True
+    if len(paragraph) == 1 and is_numbered_title(first.text) and first.right < line.right - 3 * size:
+        return not line.text[0].islower()
+    is_indented = 0.7 * size < line.left - previous.left < 4 * size and not _is_list_item(first.text)
+    ended_early = previous.right < max(line.right, first.right) - 6 * size
+    return ends_sentence(previous.text) and (is_indented or ended_early)
+
+
+def _is_list_item(text: str) -> bool:
+    return starts_with_bullet(text) or _LIST_NUMBER.match(text) is not None
+
+
+def _append_page(paragraphs: list[_Paragraph], on_page: list[_Paragraph], body_size: float) -> None:
+    """Keeps the halves of a sentence together, ahead of any footnotes and figures that stand between them."""
+
+    def is_body(paragraph: _Paragraph) -> bool:
+        return paragraph.is_title or (
+            paragraph.size > 0.95 * body_size and not _CAPTION.match(paragraph.text)
+        )
+
+    recent = reversed(range(len(paragraphs))[-_MAX_INTERRUPTIONS:])
+    last = next((index for index in recent if is_body(paragraphs[index])), None)
+    first = next((index for index, found in enumerate(on_page[:_MAX_INTERRUPTIONS]) if is_body(found)), None)
+    if last is not None and first is not None:
+        before, after = paragraphs[last], on_page[first]
+        is_prose = not (before.is_title or after.is_title)
+        if is_prose and after.page == before.page + 1 and runs_on(before.text, after.text):
+            after.continues = True
+            paragraphs.insert(last + 1, on_page.pop(first))
+    paragraphs += on_page
+
+
+def _title(stated: str, paragraphs: list[_Paragraph]) -> str | None:
+    if stated.strip() and not _PLACEHOLDER_TITLE.search(stated.strip()):
+        return stated
+    candidates = (p for p in paragraphs if p.page == 1 and 2 < len(p.text) <= _LONGEST_TITLE)
+    largest = max(candidates, key=lambda paragraph: paragraph.size, default=None)
+    return largest.text if largest and largest.is_title else None
+
+
+def _warnings(pages: list[Page], page_lines: list[list[Line]]) -> list[str]:
+    numbered = list(enumerate(pages, 1))
+    causes = {
+        "Pages with only images were not read (run the file through OCR)": [
+            number for number, page in numbered if page.has_image and not page_lines[number - 1]
+        ],
+        "Damaged pages were not read": [number for number, page in numbered if page.is_damaged],
+    }
+    return [f"{cause}: {', '.join(map(str, numbers))}." for cause, numbers in causes.items() if numbers]
