@@ -85,16 +85,25 @@ class Passage(Value):
         return join_sentences(self.sentences)
 
     @property
+    def spoken_text(self) -> str:
+        """The text as the models read it, with the speaker's name before each turn."""
+        return join_sentences(self.sentences, name_speakers=True)
+
+    @property
     def highlighted(self) -> bool:
         return any(sentence.highlighted for sentence in self.sentences)
 
 
-def join_sentences(sentences: list[Sentence]) -> str:
+def join_sentences(sentences: list[Sentence], name_speakers: bool = False) -> str:
     """Running text is joined by spaces; rows and lines keep a line each."""
-    text, was_running = "", True
+    text, was_running, speaker = "", True, None
     for sentence in sentences:
         is_running = sentence.kind in ("prose", "speech")
-        text += (" " if was_running and is_running else "\n") + sentence.text
+        if name_speakers and sentence.location.speaker not in (None, speaker):
+            speaker = sentence.location.speaker
+            text += f"\n{speaker}: {sentence.text}"
+        else:
+            text += (" " if was_running and is_running else "\n") + sentence.text
         was_running = is_running
     return text[1:]
 
@@ -105,6 +114,21 @@ class SearchResult(Value):
     location: Location
     highlighted: bool
     score: float
+
+
+class Hit(Value):
+    passage: Passage
+    score: float
+
+    def result(self) -> SearchResult:
+        passage = self.passage
+        return SearchResult(
+            source=passage.source,
+            text=passage.text,
+            location=next((s for s in passage.sentences if s.kind != "heading"), passage.sentences[0]).location,
+            highlighted=passage.highlighted,
+            score=round(self.score, 3),
+        )
 
 
 class Citation(Value):

@@ -1,0 +1,72 @@
+"""Finds the source sentences that a sentence of an answer came from."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from studybot.types import Passage, Sentence, join_sentences
+from studybot.words import content_stems
+
+QUOTE_WORDS = 100
+_MOST_SENTENCES = 7  # table rows and printed lines are short
+_MOST_QUOTES = 3
+_NUMBER_WEIGHT = 2.0
+_SENTENCE_COST = 0.3  # what one more sentence must add, where a word found in one place only adds 1
+_QUOTE_COST = 1.9
+
+
+@dataclass(frozen=True)
+class Quote:
+    passage: Passage
+    start: int
+    end: int
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return self.passage.sentences[self.start : self.end]
+
+    @property
+    def text(self) -> str:
+        return join_sentences(self.sentences)
+
+
+def _terms(text: str) -> set[str]:
+    """Words, and pairs of neighbours, which tell apart sentences that use the same words."""
+    stems = content_stems(text)
+    return {*stems, *(f"{first} {second}" for first, second in itertools.pairwise(stems))}
+
+
+def align(claim: str, passages: list[Passage]) -> list[Quote]:
+    """The fewest and shortest runs of sentences that hold the claim's words, the main one first."""
+    wanted = _terms(claim)
+    held = [[_terms(sentence.text) & wanted for sentence in passage.sentences] for passage in passages]
+    places = Counter(term for passage in held for sentence in passage for term in sentence)
+    weights = {
+        term: (0.5 if " " in term else _NUMBER_WEIGHT if term[0].isdigit() else 1.0) / count**0.5
+        for term, count in places.items()
+    }
+    runs = [run for passage, terms in zip(passages, held, strict=True) for run in _runs(passage, terms)]
+    quotes: list[Quote] = []
+    while runs and len(quotes) < _MOST_QUOTES:
+        gains = [
+            sum(weights[term] for term in sorted(terms & wanted)) - _SENTENCE_COST * (quote.end - quote.start - 1)
+            for quote, terms in runs
+        ]
+        quote, terms = runs[gains.index(max(gains))]
+        brings_number = any(term.replace(".", "").isdigit() for term in terms & wanted)
+        if not terms & wanted or (quotes and max(gains) < _QUOTE_COST and not brings_number):
+            break
+        quotes.append(quote)
+        wanted -= terms
+        # A further quote must bring a word of its own, not only another order of the same words.
+        runs = [(other, terms) for other, terms in runs if any(" " not in term for term in terms & wanted)]
+    return quotes
+
+
+def _runs(passage: Passage, terms: list[set[str]]) -> Iterator[tuple[Quote, set[str]]]:
+    lengths = [len(sentence.text.split()) for sentence in passage.sentences]
+    for start in range(len(terms)):
+        for end in range(start + 1, min(len(terms), start + _MOST_SENTENCES) + 1):
+            if terms[start] and terms[end - 1] and sum(lengths[start:end]) <= QUOTE_WORDS:
+                yield Quote(passage, start, end), set().union(*terms[start:end])

@@ -1,0 +1,77 @@
+"""Holds a sentence of an answer against its quotes: its numbers, names, negation and wording."""
+
+import re
+from typing import Literal
+
+from studybot.answering.alignment import Quote
+from studybot.words import content_stems, names, stem, words
+
+Fault = Literal["number", "name", "negation", "wording"]
+
+_LEAST_QUOTED = 0.4  # of the claim's content words, in the quotes themselves
+_LEAST_KNOWN = 0.75  # in the quotes, their passages or the question
+
+_NUMBER = re.compile(r"(?:(?<![\w)\]])[-−](?=\d))?\d+(?:\.\d+)?")
+_COUNTS = "two three four five six seven eight nine ten eleven twelve"
+_DIGITS = {word: str(value) for value, word in enumerate(_COUNTS.split(), start=2)}
+_AMOUNTS = "twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion"
+_NUMBER_WORDS = frozenset(map(stem, [*_DIGITS, *_AMOUNTS.split(), "half", "twice"]))
+_NEGATION = re.compile(
+    r"\b(?:not(?! only| just)|no|never|none|nothing|nobody|neither|nor|cannot|without|\w+n['’]t)\b", re.IGNORECASE
+)
+_YES_OR_NO = re.compile(r"^(?:yes|no)[,:;] ", re.IGNORECASE)
+
+
+def numbers(text: str) -> set[str]:
+    return set(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text).replace("−", "-")))
+
+
+def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
+    claim = _YES_OR_NO.sub("", claim)
+    quoted = "\n".join(quote.text for quote in quotes)
+    around = "\n".join(f"{quote.passage.context}\n{quote.passage.spoken_text}" for quote in quotes)
+    claimed, in_quotes, nearby = (set(content_stems(text)) for text in (claim, quoted, around))
+    # A number in the question may be a false premise, so it counts only where the passage has it too.
+    if numbers(claim) - numbers(quoted) - (numbers(question) & numbers(around)):
+        return "number"
+    spelled = {word for word in words(claim) if stem(word) in _NUMBER_WORDS - nearby}
+    if any(_DIGITS.get(word) not in numbers(quoted) for word in spelled):
+        return "number"
+    if any(stem(name) not in nearby for name in names(claim)):
+        return "name"
+    if _negation_differs(claim, quoted):
+        return "negation"
+    known = nearby | set(content_stems(question))
+    if (
+        not claimed
+        or len(claimed & in_quotes) < _LEAST_QUOTED * len(claimed)
+        or len(claimed & known) < _LEAST_KNOWN * len(claimed)
+    ):
+        return "wording"
+    return None
+
+
+def _negation_differs(claim: str, quoted: str) -> bool:
+    if _NEGATION.search(claim) and not _NEGATION.search(quoted):
+        return True
+    (claim_asserts, claim_denies), (quote_asserts, quote_denies) = _polarity(claim), _polarity(quoted)
+    dropped = any(denied <= claim_asserts and not denied <= quote_asserts for denied in quote_denies)
+    if dropped and not _NEGATION.search(claim):
+        return True
+    # Both hold a negation, but the claim's has moved to something that the quote asserts.
+    denied_in_quote = set().union(*quote_denies)
+    return any(denied <= quote_asserts and not denied & denied_in_quote for denied in claim_denies)
+
+
+def _polarity(text: str) -> tuple[set[str], list[set[str]]]:
+    """The words that are asserted, and for each negation the two words that follow it in its clause."""
+    asserted: set[str] = set()
+    denied = []
+    for clause in re.split(r"[,;:.!?]\s|\n", text):
+        plain, *negated = _NEGATION.split(clause)
+        asserted.update(content_stems(plain))
+        for stems in map(content_stems, negated):
+            asserted.update(stems[2:])
+            if stems:
+                denied.append(set(stems[:2]))
+    return asserted, denied

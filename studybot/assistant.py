@@ -1,0 +1,163 @@
+"""The one door that the command line, the API, the terminal UI and other programs go through."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from studybot.answering.decoder_choice import choose_decoder
+from studybot.errors import InputError
+from studybot.readers.text import clean_text
+from studybot.search.store import DATABASE_NAME, Store
+from studybot.settings import load_settings
+from studybot.types import (
+    Answer,
+    AnswerEvent,
+    DecoderStatus,
+    IndexReport,
+    SearchResult,
+    SourceStatus,
+    Status,
+)
+
+if TYPE_CHECKING:
+    from studybot.engine import Engine
+
+MOST_QUESTION_CHARACTERS = 1000
+MOST_RESULTS = 50
+
+
+class Assistant:
+    """Answers questions from one index. Models load on first use, and threads may share an instance.
+
+    Keyword arguments are settings, such as `device` or `strictness`. Every method raises `StudybotError`
+    for a fault that the user can put right.
+    """
+
+    def __init__(self, index: str | Path | None = None, **settings: Any) -> None:
+        self._settings = load_settings(index=index, **settings)
+        self._index = self._settings.index.absolute()
+        self._store = Store(self._index / DATABASE_NAME)
+        self._models_lock = threading.Lock()
+
+    def index(
+        self,
+        folder: str | Path | None = None,
+        *,
+        rebuild: bool = False,
+        progress: Callable[[str, float], None] | None = None,
+    ) -> IndexReport:
+        """Makes the index match the folder. `progress` gets the file in hand and the share done."""
+        from studybot.indexing.sync import sync
+
+        def embed(embedder: str, texts: list[str]) -> list[bytes]:
+            with self._models_lock:
+                return self._engine.embed(embedder, texts)
+
+        course = None if folder is None else Path(folder)
+        return sync(self._index, course, self._settings.embedder, embed, rebuild, progress or (lambda *_: None))
+
+    def load(self) -> None:
+        """Loads the models now, so that the first question needn't wait for them."""
+        self._require_index()
+        with self._models_lock:
+            _ = self._engine.answerer
+            self._engine.searcher.search("warm up", 1)
+
+    def search(
+        self, query: str, *, k: int = 5, sources: Sequence[str] = (), highlights: bool = False
+    ) -> list[SearchResult]:
+        """The best passages first. `sources` (globs) and `highlights` narrow the search."""
+        query = checked_question(query)
+        if not 1 <= k <= MOST_RESULTS:
+            raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
+        self._require_index()
+        with self._models_lock:
+            return [hit.result() for hit in self._engine.searcher.search(query, k, _globs(sources), highlights)]
+
+    def ask(
+        self,
+        question: str,
+        *,
+        strictness: float | None = None,
+        sources: Sequence[str] = (),
+        highlights: bool = False,
+    ) -> Answer:
+        *_, answer = self.stream(question, strictness=strictness, sources=sources, highlights=highlights)
+        assert isinstance(answer, Answer)
+        return answer
+
+    def stream(
+        self,
+        question: str,
+        *,
+        strictness: float | None = None,
+        sources: Sequence[str] = (),
+        highlights: bool = False,
+    ) -> Iterator[AnswerEvent]:
+        """`PassagesFound`, then each `AnswerPiece`, then the `Answer`. Bad input raises at the call."""
+        question = checked_question(question)
+        strictness = self._settings.strictness if strictness is None else strictness
+        if not 0 <= strictness <= 1:
+            raise InputError(f"Strictness can't be {strictness}.", "Give a number from 0 to 1.")
+        self._require_index()
+        return self._events(question, strictness, _globs(sources), highlights)
+
+    def status(self) -> Status:
+        choice = choose_decoder(self._settings.model, self._settings.adapter)
+        with self._store.reading() as view:
+            info, counts, skipped = view.info(), view.passage_counts(), view.skipped()
+        return Status(
+            index=str(self._index),
+            folder=info.folder,
+            sources=[SourceStatus(source=source, passages=count) for source, count in sorted(counts.items())],
+            skipped=skipped,
+            passages=sum(counts.values()),
+            device=self._settings.device,
+            embedder=info.embedder,
+            reranker=self._settings.reranker,
+            decoder=DecoderStatus(base=choice.base, adapter=str(choice.adapter) if choice.adapter else None),
+        )
+
+    @cached_property
+    def _engine(self) -> "Engine":
+        from studybot.engine import Engine
+
+        return Engine(self._settings, self._store)
+
+    def _require_index(self) -> None:
+        """Fails before the models load, not after."""
+        with self._store.reading():
+            pass
+
+    def _events(
+        self, question: str, strictness: float, sources: list[str], highlights: bool
+    ) -> Iterator[AnswerEvent]:
+        from studybot.answering.answerer import Trace
+
+        with self._models_lock:
+            events = self._engine.answer(question, strictness, Trace(), sources, highlights)
+        while True:
+            # Never held across a yield, so that a reader who walks away blocks nobody.
+            with self._models_lock:
+                event = next(events, None)
+            if event is None:
+                return
+            yield event
+
+
+def checked_question(text: str) -> str:
+    if len(text) > MOST_QUESTION_CHARACTERS:
+        raise InputError(
+            f"The question is too long: {len(text):,} characters.",
+            f"Shorten it to {MOST_QUESTION_CHARACTERS:,} or fewer.",
+        )
+    question = " ".join(clean_text(text).split())
+    if not any(character.isalnum() for character in question):
+        raise InputError("The question is empty.", "Type a question about your course.")
+    return question
+
+
+def _globs(sources: Sequence[str]) -> list[str]:
+    return [sources] if isinstance(sources, str) else list(sources)

@@ -1,0 +1,49 @@
+"""Finds a model's files: in a folder, in the local cache, or, the first time, on the hub."""
+
+from pathlib import Path
+
+from studybot.errors import ModelError
+
+_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "runs/*"]
+
+
+def model_folder(name: str) -> Path:
+    if Path(name).expanduser().is_dir():
+        return Path(name).expanduser()
+    return _cached(name) or _downloaded(name)
+
+
+def _cached(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        found = [try_to_load_from_cache(name, file) for file in ("config.json", "tokenizer.json")]
+    except HFValidationError as error:
+        raise ModelError(
+            f"The model {name} is neither a folder nor a hub name.", "Check the path, or use owner/name."
+        ) from error
+    if not all(isinstance(path, str) for path in found):
+        return None
+    folder = Path(str(found[0])).parent
+    # An interrupted download leaves the small files without the weights.
+    return folder if any(folder.glob("model*.safetensors")) else None
+
+
+def _downloaded(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    remedy = (
+        "The first run needs the internet: check your connection and the name, "
+        "or give the path of a folder that holds the model."
+    )
+    try:
+        snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_OTHER_RUNTIMES)
+    # The hub's errors derive from whichever HTTP library its release uses, and share no base class.
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:100]
+        raise ModelError(f"Can't download the model {name} ({cause}).", remedy) from error
+    if folder := _cached(name):
+        return folder
+    raise ModelError(f"Can't get safetensors weights and a tokenizer for the model {name}.", remedy)

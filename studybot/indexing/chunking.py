@@ -1,0 +1,89 @@
+"""Groups a document's sentences into passages."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from studybot.indexing.splitting import paragraphs
+from studybot.types import Document, Passage, Sentence
+
+CHUNKER_VERSION = 1
+PASSAGE_WORDS = 100
+_SHORT_WORDS = 35  # a passage shorter than this says too little to be found by itself
+_CONTEXT_CHARACTERS = 120
+
+
+@dataclass
+class _Section:
+    """Paragraphs that may share a passage."""
+
+    heading: str | None
+    columns: str | None = None
+    paragraphs: list[list[Sentence]] = field(default_factory=list)
+
+
+def chunk(document: Document, source: str) -> list[Passage]:
+    title = document.title or _title_from_name(source)
+    passages = []
+    for section in _sections(document):
+        for sentences in _packed(section.paragraphs):
+            columns = section.columns if all(sentence.kind != "columns" for sentence in sentences) else None
+            parts = dict.fromkeys(part[:_CONTEXT_CHARACTERS] for part in (title, section.heading, columns) if part)
+            passages.append(Passage(source=source, context=" › ".join(parts), sentences=sentences))
+    return passages
+
+
+def _title_from_name(source: str) -> str:
+    words = re.split(r"[\s_-]+", PurePosixPath(source).stem)
+    title = " ".join(word for word in words if not re.fullmatch(r"[0-9a-fA-F]{8,}", word))
+    return title if any(letter.isalpha() for letter in title) else ""
+
+
+def _sections(document: Document) -> Iterator[_Section]:
+    section = _Section(heading=None)
+    for paragraph in filter(None, paragraphs(document.blocks)):
+        first = paragraph[0]
+        previous = section.paragraphs[-1][-1] if section.paragraphs else None
+        if previous and previous.kind != "heading" and _parts_from(previous, first, section):
+            yield section
+            section = _Section(heading=None)
+        section.heading = first.location.heading
+        if first.kind == "columns":
+            section.columns = " ".join(sentence.text for sentence in paragraph)
+        section.paragraphs.append(paragraph)
+    if section.paragraphs:
+        yield section
+
+
+def _parts_from(previous: Sentence, following: Sentence, section: _Section) -> bool:
+    here, there = previous.location, following.location
+    return (
+        following.kind in ("heading", "columns")
+        or (section.columns is not None and following.kind != "row")
+        or (section.heading, here.cell, here.slide) != (there.heading, there.cell, there.slide)
+    )
+
+
+def _size(sentences: list[Sentence]) -> float:
+    """In words, or in words' worth of characters where those are long, as in code."""
+    return sum(max(len(sentence.text.split()), len(sentence.text) / 7) for sentence in sentences)
+
+
+def _packed(section: list[list[Sentence]]) -> Iterator[list[Sentence]]:
+    """Keeps a paragraph whole where it fits, and otherwise cuts it into even parts."""
+    current: list[Sentence] = []
+    for paragraph in section:
+        if _size(current) >= _SHORT_WORDS and _size(current) + _size(paragraph) > PASSAGE_WORDS:
+            yield current
+            current = []
+        left = _size(current) + _size(paragraph)
+        for sentence in paragraph:
+            filled, even = _size(current), left / math.ceil(left / PASSAGE_WORDS)
+            if filled >= _SHORT_WORDS and filled + _size([sentence]) / 2 > even:
+                yield current
+                current, left = [], left - filled
+            current.append(sentence)
+    if current:
+        yield current

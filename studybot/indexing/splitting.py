@@ -1,0 +1,68 @@
+"""Cuts blocks into sentences, rows and lines, each with the place where it starts."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator
+
+from studybot.sentences import sentence_starts
+from studybot.types import Block, Sentence
+
+MOST_WORDS = 70  # so that any one of them fits an answer whole
+_PIECE_WORDS = 35  # for text that has no full stops to go by
+_WORD = re.compile(r"\S{1,40}")  # an unspaced script or a long token counts as many words
+_MOST_CHARACTERS = 600
+
+
+def paragraphs(blocks: list[Block]) -> Iterator[list[Sentence]]:
+    """The sentences of each block, or of each run of blocks that continue one another."""
+    run: list[Block] = []
+    for block in blocks:
+        if run and not (block.continues and block.kind == run[-1].kind):
+            yield _split(run)
+            run = []
+        run.append(block)
+    if run:
+        yield _split(run)
+
+
+def _split(run: list[Block]) -> list[Sentence]:
+    kind = run[0].kind
+    by_line = kind in ("lines", "code")
+    text = ("\n" if by_line else " ").join(block.text for block in run)
+    block_starts = list(itertools.accumulate((len(block.text) + 1 for block in run[:-1]), initial=0))
+    if by_line:
+        starts = [0, *(line_end.end() for line_end in re.finditer("\n", text))]
+    else:
+        starts = sentence_starts(text) if kind in ("prose", "speech") else [0]
+    starts = [cut for start, end in itertools.pairwise([*starts, len(text)]) for cut in _cuts(text, start, end)]
+    sentences = []
+    for start, end in itertools.pairwise([*starts, len(text)]):
+        if words := text[start:end].split():
+            covered = run[bisect.bisect_right(block_starts, start) - 1 : bisect.bisect_left(block_starts, end)]
+            sentences.append(
+                Sentence(
+                    text=" ".join(words),
+                    location=covered[0].location,
+                    highlighted=any(block.highlighted for block in covered),
+                    kind=kind,
+                )
+            )
+    return sentences
+
+
+def _cuts(text: str, start: int, end: int) -> Iterator[int]:
+    """`start`, then the places where an overlong sentence is broken: after punctuation if there is any."""
+    yield start
+    words = list(_WORD.finditer(text, start, end))
+    first = 0
+    while words and (len(words) - first > MOST_WORDS or end - words[first].start() > _MOST_CHARACTERS):
+        room = words[first].start() + _MOST_CHARACTERS
+        fitting = [at for at in range(first + 1, min(len(words), first + 50)) if words[at].start() <= room]
+        if not fitting:
+            fitting = [first + 1]
+        if fitting[0] >= len(words):
+            return
+        pauses = [at for at in fitting[len(fitting) // 3 :] if words[at - 1][0][-1] in ",;:.?!"]
+        first = min(pauses or fitting, key=lambda at: abs(at - fitting[0] + 1 - _PIECE_WORDS))
+        yield words[first].start()

@@ -1,0 +1,1 @@
+"""The decoder. Imports nothing heavier than torch, safetensors and tokenizers."""

@@ -1,0 +1,1 @@
+"""Stored passages, and finding those that fit a question."""

@@ -1,0 +1,68 @@
+"""Dense and keyword search, fused by rank and then reranked."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from studybot.search.encoders import Embedder, Reranker
+from studybot.search.store import Store, Transaction, searchable_text
+from studybot.search.vectors import VectorIndex
+from studybot.types import Hit, Passage
+
+RERANKED = 16
+_FUSED_DEPTH = 50
+_RANK_OFFSET = 10
+_HIGHLIGHT_BONUS = 0.3  # in the reranker's logits: enough to settle a near tie, and no more
+
+
+class Searcher:
+    def __init__(self, store: Store, embedder_named: Callable[[str], Embedder], reranker: Reranker) -> None:
+        self._store, self._embedder_named, self._reranker = store, embedder_named, reranker
+        self._vectors = VectorIndex()
+
+    def search(self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False) -> list[Hit]:
+        passages = self.candidates(query, max(count, RERANKED), sources, highlights)
+        return self.rerank(query, passages)[:count]
+
+    def candidates(
+        self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False
+    ) -> list[Passage]:
+        with self._store.reading() as view:
+            self._vectors.catch_up(view)
+            among = _narrowed(view, sources, highlights)
+            vector = self._embedder_named(view.info().embedder).queries([query])[0]
+            rankings = [
+                self._vectors.nearest(vector, _FUSED_DEPTH, among),
+                view.keyword_matches(query, _FUSED_DEPTH, among),
+            ]
+            return view.passages(fuse(rankings)[:count])
+
+    def rerank(self, query: str, passages: list[Passage]) -> list[Hit]:
+        scores = self._reranker.scores(query, [searchable_text(passage) for passage in passages])
+        hits = [
+            Hit(passage=passage, score=score + _HIGHLIGHT_BONUS * passage.highlighted)
+            for passage, score in zip(passages, scores, strict=True)
+        ]
+        return sorted(hits, key=lambda hit: -hit.score)
+
+
+def fuse(rankings: list[list[int]]) -> list[int]:
+    """Reciprocal rank fusion."""
+    scores: dict[int, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, passage_id in enumerate(ranking):
+            scores[passage_id] += 1 / (_RANK_OFFSET + rank)
+    return sorted(scores, key=lambda passage_id: -scores[passage_id])
+
+
+def _narrowed(view: Transaction, globs: Sequence[str], highlights: bool) -> set[int] | None:
+    if not globs:
+        return view.passage_ids(highlighted=True) if highlights else None
+    paths = [
+        path
+        for path in view.sources()
+        for name in (path, PurePosixPath(path).name)
+        if any(name == glob or fnmatchcase(name.casefold(), glob.casefold()) for glob in globs)
+    ]
+    return view.passage_ids(paths, highlights)

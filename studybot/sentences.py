@@ -1,0 +1,37 @@
+"""Where English sentences end, in sources and in answers alike."""
+
+import re
+
+_STOP = re.compile(r"""[.!?…]["'”’)\]]{0,3}\s+(?=\S)|[。！？]\s*(?=\S)""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.g|i\.e|al|vs|cf|figs?|eqs?|sec|seg|ch|vol|pp|approx|ca|dr|mr|mrs|ms|prof|st|jr|inc|mt)"
+    r"|\b[a-z]\.[a-z]|^\s*\d{1,2})\.$",
+    re.IGNORECASE,
+)
+_INITIAL = re.compile(r"(?:^|\b[A-Z][a-z]+ |\b[A-Z]\. |\b(?:by|and|of) )[A-Z]\.$")
+_NUMBER_SIGN = re.compile(r"\b(?:[Nn]o|p|c)\.$")
+
+
+def sentence_starts(text: str) -> list[int]:
+    """The offset of each sentence, beginning with 0."""
+    starts = [0]
+    # Someone who never uses capitals still ends sentences.
+    needs_capital = not text[:1].islower() or bool(re.search(r"[.!?] [A-Z]", text))
+    for stop in _STOP.finditer(text):
+        following = text[stop.end()]
+        before = text[max(starts[-1], stop.start() - 24) : stop.start() + 1]
+        if (
+            (needs_capital and following.islower())
+            or _ABBREVIATION.search(before)
+            or _INITIAL.search(before)
+            or (following.isdigit() and _NUMBER_SIGN.search(before))
+        ):
+            continue
+        starts.append(stop.end())
+    return starts
+
+
+def split_sentences(text: str) -> list[str]:
+    starts = sentence_starts(text)
+    pieces = (text[start:end].strip() for start, end in zip(starts, [*starts[1:], len(text)], strict=True))
+    return [piece for piece in pieces if piece]
