@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from studybot.answering.decoder_choice import choose_decoder
 from studybot.errors import InputError
-from studybot.readers.text import clean_text
+from studybot.hardware import expected_device
+from studybot.questions import checked_question
 from studybot.search.store import DATABASE_NAME, Store
 from studybot.settings import load_settings
 from studybot.types import (
@@ -24,7 +25,6 @@ from studybot.types import (
 if TYPE_CHECKING:
     from studybot.engine import Engine
 
-MOST_QUESTION_CHARACTERS = 1000
 MOST_RESULTS = 50
 
 
@@ -60,7 +60,7 @@ class Assistant:
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
-        self._require_index()
+        self._store.require()
         with self._models_lock:
             _ = self._engine.answerer
             self._engine.searcher.search("warm up", 1)
@@ -72,7 +72,7 @@ class Assistant:
         query = checked_question(query)
         if not 1 <= k <= MOST_RESULTS:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
-        self._require_index()
+        self._store.require()
         with self._models_lock:
             return [hit.result() for hit in self._engine.searcher.search(query, k, _globs(sources), highlights)]
 
@@ -101,7 +101,7 @@ class Assistant:
         strictness = self._settings.strictness if strictness is None else strictness
         if not 0 <= strictness <= 1:
             raise InputError(f"Strictness can't be {strictness}.", "Give a number from 0 to 1.")
-        self._require_index()
+        self._store.require()
         return self._events(question, strictness, _globs(sources), highlights)
 
     def status(self) -> Status:
@@ -114,7 +114,7 @@ class Assistant:
             sources=[SourceStatus(source=source, passages=count) for source, count in sorted(counts.items())],
             skipped=skipped,
             passages=sum(counts.values()),
-            device=self._settings.device,
+            device=expected_device() if self._settings.device == "auto" else self._settings.device,
             embedder=info.embedder,
             reranker=self._settings.reranker,
             decoder=DecoderStatus(base=choice.base, adapter=str(choice.adapter) if choice.adapter else None),
@@ -125,11 +125,6 @@ class Assistant:
         from studybot.engine import Engine
 
         return Engine(self._settings, self._store)
-
-    def _require_index(self) -> None:
-        """Fails before the models load, not after."""
-        with self._store.reading():
-            pass
 
     def _events(
         self, question: str, strictness: float, sources: list[str], highlights: bool
@@ -145,18 +140,6 @@ class Assistant:
             if event is None:
                 return
             yield event
-
-
-def checked_question(text: str) -> str:
-    if len(text) > MOST_QUESTION_CHARACTERS:
-        raise InputError(
-            f"The question is too long: {len(text):,} characters.",
-            f"Shorten it to {MOST_QUESTION_CHARACTERS:,} or fewer.",
-        )
-    question = " ".join(clean_text(text).split())
-    if not any(character.isalnum() for character in question):
-        raise InputError("The question is empty.", "Type a question about your course.")
-    return question
 
 
 def _globs(sources: Sequence[str]) -> list[str]:

@@ -108,12 +108,34 @@ def join_sentences(sentences: list[Sentence], name_speakers: bool = False) -> st
     return text[1:]
 
 
-class SearchResult(Value):
-    source: str
+class ExtractedBlock(Value):
     text: str
     location: Location
     highlighted: bool
+
+
+class Extraction(Value):
+    blocks: list[ExtractedBlock]
+
+
+class Sourced(Value):
+    source: str
+    location: Location
+    highlighted: bool
+
+    @property
+    def place(self) -> str:
+        """For people to read, such as "paper.pdf, page 4, highlighted"."""
+        return ", ".join(filter(None, [self.source, str(self.location), "highlighted" * self.highlighted]))
+
+
+class SearchResult(Sourced):
+    text: str
     score: float
+
+
+class SearchResults(Value):
+    results: list[SearchResult]
 
 
 class Hit(Value):
@@ -131,12 +153,9 @@ class Hit(Value):
         )
 
 
-class Citation(Value):
+class Citation(Sourced):
     n: int
-    source: str
     quote: str
-    location: Location
-    highlighted: bool
     url: str | None = None
 
 

@@ -17,8 +17,11 @@ _DIGITS = {word: str(value) for value, word in enumerate(_COUNTS.split(), start=
 _AMOUNTS = "twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion"
 _NUMBER_WORDS = frozenset(map(stem, [*_DIGITS, *_AMOUNTS.split(), "half", "twice"]))
 _NEGATION = re.compile(
-    r"\b(?:not(?! only| just)|no|never|none|nothing|nobody|neither|nor|cannot|without|\w+n['’]t)\b", re.IGNORECASE
+    r"\b(?:not(?! only| just)|no|never|none|nothing|nobody|neither|nor|cannot|without|\w+n['’]t"
+    r"|(?:do|does|did|is|are|was|ca|wo|could|would|should)nt)\b",
+    re.IGNORECASE,
 )
+_CONTRAST = re.compile(r"\b(?:instead of|rather than)\b", re.IGNORECASE)
 _YES_OR_NO = re.compile(r"^(?:yes|no)[,:;] ", re.IGNORECASE)
 
 
@@ -56,7 +59,7 @@ def _negation_differs(claim: str, quoted: str) -> bool:
         return True
     (claim_asserts, claim_denies), (quote_asserts, quote_denies) = _polarity(claim), _polarity(quoted)
     dropped = any(denied <= claim_asserts and not denied <= quote_asserts for denied in quote_denies)
-    if dropped and not _NEGATION.search(claim):
+    if dropped and not _NEGATION.search(claim) and not _CONTRAST.search(claim):
         return True
     # Both hold a negation, but the claim's has moved to something that the quote asserts.
     denied_in_quote = set().union(*quote_denies)
@@ -67,7 +70,7 @@ def _polarity(text: str) -> tuple[set[str], list[set[str]]]:
     """The words that are asserted, and for each negation the two words that follow it in its clause."""
     asserted: set[str] = set()
     denied = []
-    for clause in re.split(r"[,;:.!?]\s|\n", text):
+    for clause in re.split(r"[,;:.!?|]\s|\n", text):
         plain, *negated = _NEGATION.split(clause)
         asserted.update(content_stems(plain))
         for stems in map(content_stems, negated):

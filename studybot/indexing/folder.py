@@ -1,6 +1,7 @@
 """Lists the files of a course folder."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -51,5 +52,6 @@ def _is_material(name: str) -> bool:
 
 
 def _source_name(path: Path, folder: Path) -> str:
-    # A name that isn't valid Unicode can't be stored or sent as JSON as it is.
-    return os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")
+    # Stray bytes can't be stored or sent as JSON, and control characters would act on a terminal.
+    name = os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: f"\\x{ord(control[0]):02x}", name)

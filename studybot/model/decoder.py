@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from studybot.model.attention import attend
 from studybot.model.cache import KVCache
 from studybot.model.config import DecoderConfig
 
@@ -39,10 +40,7 @@ class Layer(nn.Module):
         queries, keys = placed.to(values.dtype).split([query_heads, kv_heads], dim=1)
         if cache is not None:
             keys, values = cache.extend(self.depth, keys, values)
-        mixed = F.scaled_dot_product_attention(
-            queries, keys, values, attn_mask=mask, is_causal=mask is None and tokens > 1, enable_gqa=True
-        )
-        return mixed.transpose(1, 2).reshape(batch, tokens, width)
+        return attend(queries, keys, values, mask).transpose(1, 2).reshape(batch, tokens, width)
 
 
 class Decoder(nn.Module):

@@ -146,17 +146,18 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        self._bring_up_to_date()
+        self.require()
         with self._session("BEGIN") as session:
             yield Transaction(session)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        self._bring_up_to_date()
+        self.require()
         with self._session("BEGIN IMMEDIATE") as session:
             yield Transaction(session)
 
-    def _bring_up_to_date(self) -> None:
+    def require(self) -> None:
+        """Raises unless the index opens, and migrates one of an older format."""
         if not self.exists():
             raise IndexUnavailableError(
                 f"There is no index in {self.path.parent} yet.",

@@ -1,0 +1,43 @@
+"""Runs the service: it listens at once, and loads the models meanwhile."""
+
+import errno
+import socket
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import uvicorn
+
+from studybot.api.app import create_app
+from studybot.assistant import Assistant
+from studybot.errors import InputError
+
+
+def run_server(assistant: Assistant, host: str, port: int) -> None:
+    assistant.status()  # a missing index or a wrong adapter is reported before anything starts
+    with _listen(host, port) as listener, ThreadPoolExecutor(1, "models") as worker:
+        loading = worker.submit(assistant.load)
+        app = create_app(assistant, worker, lambda: loading.done() and not loading.exception())
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+
+        def on_loaded(_: Future[None]) -> None:
+            if loading.exception():
+                server.should_exit = True
+            else:
+                print("Ready.", file=sys.stderr)
+
+        shown_host = f"[{host}]" if ":" in host else host
+        print(f"Listening on http://{shown_host}:{port}, and loading the models.", file=sys.stderr)
+        loading.add_done_callback(on_loaded)
+        server.run([listener])
+        loading.result()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} is in use.", "Stop the program that has it, or choose another with --port."
+            ) from error
+        raise InputError(f"Can't listen on {host}, port {port}: {error}.", "Check --host and --port.") from error

@@ -1,0 +1,35 @@
+"""The `studybot` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
+
+import io
+import sys
+
+import typer
+
+from studybot.cli import asking, library, serving, teaching
+from studybot.cli.output import print_error
+from studybot.errors import StudybotError
+
+app = typer.Typer(
+    help="Cited answers from your own course material.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (library.index, asking.ask, asking.search, serving.tui, serving.serve, library.status, library.extract):
+    app.command()(command)
+app.command("eval")(teaching.evaluate)
+app.command()(teaching.examples)
+app.command()(teaching.train)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows can't encode every note
+    try:
+        app(prog_name="studybot")
+    except StudybotError as error:
+        print_error(error.problem, error.remedy)
+        sys.exit(1)
+    except OSError as error:
+        print_error(f"{error}.", "Check the path, its permissions and the free space on the disk.")
+        sys.exit(1)

@@ -1,0 +1,69 @@
+"""Commands that question the course: ask and search."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from studybot.cli import options
+from studybot.cli.output import err, out, print_json, print_quoted
+
+
+def ask(
+    question: Annotated[list[str], Argument(help="What you want to know.", show_default=False)],
+    index: options.Index = None,
+    source: options.Sources = None,
+    highlights: options.Highlights = False,
+    strictness: options.Strictness = None,
+    as_json: options.Json = False,
+    device: options.Device = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
+    temperature: options.Temperature = None,
+    top_k: options.TopK = None,
+    top_p: options.TopP = None,
+    seed: options.Seed = None,
+) -> None:
+    """Answer a question from the course, with citations."""
+    from studybot.assistant import Assistant
+    from studybot.types import Answer, AnswerPiece
+
+    sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
+    assistant = Assistant(index, device=device, model=model, adapter=adapter, strictness=strictness, **sampling)
+    events = assistant.stream(" ".join(question), sources=source or (), highlights=highlights)
+    with err.status("Loading the models and searching"):
+        next(events)
+    for event in events:
+        if isinstance(event, AnswerPiece) and not as_json:
+            out.print(event.text, end="")
+        elif isinstance(event, Answer) and as_json:
+            print_json(event)
+        elif isinstance(event, Answer):
+            out.print("\n\nThe nearest passages:" if event.related else "\n")
+            for citation in event.citations:
+                print_quoted(f"[{citation.n}]", citation, citation.quote)
+            for passage in event.related:
+                print_quoted("•", passage, passage.text)
+
+
+def search(
+    query: Annotated[list[str], Argument(help="What to look for.", show_default=False)],
+    k: Annotated[int, Option("-k", "--k", help="How many passages, up to 50.")] = 5,
+    index: options.Index = None,
+    source: options.Sources = None,
+    highlights: options.Highlights = False,
+    as_json: options.Json = False,
+    device: options.Device = None,
+) -> None:
+    """List the passages that best fit a query."""
+    from studybot.assistant import Assistant
+    from studybot.types import SearchResults
+
+    with err.status("Loading the models and searching"):
+        results = Assistant(index, device=device).search(" ".join(query), k=k, sources=source or (), highlights=highlights)
+    if as_json:
+        print_json(SearchResults(results=results))
+        return
+    if not results:
+        err.print("No passage passes those filters. `studybot status` lists the sources.")
+    for rank, result in enumerate(results, start=1):
+        print_quoted(f"{rank}.", result, result.text)

@@ -1,0 +1,62 @@
+"""Results go to standard output; progress and errors to standard error. Users' text is never markup."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from studybot.types import FileProblem, Sourced
+
+out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+
+_LOGGED_STEPS = 10  # without a terminal, progress is a line for each tenth
+
+
+def print_json(value: "BaseModel") -> None:
+    print(json.dumps(value.model_dump(mode="json")))
+
+
+def print_error(problem: str, remedy: str) -> None:
+    err.print(Text.assemble(("Error: ", "bold red"), problem, "\n", remedy))
+
+
+def print_problems(console: Console, label: str, problems: "list[FileProblem]") -> None:
+    for problem in problems:
+        console.print(Text.assemble((f"{label} ", "yellow"), (problem.source, "bold"), f": {problem.reason}"))
+
+
+def print_quoted(label: str, origin: "Sourced", text: str) -> None:
+    out.print(Text.assemble((f"{label} ", "bold cyan"), (origin.place, "bold")))
+    out.print(Padding(Text(text), (0, 0, 0, 4), expand=False), soft_wrap=False)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(verb: str) -> Iterator[Callable[[str, float], None]]:
+    """Yields a function that takes what is in hand and the share that is done."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = (BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
+    logged = -1
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
+        task = bar.add_task(verb, total=1)
+
+        def update(item: str, share: float) -> None:
+            nonlocal logged
+            bar.update(task, description=f"{verb} {item}"[:70], completed=share)
+            if not err.is_terminal and int(share * _LOGGED_STEPS) > logged:
+                logged = int(share * _LOGGED_STEPS)
+                err.print(f"{share:4.0%} {verb} {item}")
+
+        yield update

@@ -1,0 +1,122 @@
+"""Commands that measure and train the decoder: eval, examples and train."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from rich.table import Table
+from rich.text import Text
+from typer import Argument, Option
+
+from studybot.cli import options
+from studybot.cli.output import counted, err, out, print_json, progress_bar
+from studybot.errors import InputError
+
+if TYPE_CHECKING:
+    from studybot.evaluation.scoring import Report
+
+
+def evaluate(
+    questions: Annotated[Path, Argument(help="A JSONL file of questions with their answer keys.")],
+    index: options.Index = None,
+    strictness: options.Strictness = None,
+    as_json: options.Json = False,
+    device: options.Device = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
+) -> None:
+    """Score the answers to a file of questions, by kind, and list the failures."""
+    from studybot.evaluation.examining import examine
+    from studybot.evaluation.questions import read_questions
+    from studybot.evaluation.scoring import report_on
+    from studybot.settings import load_settings
+
+    settings = load_settings(index=index, device=device, model=model, adapter=adapter, strictness=strictness)
+    keys = read_questions(questions)
+    with progress_bar("Asking") as progress:
+        report = report_on(examine(settings, keys, progress))
+    if as_json:
+        print_json(report)
+    else:
+        _print_report(report)
+
+
+def _print_report(report: "Report") -> None:
+    for failure in report.failures:
+        out.print(Text.assemble((f"{failure.fault.capitalize()}: ", "red"), (failure.question, "bold")))
+        out.print(f"    got:      {failure.answer}\n    expected: {failure.expected or 'a decline'}")
+    table = Table("Kind", "Correct", "Declined", "Wrong", "Evidence cited", "Own words", "Fell back", box=None)
+    for kind, tally in [*report.kinds.items(), ("all", report.total)]:
+        counts = (tally.wrong, tally.evidence_cited, tally.own_words, tally.fell_back)
+        correct = f"{tally.correct}/{tally.answerable}" if tally.answerable else "-"
+        declined = f"{tally.declined}/{tally.unanswerable}" if tally.unanswerable else "-"
+        table.add_row(Text(kind), correct, declined, *map(str, counts))
+    out.print("", table, soft_wrap=False)
+
+
+def examples(
+    sets: Annotated[Path, Argument(help="The folder that holds the public question-answering sets.")],
+    to: Annotated[Path, Option("--out", help="The folder for train.jsonl and validation.jsonl.")] = Path("runs/data"),
+    seed: Annotated[int, Option(help="Decides the grouping and the alterations.")] = 0,
+    device: options.Device = None,
+) -> None:
+    """Build training examples from the public sets and the practice courses."""
+    from studybot.devices import choose_device
+    from studybot.settings import load_settings
+    from studybot.training.building import build_examples
+
+    settings = load_settings(device=device)
+    with progress_bar("Searching") as progress:
+        made = build_examples(sets, to, settings.reranker, choose_device(settings.device), seed, progress)
+    for purpose, group in zip(("training", "validation"), made, strict=True):
+        asked = sum(len(example.questions) for example in group)
+        out.print(f"{counted(len(group), 'example')} with {counted(asked, 'question')} for {purpose}, in {to}")
+
+
+def train(
+    data: Annotated[Path, Argument(help="A folder that `studybot examples` wrote, or one JSONL file.")],
+    to: Annotated[Path, Option("--out", help="The folder for checkpoints and the result.")] = Path("runs/adapter"),
+    resume: Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")] = False,
+    from_scratch: Annotated[bool, Option("--from-scratch", help="Train a tiny decoder from random weights.")] = False,
+    epochs: Annotated[int | None, Option(help="Passes over the examples.", show_default="1")] = None,
+    limit: Annotated[int | None, Option(help="Use only this many examples.")] = None,
+    batch: Annotated[int | None, Option(help="Examples for each step.", show_default="3")] = None,
+    learning_rate: Annotated[float | None, Option(help="At its peak.", show_default="0.0006")] = None,
+    rank: Annotated[int | None, Option(help="Of the LoRA factors.", show_default="16")] = None,
+    layers: Annotated[int | None, Option(help="How many top layers to adapt.", show_default="20")] = None,
+    seed: Annotated[int | None, Option(help="Decides the first weights and the order.", show_default="0")] = None,
+    device: options.Device = None,
+    model: options.Model = None,
+) -> None:
+    """Train an adapter that teaches a base decoder to answer and to decline."""
+    from pydantic import ValidationError
+
+    from studybot.devices import choose_device
+    from studybot.settings import load_settings
+    from studybot.training import run
+    from studybot.training.loop import Step
+    from studybot.training.options import TrainingOptions
+
+    settings = load_settings(device=device, model=model)
+    given = {"model": settings.model, "from_scratch": from_scratch, "epochs": epochs, "limit": limit, "batch": batch}
+    given |= {"learning_rate": learning_rate, "rank": rank, "layers": layers, "seed": seed}
+    try:
+        chosen = TrainingOptions.model_validate({name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        flag = str(fault["loc"][0]).replace("_", "-")
+        raise InputError(f"--{flag} can't be {fault['input']}.", f"{fault['msg']}.") from error
+    started, tokens = time.monotonic(), 0
+    with progress_bar("Training:") as progress, progress_bar("Calibrating") as calibrating:
+
+        def on_step(step: Step) -> None:
+            nonlocal tokens
+            tokens += step.tokens
+            line = f"step {step.number}/{step.total}, loss {step.loss:.3f}"
+            progress(line, step.number / step.total)
+            if step.validation_loss is not None:
+                speed = tokens / (time.monotonic() - started)
+                err.print(f"{line}, validation loss {step.validation_loss:.3f}, {speed:,.0f} tokens a second")
+
+        run.train(data, to, chosen, choose_device(settings.device), resume, on_step, lambda share: calibrating("", share))
+    out.print(f"Done. Try it with: studybot ask --{'model' if from_scratch else 'adapter'} {to} QUESTION")

@@ -1,0 +1,1 @@
+"""Making examples, and teaching the decoder from them."""

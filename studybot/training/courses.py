@@ -1,0 +1,34 @@
+"""Documents with questions on them: what examples are made from."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from studybot import readers
+from studybot.evaluation.questions import Evidence, Question
+from studybot.types import Document
+
+_WRITTEN = Path(__file__).parent / "written"
+_HELD_OUT_EVERY = 7
+
+
+@dataclass
+class Course:
+    origin: str
+    documents: dict[str, Document]
+    questions: list[Question]
+
+
+def written_courses(held_out: bool) -> list[Course]:
+    """The model-written practice courses."""
+    courses = []
+    for number, path in enumerate(sorted(_WRITTEN.glob("*.toml"))):
+        if (number % _HELD_OUT_EVERY == 0) == held_out:
+            stated = tomllib.loads(path.read_text(encoding="utf-8"))
+            documents = {d["name"]: readers.read_bytes(d["text"].encode(), d["name"]) for d in stated["documents"]}
+            questions = [
+                Question(**{"answer": None} | q | {"evidence": [Evidence(phrase=p) for p in q.get("evidence", [])]})
+                for q in stated["questions"]
+            ]
+            courses.append(Course("written", documents, questions))
+    return courses

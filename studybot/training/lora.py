@@ -1,0 +1,43 @@
+"""Low-rank adaptation: small trained factors beside frozen projections."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from studybot.model.adapters import Adapter
+from studybot.model.decoder import PROJECTIONS, Decoder
+
+_SCALE = 2.0
+
+
+class LowRank(nn.Module):
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.frozen = frozen
+        device = frozen.weight.device
+        self.a = nn.Parameter((torch.randn(rank, frozen.in_features) / (3 * frozen.in_features) ** 0.5).to(device))
+        self.b = nn.Parameter(torch.zeros(frozen.out_features, rank, device=device))
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.flatten(0, -2).to(self.frozen.weight.dtype)
+        narrow = F.linear(rows, self.a.to(rows.dtype))
+        # In place, since at these widths one more pass over the output costs as much as both factors.
+        product: Tensor = self.frozen(rows).addmm_(narrow, self.b.to(rows.dtype).T, alpha=_SCALE)
+        return product.unflatten(0, x.shape[:-1])  # type: ignore[no-any-return, no-untyped-call]
+
+
+def add_lora(decoder: Decoder, rank: int, top_layers: int) -> None:
+    """The layers below stay as they are, so no gradient has to pass through them."""
+    for layer in decoder.layers[-top_layers:]:
+        for name in PROJECTIONS:
+            frozen = layer.get_submodule(name)
+            assert isinstance(frozen, nn.Linear)
+            layer.set_submodule(name, LowRank(frozen, rank))
+
+
+def extract_adapter(decoder: Decoder) -> Adapter:
+    factors = {}
+    for name, module in decoder.named_modules():
+        if isinstance(module, LowRank):
+            factors |= {f"{name}.a": module.a.detach(), f"{name}.b": module.b.detach() * _SCALE}
+    return Adapter(factors)

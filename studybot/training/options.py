@@ -1,0 +1,20 @@
+"""What a training run is asked to do."""
+
+from pydantic import Field
+
+from studybot.answering.decoder_choice import DEFAULT_BASE
+from studybot.types import Value
+
+
+class TrainingOptions(Value):
+    """A run can be resumed only with the same options."""
+
+    model: str = DEFAULT_BASE
+    from_scratch: bool = False
+    epochs: int = Field(1, ge=1)
+    limit: int | None = Field(None, ge=1)  # examples of the training file to use
+    batch: int = Field(3, ge=1)  # examples for each step of the optimiser
+    learning_rate: float = Field(6e-4, gt=0)
+    rank: int = Field(16, ge=1)
+    layers: int = Field(20, ge=1)  # counted from the top
+    seed: int = 0

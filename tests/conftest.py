@@ -1,0 +1,81 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import settings
+
+from studybot import Assistant
+from studybot.hub import model_folder
+from studybot.model.config import DecoderConfig
+from studybot.model.decoder import Decoder
+from studybot.model.loading import save_decoder
+from studybot.model.tokenizer import Tokenizer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("STUDYBOT_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_checkout(tmp_path, monkeypatch):
+    """So that no test reads a developer's studybot.toml or writes to their index."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return Path(__file__).parent.parent / "corpus"
+
+
+@pytest.fixture(scope="session")
+def small_base():
+    return model_folder("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+@pytest.fixture(scope="session")
+def tokenizer(small_base):
+    return Tokenizer(small_base)
+
+
+@pytest.fixture(scope="session")
+def tiny_base(tmp_path_factory, small_base, tokenizer):
+    """A model folder with random weights."""
+    folder = tmp_path_factory.mktemp("tiny")
+    torch.manual_seed(0)
+    decoder = Decoder(DecoderConfig(tokenizer.size, 32, 64, 2, 4, 2))
+    torch.nn.init.normal_(decoder.embedding.weight, std=0.1)
+    save_decoder(decoder, folder)
+    shutil.copyfile(small_base / "tokenizer.json", folder / "tokenizer.json")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_index(tmp_path_factory, corpus):
+    index = tmp_path_factory.mktemp("sample") / "index"
+    Assistant(index).index(corpus)
+    return index
+
+
+@pytest.fixture(scope="session")
+def assistant(sample_index):
+    """The shipped models on the sample course."""
+    return Assistant(sample_index)
+
+
+@pytest.fixture
+def course(tmp_path):
+    """Writes files into a course folder, and returns the folder."""
+
+    def write(files):
+        folder = tmp_path / "course"
+        folder.mkdir(exist_ok=True)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return write

@@ -1,0 +1,142 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from filelock import FileLock
+from sqlalchemy import text
+
+from studybot import Assistant, StudybotError
+from studybot.search import schema
+from studybot.search.store import Store, Transaction
+
+TIDES = "# Sea\n\n## Tides\n\nThe Moon raises the tides.\n\n## Salt\n\nRivers carry salt to the sea.\n"
+BEES = "Bees dance to show the way to flowers."
+BINARY = bytes(range(256)) * 8
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    return Assistant(tmp_path / "index")
+
+
+def counts(report):
+    return report.added, report.changed, report.removed, report.unchanged, report.embedded
+
+
+def everything(assistant):
+    return sorted(result.text for result in assistant.search("anything", k=50))
+
+
+def test_only_what_changed_is_embedded_and_another_reader_follows(fresh, course, tmp_path):
+    folder = course({"sea.md": TIDES, "week 2/bees.txt": BEES})
+    assert counts(fresh.index(folder)) == (2, 0, 0, 0, 3)
+    reader = Assistant(tmp_path / "index")
+    assert reader.search("how do bees find flowers")[0].source == "week 2/bees.txt"
+    assert counts(fresh.index()) == (0, 0, 0, 2, 0)
+
+    course({"sea.md": TIDES.replace("Rivers", "Streams")})
+    (folder / "week 2/bees.txt").unlink()
+    assert counts(fresh.index()) == (0, 1, 1, 0, 1)
+    assert everything(reader) == ["Salt\nStreams carry salt to the sea.", "Sea\nTides\nThe Moon raises the tides."]
+
+    (folder / "sea.md").rename(folder / "ocean.md")
+    assert counts(fresh.index()) == (1, 0, 1, 0, 0)
+    assert counts(fresh.index(rebuild=True)) == (1, 0, 0, 0, 2)
+    assert [result.source for result in reader.search("salt")] == ["ocean.md", "ocean.md"]
+
+
+def test_an_unreadable_file_is_named_and_keeps_its_last_good_version(fresh, course):
+    report = fresh.index(course({"bees.txt": BEES, "blob.bin": BINARY, ".hidden": "x", ".git/config": "x"}))
+    assert [problem.source for problem in report.skipped] == ["blob.bin"]
+    report = fresh.index(course({"bees.txt": BINARY}))
+    assert "last readable version" in report.skipped[0].reason
+    assert fresh.status().skipped == report.skipped
+    assert everything(fresh) == [BEES]
+    assert [problem.source for problem in fresh.index(course({"bees.txt": BEES})).skipped] == ["blob.bin"]
+    fresh.index(course({"bees.txt": "\n"}))
+    assert everything(fresh) == []
+    assert fresh.ask("How do bees dance?").status == "declined"
+
+
+def test_a_wrong_folder_leaves_the_index_unharmed(fresh, course, tmp_path):
+    folder = course({"bees.txt": BEES})
+    fresh.index(folder)
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "junk").mkdir()
+    (tmp_path / "junk/blob.bin").write_bytes(BINARY)
+    faults = {"gone": "doesn't exist", "empty": "no files", "junk": "blob.bin", "course/bees.txt": "not a folder"}
+    for name, message in faults.items():
+        with pytest.raises(StudybotError, match=message):
+            fresh.index(tmp_path / name)
+    shutil.rmtree(folder)
+    with pytest.raises(StudybotError, match="doesn't exist"):
+        fresh.index()
+    assert everything(fresh) == [BEES]
+
+
+def test_an_index_inside_the_course_and_link_loops_are_passed_over(course):
+    folder = course({"bees.txt": BEES})
+    (folder / "loop").symlink_to(folder)
+    inside = Assistant(folder / "índice")
+    inside.index(folder)
+    report = inside.index()
+    assert (counts(report), report.skipped) == ((0, 0, 0, 1, 0), [])
+
+
+def test_a_failure_part_way_through_a_file_leaves_its_old_version(fresh, course, monkeypatch):
+    fresh.index(course({"bees.txt": BEES}))
+    put_source = Transaction.put_source
+
+    def interrupted(*arguments):
+        put_source(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Transaction, "put_source", interrupted)
+    for rebuild in (False, True):
+        with pytest.raises(KeyboardInterrupt):
+            fresh.index(course({"bees.txt": "Wasps sting."}), rebuild=rebuild)
+        assert everything(fresh) == [BEES]
+
+
+def test_a_second_writer_is_turned_away(fresh, course, tmp_path):
+    with FileLock(tmp_path / "index/writer.lock"), pytest.raises(StudybotError, match="Another process"):
+        fresh.index(course({"bees.txt": BEES}))
+
+
+def test_a_damaged_index_is_explained_and_can_be_rebuilt(fresh, course, tmp_path):
+    folder = course({"bees.txt": BEES})
+    fresh.index(folder)
+    (tmp_path / "index/index.sqlite3").write_bytes(BINARY)
+    with pytest.raises(StudybotError, match=r"damaged.*--rebuild"):
+        fresh.search("bees")
+    fresh.index(folder, rebuild=True)
+    assert everything(fresh) == [BEES]
+
+
+def test_migrations_run_once_and_whole_and_a_newer_format_is_refused(tmp_path, monkeypatch):
+    store = Store(tmp_path / "index.sqlite3")
+    store.create("course", "embedder")
+
+    def add_column(connection):
+        connection.execute(text("ALTER TABLE source ADD COLUMN url TEXT"))
+
+    def fail(connection):
+        raise KeyboardInterrupt
+
+    def version():
+        with closing(sqlite3.connect(store.path)) as database:
+            return database.execute("SELECT format_version FROM index_info").fetchone()[0]
+
+    start, released = version(), schema.MIGRATIONS
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column, fail])
+    with pytest.raises(KeyboardInterrupt):
+        store.require()
+    assert version() == start
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column])
+    store.require()
+    store.require()
+    assert version() == start + 1
+    monkeypatch.setattr(schema, "MIGRATIONS", released)
+    with pytest.raises(StudybotError, match="newer Studybot"):
+        store.require()

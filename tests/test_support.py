@@ -1,0 +1,83 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studybot.answering.alignment import Quote, align
+from studybot.answering.citing import CitedAnswer
+from studybot.answering.support import find_fault
+from studybot.indexing.chunking import chunk
+from studybot.readers import read_bytes
+from studybot.types import Passage, Sentence
+
+NOTES = """# Harbour survey
+
+The survey ran for six weeks. The north gauge logged 1,250 readings, which Okafor checked [3].
+Silt does not reach the inner basin. The sluice opens at dawn to flush the channel.
+Winter water cooled to -2 degrees.
+
+## Costs
+
+Dredging costs 40 million a year, and never stops. Pilots are paid by the tide.
+"""
+PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
+
+
+@pytest.mark.parametrize(
+    ("claim", "fault"),
+    [
+        ("The north gauge logged 1250 readings.", None),
+        ("To flush the channel, the sluice is opened at dawn.", None),
+        ("No, silt doesn't reach the inner basin.", None),
+        ("No, the sluice opens at dawn.", None),
+        ("The north gauge logged 1,520 readings.", "number"),
+        ("The survey ran for seven weeks.", "number"),
+        ("Dredging costs 40 billion a year.", "number"),
+        ("Winter water cooled to 2 degrees.", "number"),
+        ("The north gauge logged 900 readings.", "number"),
+        ("The readings of the north gauge were checked by Jensen.", "name"),
+        ("Silt reaches the inner basin.", "negation"),
+        ("The sluice does not open at dawn.", "negation"),
+        ("Dredging does not cost 40 million a year.", "negation"),
+        ("The sluice protects nesting birds from storms and predators.", "wording"),
+    ],
+)
+def test_a_claim_is_held_against_its_quote(claim, fault):
+    question = "Did Jensen check the 900 readings?"
+    assert find_fault(claim, align(claim, PASSAGES), question) == fault
+
+
+def test_only_the_supporting_sentences_are_quoted():
+    assert [quote.text for quote in align("At dawn the sluice flushes the channel.", PASSAGES)] == [
+        "The sluice opens at dawn to flush the channel."
+    ]
+    joined = align("The survey ran for six weeks, while pilots are paid by the tide.", PASSAGES)
+    assert [quote.text for quote in joined] == ["The survey ran for six weeks.", "Pilots are paid by the tide."]
+
+
+def test_markers_count_in_order_of_use_and_a_source_has_none_of_its_own():
+    answer = CitedAnswer()
+    for claim in ("Pilots are paid by the tide.", "Okafor checked the readings [3].", "The tide pays pilots."):
+        answer.add(claim, align(claim, PASSAGES))
+    finished = answer.finish()
+    assert finished.answer == "Pilots are paid by the tide [1]. Okafor checked the readings (3) [2]. The tide pays pilots [1]."
+    assert [(citation.n, citation.location.heading) for citation in finished.citations] == [
+        (1, "Costs"),
+        (2, "Harbour survey"),
+    ]
+    assert finished.citations[1].quote.endswith("checked [3].")
+
+
+tokens = st.sampled_from(["tide", "[7]", "[ 8 , 9]", "[[7]]", "[7-9]"]) | st.integers(10, 999).map(str)
+
+
+@given(st.lists(st.lists(tokens, min_size=1, max_size=70), min_size=1, max_size=7), st.sampled_from(["prose", "row"]))
+def test_a_quoted_answer_keeps_within_its_limits(sentences, kind):
+    passage = Passage(source="a", context="", sentences=[Sentence(text=" ".join(s), kind=kind) for s in sentences])
+    answer = CitedAnswer()
+    pieces = answer.add_verbatim(Quote(passage, 0, len(sentences)))
+    text = answer.finish().answer
+    assert text == "".join(pieces)
+    assert len(text.split()) <= 80
+    assert re.findall(r"\[[\d, -]+\]", text) == ["[1]"] * len(pieces) != []

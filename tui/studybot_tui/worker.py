@@ -1,0 +1,93 @@
+"""Talks to the assistant on a thread of its own, and reports back in messages."""
+
+import queue
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from studybot.assistant import Assistant
+from studybot.errors import StudybotError
+from studybot.types import AnswerEvent, Status
+
+
+@dataclass
+class Loaded(Message):
+    status: Status
+
+
+@dataclass
+class Started(Message):
+    ticket: int
+
+
+@dataclass
+class Progressed(Message):
+    ticket: int
+    event: AnswerEvent
+
+
+@dataclass
+class Failed(Message):
+    ticket: int | None  # None if loading failed
+    error: StudybotError
+
+
+@dataclass
+class Crashed(Message):
+    error: Exception
+
+
+class AssistantWorker:
+    """Loads the models, then answers questions in the order that they were sent."""
+
+    def __init__(self, assistant: Assistant, post: Callable[[Message], object]) -> None:
+        self._assistant, self._post = assistant, post
+        self._questions: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="assistant", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def ask(self, ticket: int, question: str) -> None:
+        self._questions.put((ticket, question))
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._questions.put(None)
+
+    def has_stopped(self, patience_seconds: float) -> bool:
+        if self._thread.is_alive():
+            self._thread.join(patience_seconds)
+        return not self._thread.is_alive()
+
+    def _run(self) -> None:
+        try:
+            loaded = self._load(None)
+            while not self._stopping.is_set() and (asked := self._questions.get()):
+                # The user may have put the cause right since the last try.
+                if loaded := loaded or self._load(asked[0]):
+                    self._answer(*asked)
+        except Exception as error:  # noqa: BLE001 - raised again by the app, which would otherwise wait for ever
+            self._post(Crashed(error))
+
+    def _load(self, ticket: int | None) -> bool:
+        try:
+            self._assistant.load()
+            self._post(Loaded(self._assistant.status()))
+        except StudybotError as error:
+            self._post(Failed(ticket, error))
+            return False
+        return True
+
+    def _answer(self, ticket: int, question: str) -> None:
+        self._post(Started(ticket))
+        try:
+            for event in self._assistant.stream(question):
+                if self._stopping.is_set():
+                    return
+                self._post(Progressed(ticket, event))
+        except StudybotError as error:
+            self._post(Failed(ticket, error))
