@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import webvtt
+from webvtt.errors import MalformedCaptionError, MalformedFileError
+
+from studybot.errors import UnreadableFileError
 from studybot.readers.text import one_line
 from studybot.types import Block, Document, Location
 
-_TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?(?:[.,]\d{1,3})?)"
-_TIMING = re.compile(rf"[ \t]*+{_TIME} *+--> *+{_TIME}")
-_OPENING = re.compile(rf"\s*+(?:WEBVTT\b|(?:\d++\s++)?{_TIMING.pattern})")
+_OPENING = re.compile(r"\s*+(?:WEBVTT\b|\d++\s++\d++:[\d:,.]++ *+-->)")
+_TIMING_LINE = re.compile(r"^[\d:,. ]++-->", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?[ \t]([^<>]{1,100})>")
 # Only the tags that captions use, so that a spoken "<eos>" or "a < b" survives.
 _TAG = re.compile(
@@ -38,7 +41,12 @@ def is_captions(text: str) -> bool:
 
 
 def read_captions(text: str) -> Document:
-    cues = [cue for cue in _cues(text) if cue.lines]
+    captions = _parse(text)
+    # The library passes over malformed cues in silence.
+    left_out = len(_TIMING_LINE.findall(text)) - len(captions)
+    if left_out > 0 and not captions:
+        raise _damaged()
+    cues = [cue for caption in captions for cue in _cues(caption) if cue.lines]
     names = _speaker_names(cues)
     blocks: list[Block] = []
     named = None
@@ -59,30 +67,29 @@ def read_captions(text: str) -> Document:
         )
         location = Location(seconds=cue.start, speaker=speaker)
         blocks.append(Block(text=spoken, location=location, kind="speech", continues=continues))
-    return Document(blocks=blocks)
+    warnings = [f"Empty or damaged cues were left out: {left_out}."] if left_out > 0 else []
+    return Document(blocks=blocks, warnings=warnings)
 
 
-def _cues(text: str) -> Iterator[_Cue]:
-    lines = text.split("\n")
-    timings = [(index, timing) for index, line in enumerate(lines) if (timing := _TIMING.match(line))]
-    ends = [index for index, _ in timings[1:]] + [len(lines)]
-    for (index, timing), end in zip(timings, ends, strict=False):
-        body = lines[index + 1 : end]
-        if end < len(lines) and body and body[-1].strip().isdecimal():
-            body.pop()  # the next cue's number
-        # An empty line ends the cue, and a line of spaces doesn't: YouTube opens cues with one.
-        payload = "\n".join(body).partition("\n\n")[0]
-        if payload.startswith("\n") and payload.strip() == body[-1].strip() and end < len(lines):
-            continue  # an empty cue, then the next one's identifier
-        start, stop = _seconds(*timing.groups()[:3]), _seconds(*timing.groups()[3:])
-        parts = [None, *_VOICE.split(payload)]
-        for speaker, spoken in zip(parts[::2], parts[1::2], strict=True):
-            plain = (_unescape(line) for line in _TAG.sub("", spoken or "").split("\n"))
-            yield _Cue(start, stop, speaker and _unescape(speaker), [line for line in plain if line])
+def _parse(text: str) -> list[webvtt.Caption]:
+    lines = [line.rstrip() or line for line in text.strip().split("\n")]
+    try:
+        return webvtt.from_buffer(lines, format="vtt" if lines[0].startswith("WEBVTT") else "srt").captions
+    except (MalformedFileError, MalformedCaptionError) as error:
+        raise _damaged() from error
 
 
-def _seconds(hours: str | None, minutes: str, seconds: str) -> float:
-    return round(int(hours or 0) * 3600 + int(minutes) * 60 + float(seconds.replace(",", ".")), 3)
+def _damaged() -> UnreadableFileError:
+    return UnreadableFileError("The captions are damaged or truncated.", "Download or export them again.")
+
+
+def _cues(caption: webvtt.Caption) -> Iterator[_Cue]:
+    """One for each voice in the caption."""
+    start, end = caption.start_time.in_milliseconds() / 1000, caption.end_time.in_milliseconds() / 1000
+    parts = [None, *_VOICE.split("\n".join(caption.lines))]
+    for speaker, spoken in zip(parts[::2], parts[1::2], strict=True):
+        plain = (_unescape(line) for line in _TAG.sub("", spoken or "").split("\n"))
+        yield _Cue(start, end, speaker and _unescape(speaker), [line for line in plain if line])
 
 
 def _unescape(text: str) -> str:

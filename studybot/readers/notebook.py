@@ -11,13 +11,13 @@ from studybot.readers.text import clean_text
 from studybot.types import Block, Document, Location
 
 _OBJECT_REPR = re.compile(r"\[?<(?:Figure|Axes|\w+\.[\w.]+[ :>]|.* at 0x[0-9a-fA-F]+>)")
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _PROGRESS_BAR = re.compile(r"\d%\||\[[=>.]{10,60}\]|━{10}|\dit \[\d")
 
 
 def _join_lines(value: object) -> object:
-    is_lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
-    return "".join(value) if is_lines and isinstance(value, list) else value
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        return "".join(value)
+    return value
 
 
 _Multiline = Annotated[str, BeforeValidator(_join_lines)]
@@ -26,7 +26,7 @@ _Multiline = Annotated[str, BeforeValidator(_join_lines)]
 class _Data(BaseModel):
     plain: _Multiline = Field("", alias="text/plain")
     markdown: _Multiline = Field("", alias="text/markdown")
-    widget: object = Field(None, alias=_WIDGET)
+    widget: object = Field(None, alias="application/vnd.jupyter.widget-view+json")
 
 
 class _Output(BaseModel):

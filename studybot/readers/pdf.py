@@ -8,7 +8,7 @@ from itertools import pairwise
 from studybot.errors import UnreadableFileError
 from studybot.readers.pdf_lines import Line, Page, load_pages
 from studybot.readers.typeset import LineJoiner, ends_sentence, is_numbered_title, runs_on, starts_with_bullet
-from studybot.types import Block, Document, Location
+from studybot.types import Block, BlockKind, Document, Location
 
 _PAGE_NUMBER = re.compile(r"[-– ]{0,2}(?:(?:[Pp]age )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})[-– ]{0,2}")
 _PLACEHOLDER_TITLE = re.compile(
@@ -26,7 +26,7 @@ class _Paragraph:
     text: str
     page: int
     size: float
-    is_title: bool
+    kind: BlockKind
     continues: bool = False
 
 
@@ -57,12 +57,12 @@ def read_pdf(data: bytes) -> Document:
     blocks = []
     heading = None
     for paragraph in paragraphs:
-        heading = paragraph.text if paragraph.is_title else heading
+        heading = paragraph.text if paragraph.kind == "heading" else heading
         blocks.append(
             Block(
                 text=paragraph.text,
                 location=Location(page=paragraph.page, heading=heading),
-                kind="heading" if paragraph.is_title else "prose",
+                kind=paragraph.kind,
                 continues=paragraph.continues,
             )
         )
@@ -105,23 +105,37 @@ def _paragraphs(
         groups[-1].append(line)
     paragraphs = []
     for group in groups:
-        text, first = joiner.join([line.text for line in group]), group[0]
-        is_large = first.size > _LARGER * body_size and len(text) <= _LONGEST_TITLE and not text.endswith(".")
-        is_large = is_large and sum(map(str.isalpha, text)) > max(2, len(text) / 2) and not text[0].islower()
-        is_numbered = len(group) == 1 and is_numbered_title(text) and first.size > 0.95 * body_size
-        is_title = first.is_level and (is_large or is_numbered) and not starts_with_bullet(text)
-        paragraphs.append(_Paragraph(text, page, first.size if first.is_level else 0, is_title))
+        texts = [line.text for line in group]
+        kind: BlockKind = (
+            "lines" if _is_table(texts) else "heading" if _is_title(group, body_size) else "prose"
+        )
+        text = "\n".join(texts) if kind == "lines" else joiner.join(texts)
+        paragraphs.append(_Paragraph(text, page, group[0].size if group[0].is_level else 0, kind))
     # Titles have text between them: these are the items of a list, or the labels of a figure.
     for index in _crowded_titles(paragraphs):
-        paragraphs[index].is_title = False
+        paragraphs[index].kind = "prose"
     return paragraphs
+
+
+def _is_table(lines: list[str]) -> bool:
+    return len(lines) > 2 and sum(line[-1].isdigit() and " " in line for line in lines) > len(lines) / 2
+
+
+def _is_title(lines: list[Line], body_size: float) -> bool:
+    text, first = " ".join(line.text for line in lines), lines[0]
+    if not first.is_level or starts_with_bullet(text) or len(text) > _LONGEST_TITLE:
+        return False
+    if len(lines) == 1 and is_numbered_title(text):
+        return first.size > 0.95 * body_size
+    is_words = sum(map(str.isalpha, text)) > max(2, len(text) / 2)
+    return first.size > _LARGER * body_size and is_words and not (text[0].islower() or text.endswith("."))
 
 
 def _crowded_titles(paragraphs: list[_Paragraph]) -> set[int]:
     crowded: set[int] = set()
     for start in range(len(paragraphs) - 3):
         run = paragraphs[start : start + 4]
-        if all(paragraph.is_title and paragraph.size == run[0].size for paragraph in run):
+        if all(paragraph.kind == "heading" and paragraph.size == run[0].size for paragraph in run):
             crowded.update(range(start, start + 4))
     return crowded
 
@@ -165,23 +179,26 @@ def _is_list_item(text: str) -> bool:
 
 
 def _append_page(paragraphs: list[_Paragraph], on_page: list[_Paragraph], body_size: float) -> None:
-    """Keeps the halves of a sentence together, ahead of any footnotes and figures that stand between them."""
-
-    def is_body(paragraph: _Paragraph) -> bool:
-        return paragraph.is_title or (
-            paragraph.size > 0.95 * body_size and not _CAPTION.match(paragraph.text)
-        )
-
+    """Keeps the halves of a sentence together, ahead of footnotes and figures that stand between them."""
     recent = reversed(range(len(paragraphs))[-_MAX_INTERRUPTIONS:])
-    last = next((index for index in recent if is_body(paragraphs[index])), None)
-    first = next((index for index, found in enumerate(on_page[:_MAX_INTERRUPTIONS]) if is_body(found)), None)
+    last = next((index for index in recent if _is_in_main_text(paragraphs[index], body_size)), None)
+    first = next((index for index, found in enumerate(on_page) if _is_in_main_text(found, body_size)), None)
     if last is not None and first is not None:
         before, after = paragraphs[last], on_page[first]
-        is_prose = not (before.is_title or after.is_title)
+        is_prose = before.kind == after.kind == "prose"
         if is_prose and after.page == before.page + 1 and runs_on(before.text, after.text):
             after.continues = True
             paragraphs.insert(last + 1, on_page.pop(first))
     paragraphs += on_page
+
+
+def _is_in_main_text(paragraph: _Paragraph, body_size: float) -> bool:
+    """False for footnotes, captions, tables and the labels of figures."""
+    if paragraph.kind != "prose":
+        return paragraph.kind == "heading"
+    text = paragraph.text
+    is_sentence = ends_sentence(text) or sum(word.islower() for word in text.split()) > len(text.split()) / 2
+    return is_sentence and paragraph.size > 0.95 * body_size and not _CAPTION.match(text)
 
 
 def _title(stated: str, paragraphs: list[_Paragraph]) -> str | None:
@@ -189,7 +206,7 @@ def _title(stated: str, paragraphs: list[_Paragraph]) -> str | None:
         return stated
     candidates = (p for p in paragraphs if p.page == 1 and 2 < len(p.text) <= _LONGEST_TITLE)
     largest = max(candidates, key=lambda paragraph: paragraph.size, default=None)
-    return largest.text if largest and largest.is_title else None
+    return largest.text if largest and largest.kind == "heading" else None
 
 
 def _warnings(pages: list[Page], page_lines: list[list[Line]]) -> list[str]:
