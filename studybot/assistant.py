@@ -56,7 +56,9 @@ class Assistant:
                 return self._engine.embed(embedder, texts)
 
         course = None if folder is None else Path(folder)
-        return sync(self._index, course, self._settings.embedder, embed, rebuild, progress or (lambda *_: None))
+        return sync(
+            self._index, course, self._settings.embedder, embed, rebuild, progress or (lambda *_: None)
+        )
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
@@ -74,7 +76,9 @@ class Assistant:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
         self._store.require()
         with self._models_lock:
-            return [hit.result() for hit in self._engine.searcher.search(query, k, _globs(sources), highlights)]
+            return [
+                hit.result() for hit in self._engine.searcher.search(query, k, _globs(sources), highlights)
+            ]
 
     def ask(
         self,

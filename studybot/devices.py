@@ -11,7 +11,9 @@ def choose_device(requested: str = "auto") -> torch.device:
         return torch.device(next(name for name, present in available.items() if present))
     kind, _, number = requested.partition(":")
     if not available.get(kind) or (number and int(number) >= torch.cuda.device_count()):
-        raise ModelError(f"This machine has no {requested} device.", "Use --device cpu, or leave --device out.")
+        raise ModelError(
+            f"This machine has no {requested} device.", "Use --device cpu, or leave --device out."
+        )
     return torch.device(requested)
 
 

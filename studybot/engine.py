@@ -49,7 +49,12 @@ class Engine:
         return Answerer(writer, self.reranker.scores)
 
     def answer(
-        self, question: str, strictness: float, trace: Trace, sources: Sequence[str] = (), highlights: bool = False
+        self,
+        question: str,
+        strictness: float,
+        trace: Trace,
+        sources: Sequence[str] = (),
+        highlights: bool = False,
     ) -> Iterator[AnswerEvent]:
         answerer = self.answerer
         hits = self.searcher.search(question, MOST_PASSAGES, sources, highlights)

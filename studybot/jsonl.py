@@ -26,11 +26,15 @@ def read_records(path: Path, kind: type[Record], remedy: str) -> list[Record]:
         except ValidationError as error:
             fault = error.errors()[0]
             field = ".".join(map(str, fault["loc"]))
-            raise InputError(f"{path}, line {number}: {field}{': ' * bool(field)}{fault['msg']}.", remedy) from error
+            raise InputError(
+                f"{path}, line {number}: {field}{': ' * bool(field)}{fault['msg']}.", remedy
+            ) from error
     if not records:
         raise InputError(f"{path} is empty.", remedy)
     return records
 
 
 def write_records(path: Path, records: Iterable[BaseModel]) -> None:
-    path.write_text("".join(f"{record.model_dump_json(exclude_defaults=True)}\n" for record in records), "utf-8")
+    path.write_text(
+        "".join(f"{record.model_dump_json(exclude_defaults=True)}\n" for record in records), "utf-8"
+    )

@@ -17,7 +17,9 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STUDYBOT_", env_ignore_empty=True, frozen=True)
 
     index: Annotated[Path, AfterValidator(Path.expanduser)] = Path("index")
-    device: Annotated[str, AfterValidator(str.lower)] = Field("auto", pattern=r"(?i)^(auto|cpu|mps|cuda(:\d+)?)$")
+    device: Annotated[str, AfterValidator(str.lower)] = Field(
+        "auto", pattern=r"(?i)^(auto|cpu|mps|cuda(:\d+)?)$"
+    )
     model: str | None = None
     adapter: str | None = None
     embedder: str | None = None

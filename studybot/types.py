@@ -95,7 +95,7 @@ class Passage(Value):
 
 
 def join_sentences(sentences: list[Sentence], name_speakers: bool = False) -> str:
-    """Running text is joined by spaces; rows and lines keep a line each."""
+    """Running text is joined by spaces; rows, lines and list items with no full stop keep a line each."""
     text, was_running, speaker = "", True, None
     for sentence in sentences:
         is_running = sentence.kind in ("prose", "speech")
@@ -104,7 +104,9 @@ def join_sentences(sentences: list[Sentence], name_speakers: bool = False) -> st
             text += f"\n{speaker}: {sentence.text}"
         else:
             text += (" " if was_running and is_running else "\n") + sentence.text
-        was_running = is_running
+        was_running = sentence.kind == "speech" or (
+            is_running and sentence.text.rstrip("\"'”’)]")[-1:] in ".?!,;:"
+        )
     return text[1:]
 
 
@@ -147,7 +149,9 @@ class Hit(Value):
         return SearchResult(
             source=passage.source,
             text=passage.text,
-            location=next((s for s in passage.sentences if s.kind != "heading"), passage.sentences[0]).location,
+            location=next(
+                (s for s in passage.sentences if s.kind != "heading"), passage.sentences[0]
+            ).location,
             highlighted=passage.highlighted,
             score=round(self.score, 3),
         )

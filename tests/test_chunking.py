@@ -25,7 +25,9 @@ def test_sentence_ends(sentences):
 
 def test_a_sentence_across_captions_has_the_time_of_its_start():
     cues = [(0, "Tides are waves. They are"), (4, "very long ones. The Moon"), (9, "drives them.")]
-    blocks = [Block(text=text, kind="speech", continues=True, location=Location(seconds=at)) for at, text in cues]
+    blocks = [
+        Block(text=text, kind="speech", continues=True, location=Location(seconds=at)) for at, text in cues
+    ]
     [passage] = chunk(Document(blocks=blocks), "talk.vtt")
     assert [(sentence.text, sentence.location.seconds) for sentence in passage.sentences] == [
         ("Tides are waves.", 0),
@@ -43,12 +45,16 @@ def test_passages_stay_under_one_heading_and_rows_keep_their_header():
     assert {passage.context for passage in later_rows} == {"Tides › Heights › Port | Range"}
 
 
-@pytest.mark.parametrize(("name", "title"), [("week_3/ocean-tides.txt", "ocean tides"), ("07_9f86d081884c.txt", "")])
+@pytest.mark.parametrize(
+    ("name", "title"), [("week_3/ocean-tides.txt", "ocean tides"), ("07_9f86d081884c.txt", "")]
+)
 def test_a_file_name_stands_in_for_a_title_if_it_says_anything(name, title):
     assert chunk(Document(blocks=[Block(text="Text.")]), name)[0].context == title
 
 
-pieces = st.sampled_from(["tide ", "Moon. ", "so, ", "and on " * 60, "\n", "字" * 700, "x" * 90 + " ", "a " * 69 + ". A"])
+pieces = st.sampled_from(
+    ["tide ", "Moon. ", "so, ", "and on " * 60, "\n", "字" * 700, "x" * 90 + " ", "a " * 69 + ". A"]
+)
 blocks = st.builds(
     Block,
     text=st.lists(pieces, min_size=1, max_size=12).map("".join),
@@ -60,7 +66,9 @@ blocks = st.builds(
 @given(st.lists(blocks, max_size=8))
 def test_passages_hold_all_the_text_in_order_within_their_limits(blocks):
     passages = chunk(Document(blocks=blocks), "notes.txt")
-    assert "".join("".join(p.text for p in passages).split()) == "".join("".join(b.text for b in blocks).split())
+    assert "".join("".join(p.text for p in passages).split()) == "".join(
+        "".join(b.text for b in blocks).split()
+    )
     for passage in passages:
         assert len(passage.text.split()) <= 200
         assert all(len(s.text.split()) <= 70 and len(s.text) <= 600 for s in passage.sentences)

@@ -38,7 +38,10 @@ def test_only_what_changed_is_embedded_and_another_reader_follows(fresh, course,
     course({"sea.md": TIDES.replace("Rivers", "Streams")})
     (folder / "week 2/bees.txt").unlink()
     assert counts(fresh.index()) == (0, 1, 1, 0, 1)
-    assert everything(reader) == ["Salt\nStreams carry salt to the sea.", "Sea\nTides\nThe Moon raises the tides."]
+    assert everything(reader) == [
+        "Salt\nStreams carry salt to the sea.",
+        "Sea\nTides\nThe Moon raises the tides.",
+    ]
 
     (folder / "sea.md").rename(folder / "ocean.md")
     assert counts(fresh.index()) == (1, 0, 1, 0, 0)
@@ -65,7 +68,12 @@ def test_a_wrong_folder_leaves_the_index_unharmed(fresh, course, tmp_path):
     (tmp_path / "empty").mkdir()
     (tmp_path / "junk").mkdir()
     (tmp_path / "junk/blob.bin").write_bytes(BINARY)
-    faults = {"gone": "doesn't exist", "empty": "no files", "junk": "blob.bin", "course/bees.txt": "not a folder"}
+    faults = {
+        "gone": "doesn't exist",
+        "empty": "no files",
+        "junk": "blob.bin",
+        "course/bees.txt": "not a folder",
+    }
     for name, message in faults.items():
         with pytest.raises(StudybotError, match=message):
             fresh.index(tmp_path / name)

@@ -26,7 +26,9 @@ def test_filters_narrow_a_search(assistant):
 def test_a_highlight_wins_a_near_tie_and_no_more(marked, course, tmp_path):
     fact = "Bees dance to show the way to flowers."
     box = {"x1": 0, "y1": 0, "x2": 9, "y2": 9, "width": 99, "height": 99, "pageNumber": 1}
-    highlights = json.dumps([{"id": "1", "position": {"boundingRect": box, "rects": []}, "content": {"text": fact}}])
+    highlights = json.dumps(
+        [{"id": "1", "position": {"boundingRect": box, "rects": []}, "content": {"text": fact}}]
+    )
     files = {f"{name}/1.txt": highlights if name == marked else fact for name in ("a.txt", "b.txt")}
     assistant = Assistant(tmp_path / "index")
     assistant.index(course(files | {"wasps.txt": "Wasps build their nests of paper."}))
@@ -34,7 +36,9 @@ def test_a_highlight_wins_a_near_tie_and_no_more(marked, course, tmp_path):
     assert assistant.search("what are wasp nests made of")[0].source == "wasps.txt"
 
 
-@pytest.mark.parametrize("query", ['mask" OR "', "NEAR(mask AND) NOT *", "mask'; DROP TABLE passage; --", "mask\0\ud800", "the"])
+@pytest.mark.parametrize(
+    "query", ['mask" OR "', "NEAR(mask AND) NOT *", "mask'; DROP TABLE passage; --", "mask\0\ud800", "the"]
+)
 def test_a_query_is_only_text(assistant, query):
     assert len(assistant.search(query, k=2)) == 2
 

@@ -53,15 +53,25 @@ def test_only_the_supporting_sentences_are_quoted():
         "The sluice opens at dawn to flush the channel."
     ]
     joined = align("The survey ran for six weeks, while pilots are paid by the tide.", PASSAGES)
-    assert [quote.text for quote in joined] == ["The survey ran for six weeks.", "Pilots are paid by the tide."]
+    assert [quote.text for quote in joined] == [
+        "The survey ran for six weeks.",
+        "Pilots are paid by the tide.",
+    ]
 
 
 def test_markers_count_in_order_of_use_and_a_source_has_none_of_its_own():
     answer = CitedAnswer()
-    for claim in ("Pilots are paid by the tide.", "Okafor checked the readings [3].", "The tide pays pilots."):
+    for claim in (
+        "Pilots are paid by the tide.",
+        "Okafor checked the readings [3].",
+        "The tide pays pilots.",
+    ):
         answer.add(claim, align(claim, PASSAGES))
     finished = answer.finish()
-    assert finished.answer == "Pilots are paid by the tide [1]. Okafor checked the readings (3) [2]. The tide pays pilots [1]."
+    assert (
+        finished.answer
+        == "Pilots are paid by the tide [1]. Okafor checked the readings (3) [2]. The tide pays pilots [1]."
+    )
     assert [(citation.n, citation.location.heading) for citation in finished.citations] == [
         (1, "Costs"),
         (2, "Harbour survey"),
@@ -72,9 +82,14 @@ def test_markers_count_in_order_of_use_and_a_source_has_none_of_its_own():
 tokens = st.sampled_from(["tide", "[7]", "[ 8 , 9]", "[[7]]", "[7-9]"]) | st.integers(10, 999).map(str)
 
 
-@given(st.lists(st.lists(tokens, min_size=1, max_size=70), min_size=1, max_size=7), st.sampled_from(["prose", "row"]))
+@given(
+    st.lists(st.lists(tokens, min_size=1, max_size=70), min_size=1, max_size=7),
+    st.sampled_from(["prose", "row"]),
+)
 def test_a_quoted_answer_keeps_within_its_limits(sentences, kind):
-    passage = Passage(source="a", context="", sentences=[Sentence(text=" ".join(s), kind=kind) for s in sentences])
+    passage = Passage(
+        source="a", context="", sentences=[Sentence(text=" ".join(s), kind=kind) for s in sentences]
+    )
     answer = CitedAnswer()
     pieces = answer.add_verbatim(Quote(passage, 0, len(sentences)))
     text = answer.finish().answer

@@ -50,7 +50,8 @@ def align(claim: str, passages: list[Passage]) -> list[Quote]:
     quotes: list[Quote] = []
     while runs and len(quotes) < _MOST_QUOTES:
         gains = [
-            sum(weights[term] for term in sorted(terms & wanted)) - _SENTENCE_COST * (quote.end - quote.start - 1)
+            sum(weights[term] for term in sorted(terms & wanted))
+            - _SENTENCE_COST * (quote.end - quote.start - 1)
             for quote, terms in runs
         ]
         quote, terms = runs[gains.index(max(gains))]

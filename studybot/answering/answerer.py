@@ -45,12 +45,19 @@ class Answerer:
                     yield AnswerPiece(text=text)
         if answer.is_empty:
             yield AnswerPiece(text=DECLINE_TEXT)
-            yield Answer(status="declined", answer=DECLINE_TEXT, related=[hit.result() for hit in hits[:_RELATED]])
+            yield Answer(
+                status="declined", answer=DECLINE_TEXT, related=[hit.result() for hit in hits[:_RELATED]]
+            )
         else:
             yield answer.finish()
 
     def _checked(
-        self, question: str, sentences: Iterator[str], passages: list[Passage], answer: CitedAnswer, trace: Trace
+        self,
+        question: str,
+        sentences: Iterator[str],
+        passages: list[Passage],
+        answer: CitedAnswer,
+        trace: Trace,
     ) -> Iterator[str]:
         for sentence in sentences:
             if not answer.is_empty and answer.repeats(sentence):

@@ -28,7 +28,8 @@ class TrainingCard(Value):
             card = cls.model_validate_json((folder / CARD_FILE).read_bytes())
         except (OSError, ValidationError) as error:
             raise ModelError(
-                f"{folder} has no readable {CARD_FILE}.", "Give a folder that `studybot train` wrote, or `none`."
+                f"{folder} has no readable {CARD_FILE}.",
+                "Give a folder that `studybot train` wrote, or `none`.",
             ) from error
         if card.format_version > _FORMAT_VERSION:
             raise ModelError(f"The adapter in {folder} was made by a newer Studybot.", "Upgrade Studybot.")

@@ -44,7 +44,11 @@ def worth_reading(hits: list[Hit], tokenizer: Tokenizer) -> list[Hit]:
 
 def instruction_tokens(tokenizer: Tokenizer) -> list[int]:
     """Goes before the passages for a decoder that wasn't trained for the job."""
-    return [*tokenizer.open_turn("system"), *tokenizer.encode(_UNTRAINED_INSTRUCTION), *tokenizer.close_turn()]
+    return [
+        *tokenizer.open_turn("system"),
+        *tokenizer.encode(_UNTRAINED_INSTRUCTION),
+        *tokenizer.close_turn(),
+    ]
 
 
 def passage_tokens(tokenizer: Tokenizer, excerpts: list[Excerpt]) -> list[int]:
@@ -52,7 +56,11 @@ def passage_tokens(tokenizer: Tokenizer, excerpts: list[Excerpt]) -> list[int]:
 
 
 def question_tokens(tokenizer: Tokenizer, question: str) -> list[int]:
-    return [*tokenizer.encode(f"Question: {question}"), *tokenizer.close_turn(), *tokenizer.open_turn("assistant")]
+    return [
+        *tokenizer.encode(f"Question: {question}"),
+        *tokenizer.close_turn(),
+        *tokenizer.open_turn("assistant"),
+    ]
 
 
 def decline_token(tokenizer: Tokenizer) -> int:

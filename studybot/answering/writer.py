@@ -36,7 +36,9 @@ class Writer:
 
     def read(self, question: str, excerpts: list[prompt.Excerpt]) -> tuple[float, Iterator[str]]:
         """The log odds of declining, and the answer's sentences, which are written only if asked for."""
-        tokens = prompt.passage_tokens(self.tokenizer, excerpts) + prompt.question_tokens(self.tokenizer, question)
+        tokens = prompt.passage_tokens(self.tokenizer, excerpts) + prompt.question_tokens(
+            self.tokenizer, question
+        )
         generation = Generation(self._decoder, self._opening + tokens, _MOST_TOKENS)
         decline = prompt.decline_token(self.tokenizer)
         log_odds = decline_log_odds(generation.next_logits, decline)

@@ -25,7 +25,9 @@ _FAILURES: dict[int | str, dict[str, Any]] = {status: {"model": ErrorReply} for 
 
 def create_app(assistant: Assistant, worker: Executor, is_loaded: Callable[[], bool]) -> FastAPI:
     """All model work runs on `worker`, which should have one thread: torch uses every core already."""
-    app = FastAPI(title="Studybot", version=version("studybot"), summary="Cited answers from course material.")
+    app = FastAPI(
+        title="Studybot", version=version("studybot"), summary="Cited answers from course material."
+    )
     handle_failures(app)
     turn = asyncio.Lock()
 
@@ -49,19 +51,25 @@ def create_app(assistant: Assistant, worker: Executor, is_loaded: Callable[[], b
                 finally:
                     pending.cancel()
 
-    @app.post("/v1/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}} | _FAILURES)
+    @app.post(
+        "/v1/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}} | _FAILURES
+    )
     async def ask(request: AskRequest) -> Answer | Response:
         """Answer a question from the course, or decline it."""
         arguments = request.model_dump(exclude={"stream"})
         if request.stream:
             events = await asyncio.to_thread(partial(assistant.stream, **arguments))
-            return StreamingResponse(server_sent(events), media_type="text/event-stream", headers=_STREAM_HEADERS)
+            return StreamingResponse(
+                server_sent(events), media_type="text/event-stream", headers=_STREAM_HEADERS
+            )
         return await asyncio.wrap_future(worker.submit(assistant.ask, **arguments))
 
     @app.post("/v1/search", responses=_FAILURES)
     async def search(request: SearchRequest) -> SearchResults:
         """List the passages that best fit a query."""
-        return SearchResults(results=await asyncio.wrap_future(worker.submit(assistant.search, **request.model_dump())))
+        return SearchResults(
+            results=await asyncio.wrap_future(worker.submit(assistant.search, **request.model_dump()))
+        )
 
     @app.get("/healthz")
     async def healthz() -> Health:

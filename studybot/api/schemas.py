@@ -6,13 +6,17 @@ from studybot.assistant import MOST_RESULTS
 
 
 class _Narrowing(BaseModel):
-    sources: list[str] = Field([], max_length=100, description="Use only the files that match one of these globs.")
+    sources: list[str] = Field(
+        [], max_length=100, description="Use only the files that match one of these globs."
+    )
     highlights: bool = Field(False, description="Use only highlighted passages.")
 
 
 class AskRequest(_Narrowing):
     question: str = Field(examples=["Why are attention scores scaled?"])
-    stream: bool = Field(False, description="Reply with server-sent events: `passages`, `piece`s, then `answer`.")
+    stream: bool = Field(
+        False, description="Reply with server-sent events: `passages`, `piece`s, then `answer`."
+    )
     strictness: float | None = Field(None, ge=0, le=1, description="How sure it must be before it answers.")
 
 

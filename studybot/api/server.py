@@ -40,4 +40,6 @@ def _listen(host: str, port: int) -> socket.socket:
             raise InputError(
                 f"Port {port} is in use.", "Stop the program that has it, or choose another with --port."
             ) from error
-        raise InputError(f"Can't listen on {host}, port {port}: {error}.", "Check --host and --port.") from error
+        raise InputError(
+            f"Can't listen on {host}, port {port}: {error}.", "Check --host and --port."
+        ) from error

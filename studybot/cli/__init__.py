@@ -15,7 +15,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (library.index, asking.ask, asking.search, serving.tui, serving.serve, library.status, library.extract):
+for command in (
+    library.index,
+    asking.ask,
+    asking.search,
+    serving.tui,
+    serving.serve,
+    library.status,
+    library.extract,
+):
     app.command()(command)
 app.command("eval")(teaching.evaluate)
 app.command()(teaching.examples)

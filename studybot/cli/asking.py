@@ -28,7 +28,9 @@ def ask(
     from studybot.types import Answer, AnswerPiece
 
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
-    assistant = Assistant(index, device=device, model=model, adapter=adapter, strictness=strictness, **sampling)
+    assistant = Assistant(
+        index, device=device, model=model, adapter=adapter, strictness=strictness, **sampling
+    )
     events = assistant.stream(" ".join(question), sources=source or (), highlights=highlights)
     with err.status("Loading the models and searching"):
         next(events)
@@ -59,7 +61,9 @@ def search(
     from studybot.types import SearchResults
 
     with err.status("Loading the models and searching"):
-        results = Assistant(index, device=device).search(" ".join(query), k=k, sources=source or (), highlights=highlights)
+        results = Assistant(index, device=device).search(
+            " ".join(query), k=k, sources=source or (), highlights=highlights
+        )
     if as_json:
         print_json(SearchResults(results=results))
         return

@@ -12,7 +12,9 @@ from studybot.errors import UnreadableFileError
 
 
 def index(
-    folder: Annotated[Path | None, Argument(help="The course folder.", show_default="the last one, or corpus/")] = None,
+    folder: Annotated[
+        Path | None, Argument(help="The course folder.", show_default="the last one, or corpus/")
+    ] = None,
     rebuild: Annotated[bool, Option("--rebuild", help="Read and embed everything again.")] = False,
     index: options.Index = None,
     device: options.Device = None,
@@ -75,11 +77,15 @@ def extract(file: Annotated[Path, Argument(help="A course file.")], as_json: opt
         document = readers.read_bytes(readers.load_bytes(file), file.name)
     except UnreadableFileError as error:
         raise UnreadableFileError(f"Can't read {file}. {error.problem}", error.remedy) from error
-    print_problems(err, "Warning for", [FileProblem(source=str(file), reason=text) for text in document.warnings])
+    print_problems(
+        err, "Warning for", [FileProblem(source=str(file), reason=text) for text in document.warnings]
+    )
     if as_json:
         print_json(Extraction.model_validate(document.model_dump()))
         return
     for block in document.blocks:
-        if place := ", ".join(filter(None, [str(block.location), "highlighted" if block.highlighted else ""])):
+        if place := ", ".join(
+            filter(None, [str(block.location), "highlighted" if block.highlighted else ""])
+        ):
             out.print(place, style="cyan")
         out.print(block.text, end="\n\n")

@@ -7,21 +7,30 @@ from typer import Option
 
 _MODELS, _SAMPLING = "Models", "Sampling (greedy unless one of these is given)"
 
-Index = Annotated[Path | None, Option("--index", metavar="DIR", help="The index folder.", show_default="index/")]
+Index = Annotated[
+    Path | None, Option("--index", metavar="DIR", help="The index folder.", show_default="index/")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Sources = Annotated[
-    list[str] | None, Option("--source", metavar="GLOB", help="Use only the files that match. May be repeated.")
+    list[str] | None,
+    Option("--source", metavar="GLOB", help="Use only the files that match. May be repeated."),
 ]
 Highlights = Annotated[bool, Option("--highlights", help="Use only highlighted passages.")]
 Strictness = Annotated[
     float | None, Option(help="From 0 to 1: how sure it must be before it answers.", show_default="0.5")
 ]
-Device = Annotated[str | None, Option(help="cpu, cuda or mps.", show_default="the best one", rich_help_panel=_MODELS)]
-Model = Annotated[str | None, Option(help="The base decoder: a hub name or a folder.", rich_help_panel=_MODELS)]
+Device = Annotated[
+    str | None, Option(help="cpu, cuda or mps.", show_default="the best one", rich_help_panel=_MODELS)
+]
+Model = Annotated[
+    str | None, Option(help="The base decoder: a hub name or a folder.", rich_help_panel=_MODELS)
+]
 Adapter = Annotated[
     str | None, Option(help="A folder that `studybot train` wrote, or none.", rich_help_panel=_MODELS)
 ]
 Temperature = Annotated[float | None, Option(help="Higher is more varied.", rich_help_panel=_SAMPLING)]
 TopK = Annotated[int | None, Option(help="Draw from this many likeliest tokens.", rich_help_panel=_SAMPLING)]
-TopP = Annotated[float | None, Option(help="Draw from this share of the probability.", rich_help_panel=_SAMPLING)]
+TopP = Annotated[
+    float | None, Option(help="Draw from this share of the probability.", rich_help_panel=_SAMPLING)
+]
 Seed = Annotated[int | None, Option(help="Makes sampling repeatable.", rich_help_panel=_SAMPLING)]

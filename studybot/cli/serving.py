@@ -34,7 +34,8 @@ def tui(
     adapter: options.Adapter = None,
 ) -> None:
     """Ask questions in a terminal app."""
-    from studybot.assistant import Assistant
     from studybot_tui.app import run_app
+
+    from studybot.assistant import Assistant
 
     run_app(Assistant(index, device=device, model=model, adapter=adapter, strictness=strictness))

@@ -45,7 +45,9 @@ def _print_report(report: "Report") -> None:
     for failure in report.failures:
         out.print(Text.assemble((f"{failure.fault.capitalize()}: ", "red"), (failure.question, "bold")))
         out.print(f"    got:      {failure.answer}\n    expected: {failure.expected or 'a decline'}")
-    table = Table("Kind", "Correct", "Declined", "Wrong", "Evidence cited", "Own words", "Fell back", box=None)
+    table = Table(
+        "Kind", "Correct", "Declined", "Wrong", "Evidence cited", "Own words", "Fell back", box=None
+    )
     for kind, tally in [*report.kinds.items(), ("all", report.total)]:
         counts = (tally.wrong, tally.evidence_cited, tally.own_words, tally.fell_back)
         correct = f"{tally.correct}/{tally.answerable}" if tally.answerable else "-"
@@ -56,7 +58,9 @@ def _print_report(report: "Report") -> None:
 
 def examples(
     sets: Annotated[Path, Argument(help="The folder that holds the public question-answering sets.")],
-    to: Annotated[Path, Option("--out", help="The folder for train.jsonl and validation.jsonl.")] = Path("runs/data"),
+    to: Annotated[Path, Option("--out", help="The folder for train.jsonl and validation.jsonl.")] = Path(
+        "runs/data"
+    ),
     seed: Annotated[int, Option(help="Decides the grouping and the alterations.")] = 0,
     device: options.Device = None,
 ) -> None:
@@ -70,21 +74,29 @@ def examples(
         made = build_examples(sets, to, settings.reranker, choose_device(settings.device), seed, progress)
     for purpose, group in zip(("training", "validation"), made, strict=True):
         asked = sum(len(example.questions) for example in group)
-        out.print(f"{counted(len(group), 'example')} with {counted(asked, 'question')} for {purpose}, in {to}")
+        out.print(
+            f"{counted(len(group), 'example')} with {counted(asked, 'question')} for {purpose}, in {to}"
+        )
 
 
 def train(
     data: Annotated[Path, Argument(help="A folder that `studybot examples` wrote, or one JSONL file.")],
-    to: Annotated[Path, Option("--out", help="The folder for checkpoints and the result.")] = Path("runs/adapter"),
+    to: Annotated[Path, Option("--out", help="The folder for checkpoints and the result.")] = Path(
+        "runs/adapter"
+    ),
     resume: Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")] = False,
-    from_scratch: Annotated[bool, Option("--from-scratch", help="Train a tiny decoder from random weights.")] = False,
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Train a tiny decoder from random weights.")
+    ] = False,
     epochs: Annotated[int | None, Option(help="Passes over the examples.", show_default="1")] = None,
     limit: Annotated[int | None, Option(help="Use only this many examples.")] = None,
     batch: Annotated[int | None, Option(help="Examples for each step.", show_default="3")] = None,
-    learning_rate: Annotated[float | None, Option(help="At its peak.", show_default="0.0006")] = None,
+    learning_rate: Annotated[float | None, Option(help="At its peak.", show_default="0.0004")] = None,
     rank: Annotated[int | None, Option(help="Of the LoRA factors.", show_default="16")] = None,
     layers: Annotated[int | None, Option(help="How many top layers to adapt.", show_default="20")] = None,
-    seed: Annotated[int | None, Option(help="Decides the first weights and the order.", show_default="0")] = None,
+    seed: Annotated[
+        int | None, Option(help="Decides the first weights and the order.", show_default="0")
+    ] = None,
     device: options.Device = None,
     model: options.Model = None,
 ) -> None:
@@ -98,10 +110,18 @@ def train(
     from studybot.training.options import TrainingOptions
 
     settings = load_settings(device=device, model=model)
-    given = {"model": settings.model, "from_scratch": from_scratch, "epochs": epochs, "limit": limit, "batch": batch}
+    given = {
+        "model": settings.model,
+        "from_scratch": from_scratch,
+        "epochs": epochs,
+        "limit": limit,
+        "batch": batch,
+    }
     given |= {"learning_rate": learning_rate, "rank": rank, "layers": layers, "seed": seed}
     try:
-        chosen = TrainingOptions.model_validate({name: value for name, value in given.items() if value is not None})
+        chosen = TrainingOptions.model_validate(
+            {name: value for name, value in given.items() if value is not None}
+        )
     except ValidationError as error:
         fault = error.errors()[0]
         flag = str(fault["loc"][0]).replace("_", "-")
@@ -118,5 +138,13 @@ def train(
                 speed = tokens / (time.monotonic() - started)
                 err.print(f"{line}, validation loss {step.validation_loss:.3f}, {speed:,.0f} tokens a second")
 
-        run.train(data, to, chosen, choose_device(settings.device), resume, on_step, lambda share: calibrating("", share))
+        run.train(
+            data,
+            to,
+            chosen,
+            choose_device(settings.device),
+            resume,
+            on_step,
+            lambda share: calibrating("", share),
+        )
     out.print(f"Done. Try it with: studybot ask --{'model' if from_scratch else 'adapter'} {to} QUESTION")

@@ -11,7 +11,9 @@ from studybot.settings import Settings
 from studybot.types import Answer
 
 
-def examine(settings: Settings, keys: list[Question], progress: Callable[[str, float], None]) -> list[Outcome]:
+def examine(
+    settings: Settings, keys: list[Question], progress: Callable[[str, float], None]
+) -> list[Outcome]:
     questions = []
     for number, key in enumerate(keys, start=1):
         try:
@@ -30,5 +32,7 @@ def examine(settings: Settings, keys: list[Question], progress: Callable[[str, f
         trace = Trace()
         *_, answer = engine.answer(question, settings.strictness, trace)
         assert isinstance(answer, Answer)
-        outcomes.append(Outcome(key=key, answer=answer, confidence=trace.confidence, fell_back=trace.fell_back))
+        outcomes.append(
+            Outcome(key=key, answer=answer, confidence=trace.confidence, fell_back=trace.fell_back)
+        )
     return outcomes

@@ -48,7 +48,9 @@ class Question(Value):
         """With no patterns, the text must hold the key's own answer as whole words."""
         if self.answer is None:
             return False
-        return all(re.search(pattern, text, re.IGNORECASE) for pattern in self.must or [phrase_pattern(self.answer)])
+        return all(
+            re.search(pattern, text, re.IGNORECASE) for pattern in self.must or [phrase_pattern(self.answer)]
+        )
 
 
 def phrase_pattern(phrase: str) -> str:

@@ -27,7 +27,9 @@ class Outcome(Value):
     @property
     def evidence_cited(self) -> bool:
         citations = self.answer.citations
-        return any(place.is_in(cited.quote, cited.source) for place in self.key.evidence for cited in citations)
+        return any(
+            place.is_in(cited.quote, cited.source) for place in self.key.evidence for cited in citations
+        )
 
     @property
     def own_words(self) -> bool:
@@ -79,12 +81,16 @@ def report_on(outcomes: list[Outcome]) -> Report:
     return Report(
         total=tally(outcomes),
         kinds={kind: tally([outcome for outcome in outcomes if _kind(outcome) == kind]) for kind in kinds},
-        failures=[_failure(o) for o in outcomes if not o.correct and (o.answered or o.key.answer is not None)],
+        failures=[
+            _failure(o) for o in outcomes if not o.correct and (o.answered or o.key.answer is not None)
+        ],
     )
 
 
 def _kind(outcome: Outcome) -> str:
-    return outcome.key.kind.strip().lower() or ("unanswerable" if outcome.key.answer is None else "answerable")
+    return outcome.key.kind.strip().lower() or (
+        "unanswerable" if outcome.key.answer is None else "answerable"
+    )
 
 
 def _failure(outcome: Outcome) -> Failure:

@@ -30,7 +30,9 @@ def chunk(document: Document, source: str) -> list[Passage]:
     for section in _sections(document):
         for sentences in _packed(section.paragraphs):
             columns = section.columns if all(sentence.kind != "columns" for sentence in sentences) else None
-            parts = dict.fromkeys(part[:_CONTEXT_CHARACTERS] for part in (title, section.heading, columns) if part)
+            parts = dict.fromkeys(
+                part[:_CONTEXT_CHARACTERS] for part in (title, section.heading, columns) if part
+            )
             passages.append(Passage(source=source, context=" › ".join(parts), sentences=sentences))
     return passages
 

@@ -22,7 +22,8 @@ def list_course(folder: Path, index: Path) -> Listing:
     if not folder.is_dir():
         problem = "is a file, not a folder" if folder.exists() else "doesn't exist"
         raise InputError(
-            f"The course folder {folder} {problem}.", "Run `studybot index FOLDER` on the folder of your files."
+            f"The course folder {folder} {problem}.",
+            "Run `studybot index FOLDER` on the folder of your files.",
         )
     if folder == index.resolve():
         raise InputError("The index can't be the course folder itself.", "Name another folder with --index.")

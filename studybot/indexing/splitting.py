@@ -35,11 +35,15 @@ def _split(run: list[Block]) -> list[Sentence]:
         starts = [0, *(line_end.end() for line_end in re.finditer("\n", text))]
     else:
         starts = sentence_starts(text) if kind in ("prose", "speech") else [0]
-    starts = [cut for start, end in itertools.pairwise([*starts, len(text)]) for cut in _cuts(text, start, end)]
+    starts = [
+        cut for start, end in itertools.pairwise([*starts, len(text)]) for cut in _cuts(text, start, end)
+    ]
     sentences = []
     for start, end in itertools.pairwise([*starts, len(text)]):
         if words := text[start:end].split():
-            covered = run[bisect.bisect_right(block_starts, start) - 1 : bisect.bisect_left(block_starts, end)]
+            covered = run[
+                bisect.bisect_right(block_starts, start) - 1 : bisect.bisect_left(block_starts, end)
+            ]
             sentences.append(
                 Sentence(
                     text=" ".join(words),

@@ -121,10 +121,14 @@ class _Run:
                 passages=sum(change.passage_counts().values()),
                 embedded=self.embedded,
                 skipped=change.skipped(),
-                warnings=[FileProblem(source=row.path, reason=text) for row in sources for text in row.warnings],
+                warnings=[
+                    FileProblem(source=row.path, reason=text) for row in sources for text in row.warnings
+                ],
             )
 
-    def _update(self, source: str, path: Path, known: SourceRow | None, report: Callable[[float], None]) -> str:
+    def _update(
+        self, source: str, path: Path, known: SourceRow | None, report: Callable[[float], None]
+    ) -> str:
         old_fingerprint, data = known.fingerprint if known else None, None
         try:
             data = readers.load_bytes(path)
@@ -154,7 +158,11 @@ class _Run:
         if self.reusable:
             with self.reusable.reading() as view:
                 vectors = view.vectors_by_digest(digests)
-        missing = [*{key: passage for key, passage in zip(digests, passages, strict=True) if key not in vectors}.items()]
+        missing = [
+            *{
+                key: passage for key, passage in zip(digests, passages, strict=True) if key not in vectors
+            }.items()
+        ]
         for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
             report(start / len(missing))
             batch = dict(missing[start : start + _EMBEDDED_AT_ONCE])

@@ -12,7 +12,9 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -
     if mask is not None and queries.device.type == "cpu" and queries.shape[2] == keys.shape[2]:
         return _in_blocks(queries, keys, values, mask)
     is_causal = mask is None and queries.shape[2] > 1
-    return F.scaled_dot_product_attention(queries, keys, values, attn_mask=mask, is_causal=is_causal, enable_gqa=True)
+    return F.scaled_dot_product_attention(
+        queries, keys, values, attn_mask=mask, is_causal=is_causal, enable_gqa=True
+    )
 
 
 def _in_blocks(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:

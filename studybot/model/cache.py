@@ -7,7 +7,9 @@ from studybot.model.config import DecoderConfig
 
 
 class KVCache:
-    def __init__(self, config: DecoderConfig, capacity: int, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(
+        self, config: DecoderConfig, capacity: int, device: torch.device, dtype: torch.dtype
+    ) -> None:
         shape = (config.num_hidden_layers, 1, config.num_key_value_heads, capacity, config.head_size)
         self._keys = torch.empty(shape, device=device, dtype=dtype)
         self._values = torch.empty(shape, device=device, dtype=dtype)

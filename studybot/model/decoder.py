@@ -24,17 +24,23 @@ class Layer(nn.Module):
         self.gate_up: nn.Module = nn.Linear(width, 2 * config.intermediate_size, bias=False)
         self.down: nn.Module = nn.Linear(config.intermediate_size, width, bias=False)
 
-    def forward(self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None) -> Tensor:
+    def forward(
+        self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None
+    ) -> Tensor:
         x = x + self.attended(self._attend(self.attention_norm(x), cos, sin, mask, cache))
         gate, up = self.gate_up(self.feed_forward_norm(x)).chunk(2, dim=-1)
         x = x + self.down(F.silu(gate) * up)
         return x
 
-    def _attend(self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None) -> Tensor:
+    def _attend(
+        self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None
+    ) -> Tensor:
         batch, tokens, width = x.shape
         query_heads, kv_heads = self.config.num_attention_heads, self.config.num_key_value_heads
         heads = self.qkv(x).view(batch, tokens, -1, self.config.head_size).transpose(1, 2)
-        placed, values = heads.split([query_heads + kv_heads, kv_heads], dim=1)  # (batch, heads, tokens, size)
+        placed, values = heads.split(
+            [query_heads + kv_heads, kv_heads], dim=1
+        )  # (batch, heads, tokens, size)
         first_half, second_half = placed.chunk(2, dim=-1)
         placed = placed * cos + torch.cat([-second_half, first_half], dim=-1) * sin
         queries, keys = placed.to(values.dtype).split([query_heads, kv_heads], dim=1)

@@ -68,7 +68,8 @@ def load_decoder(
                 module.weight = nn.Parameter(weight.to(device, kept), requires_grad=False)
     except (OSError, SafetensorError, KeyError) as error:
         raise ModelError(
-            f"The weights in {folder} are damaged or incomplete ({error}).", "Delete them and fetch them again."
+            f"The weights in {folder} are damaged or incomplete ({error}).",
+            "Delete them and fetch them again.",
         ) from error
     return decoder.eval()
 

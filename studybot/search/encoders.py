@@ -45,7 +45,9 @@ class Embedder:
 
     def passages(self, texts: list[str]) -> NDArray[np.float32]:
         return _unit(
-            self._model.encode_document(texts, prompt=self._passage_prompt, batch_size=8, show_progress_bar=False)
+            self._model.encode_document(
+                texts, prompt=self._passage_prompt, batch_size=8, show_progress_bar=False
+            )
         )
 
 
@@ -58,7 +60,9 @@ def _unit(embeddings: object) -> NDArray[np.float32]:
 class Reranker:
     def __init__(self, name: str, device: torch.device) -> None:
         with _loading(name, device) as arguments:
-            self._model = CrossEncoder(**arguments, activation_fn=torch.nn.Identity()).to(_fastest_dtype(device))
+            self._model = CrossEncoder(**arguments, activation_fn=torch.nn.Identity()).to(
+                _fastest_dtype(device)
+            )
 
     def scores(self, query: str, texts: list[str]) -> list[float]:
         """Logits: about -11 for an unrelated text, up to about 11 for one that plainly answers the query."""

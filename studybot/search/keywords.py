@@ -27,5 +27,7 @@ def best_matches(connection: Connection, query: str, count: int, among: Collecti
     # Quoted, so that no word is read as an operator. The + keeps SQLite from matching once for each id.
     values = {"match": " OR ".join(f'"{word}"' for word in words), "count": count}
     narrowing = "" if among is None else "AND +rowid IN (SELECT value FROM json_each(:among))"
-    statement = f"SELECT rowid FROM keywords WHERE keywords MATCH :match {narrowing} ORDER BY rank LIMIT :count"
+    statement = (
+        f"SELECT rowid FROM keywords WHERE keywords MATCH :match {narrowing} ORDER BY rank LIMIT :count"
+    )
     return list(connection.scalars(text(statement), values | {"among": json.dumps(list(among or ()))}))

@@ -45,7 +45,9 @@ class PassageRow(IndexTable, table=True):
     vector: bytes  # little-endian float32, of length 1
 
 
-KEYWORD_TABLE = "CREATE VIRTUAL TABLE keywords USING fts5(text, tokenize = 'porter unicode61 remove_diacritics 2')"
+KEYWORD_TABLE = (
+    "CREATE VIRTUAL TABLE keywords USING fts5(text, tokenize = 'porter unicode61 remove_diacritics 2')"
+)
 
 # MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.
 MIGRATIONS: list[Callable[[Connection], None]] = []

@@ -21,7 +21,9 @@ class Searcher:
         self._store, self._embedder_named, self._reranker = store, embedder_named, reranker
         self._vectors = VectorIndex()
 
-    def search(self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False) -> list[Hit]:
+    def search(
+        self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False
+    ) -> list[Hit]:
         passages = self.candidates(query, max(count, RERANKED), sources, highlights)
         return self.rerank(query, passages)[:count]
 

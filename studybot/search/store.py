@@ -50,7 +50,9 @@ class Transaction:
         ]
 
     def passage_counts(self) -> dict[str, int]:
-        return dict(self._session.exec(select(PassageRow.source, func.count()).group_by(PassageRow.source)).all())
+        return dict(
+            self._session.exec(select(PassageRow.source, func.count()).group_by(PassageRow.source)).all()
+        )
 
     def passage_ids(self, sources: Collection[str] | None = None, highlighted: bool = False) -> set[int]:
         query = select(PassageRow.id)
@@ -61,9 +63,15 @@ class Transaction:
         return {passage_id for passage_id in self._session.exec(query) if passage_id is not None}
 
     def passages(self, ids: Sequence[int]) -> list[Passage]:
-        rows = {row.id: row for row in self._session.exec(select(PassageRow).where(col(PassageRow.id).in_(ids)))}
+        rows = {
+            row.id: row for row in self._session.exec(select(PassageRow).where(col(PassageRow.id).in_(ids)))
+        }
         return [
-            Passage(source=row.source, context=row.context, sentences=[*map(Sentence.model_validate, row.sentences)])
+            Passage(
+                source=row.source,
+                context=row.context,
+                sentences=[*map(Sentence.model_validate, row.sentences)],
+            )
             for row in (rows[passage_id] for passage_id in ids)
         ]
 
@@ -96,7 +104,9 @@ class Transaction:
         ]
         self._session.add_all([source, *rows])
         self._session.flush()
-        texts = {row.id: searchable_text(passage) for row, passage in zip(rows, passages, strict=True) if row.id}
+        texts = {
+            row.id: searchable_text(passage) for row, passage in zip(rows, passages, strict=True) if row.id
+        }
         keywords.add(self._session.connection(), texts)
 
     def note_problem(self, path: str, problem: str | None) -> None:
@@ -142,7 +152,11 @@ class Store:
             IndexTable.metadata.create_all(session.connection())
             session.connection().execute(text(schema.KEYWORD_TABLE))
             build = uuid.uuid4().hex
-            session.add(IndexRow(format_version=schema.format_version(), folder=folder, embedder=embedder, build=build))
+            session.add(
+                IndexRow(
+                    format_version=schema.format_version(), folder=folder, embedder=embedder, build=build
+                )
+            )
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:

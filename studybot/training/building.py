@@ -28,14 +28,20 @@ _VALIDATION_QUESTIONS = 16  # from each public course, asked once with their evi
 
 
 def build_examples(
-    sets: Path, out: Path, reranker_name: str, device: torch.device, seed: int, progress: Callable[[str, float], None]
+    sets: Path,
+    out: Path,
+    reranker_name: str,
+    device: torch.device,
+    seed: int,
+    progress: Callable[[str, float], None],
 ) -> tuple[list[Example], list[Example]]:
     rng = random.Random(seed)
     try:
         for_training, for_validation = _training_courses(sets), _validation_courses(sets)
     except (KeyError, TypeError, IndexError) as error:
         raise InputError(
-            f"A file in {sets} isn't laid out as expected ({error!r}).", "docs/training.md describes each one."
+            f"A file in {sets} isn't laid out as expected ({error!r}).",
+            "docs/training.md describes each one.",
         ) from error
     out.mkdir(parents=True, exist_ok=True)
     embedder, reranker = Embedder(DEFAULT_EMBEDDER, device), Reranker(reranker_name, device)
@@ -48,7 +54,9 @@ def build_examples(
             progress(course.origin, number / len(courses))
             composer = Composer(course, Store(Path(scratch, f"{number}.sqlite3")), embedder, reranker)
             if number < len(for_training):
-                training += [perturbed(example, rng) for example in _for_training(composer, course.origin, rng)]
+                training += [
+                    perturbed(example, rng) for example in _for_training(composer, course.origin, rng)
+                ]
             else:
                 validation += _for_validation(composer, course, tokenizer, rng)
     for examples, name in ((training, TRAIN_FILE), (validation, VALIDATION_FILE)):
@@ -65,7 +73,9 @@ def _for_training(composer: Composer, origin: str, rng: random.Random) -> list[E
     return list(composer.shared(rng, uses=1, sizes=sizes))
 
 
-def _for_validation(composer: Composer, course: Course, tokenizer: Tokenizer, rng: random.Random) -> list[Example]:
+def _for_validation(
+    composer: Composer, course: Course, tokenizer: Tokenizer, rng: random.Random
+) -> list[Example]:
     if course.origin == "written":
         made = [composer.as_asked(key, tokenizer) for key in course.questions]
     else:

@@ -35,5 +35,8 @@ def fit(observed: list[tuple[Signals, bool]]) -> Calibration:
     if min(answerable.count(True), answerable.count(False)) < _LEAST_OF_EACH:
         return _DECODER_ALONE
     regression = LogisticRegression(max_iter=1000).fit([signals for signals, _ in observed], answerable)
-    weights = {name: round(float(weight), 4) for name, weight in zip(Signals._fields, regression.coef_[0], strict=True)}
+    weights = {
+        name: round(float(weight), 4)
+        for name, weight in zip(Signals._fields, regression.coef_[0], strict=True)
+    }
     return Calibration(**weights, bias=round(float(regression.intercept_[0]), 4))

@@ -43,7 +43,9 @@ class Composer:
             for source, document in course.documents.items():
                 if passages := chunk(document, source):
                     vectors = embedder.passages([searchable_text(passage) for passage in passages])
-                    change.put_source(SourceRow(path=source), passages, [vector.tobytes() for vector in vectors])
+                    change.put_source(
+                        SourceRow(path=source), passages, [vector.tobytes() for vector in vectors]
+                    )
                     self._passages += passages
         self._searcher = Searcher(store, lambda _: embedder, reranker)
 
@@ -72,16 +74,21 @@ class Composer:
             near_misses = [
                 other
                 for other in others
-                if declined[other.key.question] < (1 if other.needed else uses) and self._nearly_misses(other, shown)
+                if declined[other.key.question] < (1 if other.needed else uses)
+                and self._nearly_misses(other, shown)
             ]
             near_misses.sort(key=lambda other: bool(other.needed))
             answerable = ([lead] if lead.needed else []) + answerable[: _MOST_ANSWERS - 1]
-            near_misses = ([] if lead.needed else [lead]) + near_misses[: min(_MOST_DECLINES, len(answerable))]
+            near_misses = ([] if lead.needed else [lead]) + near_misses[
+                : min(_MOST_DECLINES, len(answerable))
+            ]
             answered.update(other.key.question for other in answerable)
             declined.update(other.key.question for other in near_misses)
             yield Example(
                 passages=[Excerpt.of(self._passages[at]) for at in shown],
-                questions=[Asked(question=other.key.question, answer=other.key.answer) for other in answerable]
+                questions=[
+                    Asked(question=other.key.question, answer=other.key.answer) for other in answerable
+                ]
                 + [Asked(question=other.key.question, answer=None) for other in near_misses],
                 origin=self._course.origin,
             )
@@ -95,7 +102,9 @@ class Composer:
         has_evidence = any(place.is_in(p.text, p.source) for place in key.evidence for p in passages)
         if not passages or (not has_evidence and self._may_answer(key, passages)):
             return None
-        asked = Asked(question=key.question, answer=key.answer if has_evidence else None, relevance=hits[0].score)
+        asked = Asked(
+            question=key.question, answer=key.answer if has_evidence else None, relevance=hits[0].score
+        )
         return Example(passages=[*map(Excerpt.of, passages)], questions=[asked], origin=self._course.origin)
 
     def _locate(self, key: Question) -> _Located | None:
@@ -111,7 +120,9 @@ class Composer:
         if any(find_fault(claim, align(claim, evidence), key.question) for claim in claims):
             return None
         found = self._searcher.candidates(key.question, _CANDIDATES)
-        return _Located(key, list(dict.fromkeys(needed)), [self._passages.index(passage) for passage in found])
+        return _Located(
+            key, list(dict.fromkeys(needed)), [self._passages.index(passage) for passage in found]
+        )
 
     def _passages_for(self, lead: _Located, size: int) -> list[int]:
         hits = self._searcher.rerank(lead.key.question, [self._passages[at] for at in lead.found])
@@ -121,7 +132,9 @@ class Composer:
 
     def _nearly_misses(self, question: _Located, shown: list[int]) -> bool:
         closest = [at for at in question.found if at not in question.needed][:2]
-        return bool({*closest} & {*shown}) and not self._may_answer(question.key, [self._passages[at] for at in shown])
+        return bool({*closest} & {*shown}) and not self._may_answer(
+            question.key, [self._passages[at] for at in shown]
+        )
 
     @staticmethod
     def _may_answer(key: Question, passages: list[Passage]) -> bool:

@@ -25,9 +25,13 @@ def written_courses(held_out: bool) -> list[Course]:
     for number, path in enumerate(sorted(_WRITTEN.glob("*.toml"))):
         if (number % _HELD_OUT_EVERY == 0) == held_out:
             stated = tomllib.loads(path.read_text(encoding="utf-8"))
-            documents = {d["name"]: readers.read_bytes(d["text"].encode(), d["name"]) for d in stated["documents"]}
+            documents = {
+                d["name"]: readers.read_bytes(d["text"].encode(), d["name"]) for d in stated["documents"]
+            }
             questions = [
-                Question(**{"answer": None} | q | {"evidence": [Evidence(phrase=p) for p in q.get("evidence", [])]})
+                Question(
+                    **{"answer": None} | q | {"evidence": [Evidence(phrase=p) for p in q.get("evidence", [])]}
+                )
                 for q in stated["questions"]
             ]
             courses.append(Course("written", documents, questions))

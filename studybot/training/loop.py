@@ -35,7 +35,9 @@ class Step:
 def target_logits(decoder: Decoder, pack: Pack) -> Tensor:
     """(targets, vocabulary). The head is a seventh of the model, so the other tokens skip it."""
     device = decoder.device
-    states = decoder(pack.tokens[None].to(device), positions=pack.positions.to(device), mask=pack.mask().to(device))
+    states = decoder(
+        pack.tokens[None].to(device), positions=pack.positions.to(device), mask=pack.mask().to(device)
+    )
     logits: Tensor = decoder.head(states[0, pack.predictors.to(device)])
     return logits.float()
 
@@ -59,7 +61,9 @@ class Trainer:
         self._decoder, self._options = decoder, options
         self._checkpoint = folder / CHECKPOINT_FILE
         self._trained = {name: tensor for name, tensor in decoder.named_parameters() if tensor.requires_grad}
-        self._optimiser = torch.optim.AdamW(self._trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+        self._optimiser = torch.optim.AdamW(
+            self._trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
+        )
         rng = random.Random(options.seed)
         order = [pack for _ in range(options.epochs) for pack in rng.sample(packs, len(packs))]
         self._batches = [order[at : at + options.batch] for at in range(0, len(order), options.batch)]
@@ -92,9 +96,13 @@ class Trainer:
             self._done += 1
             if self._done % _CHECKPOINT_STEPS == 0 or self._done == total:
                 self._save()
-            validates = validation and (self._done % math.ceil(total / _VALIDATIONS) == 0 or self._done == total)
+            validates = validation and (
+                self._done % math.ceil(total / _VALIDATIONS) == 0 or self._done == total
+            )
             tokens = sum(len(pack.tokens) for pack in batch)
-            yield Step(self._done, total, tokens, loss, mean_loss(self._decoder, validation) if validates else None)
+            yield Step(
+                self._done, total, tokens, loss, mean_loss(self._decoder, validation) if validates else None
+            )
 
     def _learn(self, batch: list[Pack]) -> float:
         total_loss = 0.0

@@ -15,7 +15,9 @@ class LowRank(nn.Module):
         super().__init__()
         self.frozen = frozen
         device = frozen.weight.device
-        self.a = nn.Parameter((torch.randn(rank, frozen.in_features) / (3 * frozen.in_features) ** 0.5).to(device))
+        self.a = nn.Parameter(
+            (torch.randn(rank, frozen.in_features) / (3 * frozen.in_features) ** 0.5).to(device)
+        )
         self.b = nn.Parameter(torch.zeros(frozen.out_features, rank, device=device))
 
     def forward(self, x: Tensor) -> Tensor:

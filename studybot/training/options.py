@@ -14,7 +14,7 @@ class TrainingOptions(Value):
     epochs: int = Field(1, ge=1)
     limit: int | None = Field(None, ge=1)  # examples of the training file to use
     batch: int = Field(3, ge=1)  # examples for each step of the optimiser
-    learning_rate: float = Field(6e-4, gt=0)
+    learning_rate: float = Field(4e-4, gt=0)
     rank: int = Field(16, ge=1)
     layers: int = Field(20, ge=1)  # counted from the top
     seed: int = 0

@@ -39,7 +39,11 @@ def pack(example: Example, tokenizer: Tokenizer) -> Pack:
     openings = []
     for owner, asked in enumerate(example.questions, start=1):
         question = prompt.question_tokens(tokenizer, asked.question)
-        reply = [*tokenizer.encode(asked.answer), tokenizer.end] if asked.answer else [prompt.decline_token(tokenizer)]
+        reply = (
+            [*tokenizer.encode(asked.answer), tokenizer.end]
+            if asked.answer
+            else [prompt.decline_token(tokenizer)]
+        )
         branch = question + reply[:-1]
         openings.append(len(targets))
         predictors += range(len(tokens) + len(question) - 1, len(tokens) + len(branch))

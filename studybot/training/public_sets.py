@@ -45,7 +45,9 @@ def _unanswerable(question: str) -> Question:
     return Question(question=question.strip(), answer=None, kind="neartopic")
 
 
-def _answered(question: str, sentences: list[str], answer: str | None = None, span: str | None = None) -> Question:
+def _answered(
+    question: str, sentences: list[str], answer: str | None = None, span: str | None = None
+) -> Question:
     """Where a set has no written answer, the evidence itself is the answer."""
     return Question(
         question=question.strip(),
@@ -74,13 +76,19 @@ def _course(origin: str, documents: list[Document], questions: list[Question]) -
         question
         for question in questions
         if question.answer is None
-        or (0 < len(split_sentences(question.answer)) <= 3 and len(question.answer.split()) <= _MOST_ANSWER_WORDS)
+        or (
+            0 < len(split_sentences(question.answer)) <= 3
+            and len(question.answer.split()) <= _MOST_ANSWER_WORDS
+        )
     ]
     return Course(origin, {f"{number}.txt": document for number, document in enumerate(documents)}, usable)
 
 
 def squad_articles(folder: Path, name: str = SQUAD1) -> dict[str, list[Any]]:
-    return {unquote(article["title"]).replace("_", " "): article["paragraphs"] for article in load(folder, name)["data"]}
+    return {
+        unquote(article["title"]).replace("_", " "): article["paragraphs"]
+        for article in load(folder, name)["data"]
+    }
 
 
 def squad_questions(paragraph: Any) -> list[Question]:
@@ -106,7 +114,9 @@ def qasper_course(papers: list[Any]) -> Course:
 
     documents, questions = [], []
     for paper in papers:
-        evidence = [plain(text) for asked in paper["qas"] for text in asked["evidence"] if "FLOAT SEL" not in text]
+        evidence = [
+            plain(text) for asked in paper["qas"] for text in asked["evidence"] if "FLOAT SEL" not in text
+        ]
         documents.append(_document(paper["title"], dict.fromkeys(evidence)))
         for asked in paper["qas"]:
             spans = next((answer for answer in asked["answer"] if isinstance(answer, list) and answer), [])
@@ -128,7 +138,9 @@ def clapnq_course(items: list[Any]) -> Course:
         if not output["answer"]:
             questions.append(_unanswerable(item["input"]))
         elif selected := [_detokenised(sentence) for sentence in output["selected_sentences"]]:
-            questions.append(_answered(item["input"], selected, _detokenised(" ".join(output["answer"].split()))))
+            questions.append(
+                _answered(item["input"], selected, _detokenised(" ".join(output["answer"].split())))
+            )
     return _course("clapnq", documents, questions)
 
 

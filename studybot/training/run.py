@@ -38,13 +38,19 @@ def train(
 ) -> TrainingCard:
     training, validation = _read(data)
     if not resume and any((out / name).exists() for name in (CHECKPOINT_FILE, CARD_FILE, "config.json")):
-        raise InputError(f"{out} already holds a run or a model.", "Add --resume, or name another folder with --out.")
+        raise InputError(
+            f"{out} already holds a run or a model.", "Add --resume, or name another folder with --out."
+        )
     base = model_folder(options.model)
     tokenizer = Tokenizer(base)
     packs, validation_packs = _packed(training[: options.limit], tokenizer), _packed(validation, tokenizer)
     out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(options.seed)
-    decoder = _tiny_decoder(tokenizer).to(device) if options.from_scratch else _adapted_decoder(base, options, device)
+    decoder = (
+        _tiny_decoder(tokenizer).to(device)
+        if options.from_scratch
+        else _adapted_decoder(base, options, device)
+    )
     trainer = Trainer(decoder, packs, options, out)
     if resume:
         trainer.resume()
@@ -59,7 +65,10 @@ def train(
     for number, example in enumerate(validation):
         on_calibrating(number / len(validation))
         observed += calibrating.observe(decoder, tokenizer, example)
-    card = TrainingCard(base=None if options.from_scratch else _lasting_name(options.model), calibration=calibrating.fit(observed))
+    card = TrainingCard(
+        base=None if options.from_scratch else _lasting_name(options.model),
+        calibration=calibrating.fit(observed),
+    )
     card.save(out)
     return card
 
@@ -90,7 +99,11 @@ def _packed(examples: list[Example], tokenizer: Tokenizer) -> list[Pack]:
 
 
 def _adapted_decoder(base: Path, options: TrainingOptions, device: torch.device) -> Decoder:
-    halves = torch.cuda.is_bf16_supported(False) if device.type == "cuda" else device.type == "cpu" and cpu_has_bfloat16()
+    halves = (
+        torch.cuda.is_bf16_supported(False)
+        if device.type == "cuda"
+        else device.type == "cpu" and cpu_has_bfloat16()
+    )
     decoder = load_decoder(base, device, kernel="plain", dtype=torch.bfloat16 if halves else torch.float32)
     add_lora(decoder, options.rank, options.layers)
     return decoder

@@ -68,7 +68,9 @@ class StudybotApp(App[None]):
         status = message.status
         skipped = f", {len(status.skipped)} skipped" if status.skipped else ""
         self._status.remove_class("problem")
-        self._status.update(Content(f"Studybot · ready · sources: {len(status.sources)}{skipped} · {status.folder}"))
+        self._status.update(
+            Content(f"Studybot · ready · sources: {len(status.sources)}{skipped} · {status.folder}")
+        )
 
     def on_started(self, message: Started) -> None:
         self._exchanges[message.ticket].start()

@@ -1,0 +1,98 @@
+"""Compares three ways to answer: quoting alone, the untrained decoder and the trained one.
+
+    python benchmarks/answers.py COURSE QUESTIONS.jsonl [--index DIR] [--writers quote untrained trained]
+
+Each writer answers every question and says how sure it is. The first table applies the default strictness.
+The second lets each baseline answer its surest questions, as many as the trained decoder answered.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from studybot import Answer, Assistant
+from studybot.answering.answerer import DECLINE_TEXT, best_quotes
+from studybot.answering.citing import CitedAnswer
+from studybot.answering.confidence import Calibration, Signals
+from studybot.answering.prompt import MOST_PASSAGES
+from studybot.engine import Engine
+from studybot.evaluation.examining import examine
+from studybot.evaluation.questions import Question, read_questions
+from studybot.evaluation.scoring import Outcome, tally
+from studybot.jsonl import write_records
+from studybot.search.store import DATABASE_NAME, Store
+from studybot.settings import load_settings
+
+DECLINED = Answer(status="declined", answer=DECLINE_TEXT)
+
+
+def quoting(index: Path, keys: list[Question]) -> Iterator[Outcome]:
+    """The reranker's two best sentences."""
+    engine = Engine(load_settings(index=index), Store(index / DATABASE_NAME))
+    for key in keys:
+        hits, answer = engine.searcher.search(key.question, MOST_PASSAGES), CitedAnswer()
+        for quote in best_quotes(
+            key.question, [hit.passage for hit in hits], engine.reranker.scores, count=2
+        ):
+            answer.add_verbatim(quote)
+        confidence = Calibration().confidence(Signals(0, hits[0].score, 0, 0))
+        yield Outcome(key=key, answer=answer.finish(), confidence=confidence, fell_back=True)
+
+
+def answer_all(writer: str, index: Path, keys: list[Question]) -> list[Outcome]:
+    if writer == "quote":
+        return list(quoting(index, keys))
+    settings = load_settings(index=index, strictness=0, adapter="none" if writer == "untrained" else None)
+    return examine(settings, keys, lambda _, share: print(f"{writer} {share:.0%}", end="\r", file=sys.stderr))
+
+
+def print_row(writer: str, outcomes: list[Outcome], least_confidence: float) -> int:
+    """Returns how many questions were answered."""
+    scores = tally(
+        [
+            o if o.confidence >= least_confidence else o.model_copy(update={"answer": DECLINED})
+            for o in outcomes
+        ]
+    )
+    answered = scores.correct + scores.wrong
+    print(
+        f"{writer:<10} correct {scores.correct}/{scores.answerable}, declined {scores.declined}/{scores.unanswerable}, "
+        f"wrong {scores.wrong}, evidence cited {scores.evidence_cited}, "
+        f"of {answered} answers {scores.own_words} in own words and {scores.fell_back} fell back"
+    )
+    return answered
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("course", type=Path)
+    parser.add_argument("questions", type=Path)
+    parser.add_argument("--index", type=Path, help="keep the index here between runs")
+    parser.add_argument("--save", type=Path, help="a folder for every answer, to read afterwards")
+    parser.add_argument("--writers", nargs="+", default=["quote", "untrained", "trained"])
+    arguments = parser.parse_args()
+    keys = read_questions(arguments.questions)
+    with tempfile.TemporaryDirectory() as scratch:
+        index = arguments.index or Path(scratch)
+        Assistant(index).index(arguments.course)
+        results = {writer: answer_all(writer, index, keys) for writer in arguments.writers}
+    print("At the default strictness:")
+    answered = {
+        writer: print_row(writer, outcomes, load_settings().strictness)
+        for writer, outcomes in results.items()
+    }
+    if answered.get("trained"):
+        print("Answering as many as the trained decoder:")
+        for writer, outcomes in results.items():
+            ranked = sorted((outcome.confidence for outcome in outcomes), reverse=True)
+            print_row(writer, outcomes, ranked[answered["trained"] - 1])
+    if arguments.save:
+        arguments.save.mkdir(parents=True, exist_ok=True)
+        for writer, outcomes in results.items():
+            write_records(arguments.save / f"{writer}.jsonl", outcomes)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+import json
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import httpx
+import pytest
+
+QUESTION = "What does BERT stand for?"
+
+
+@pytest.fixture(scope="module")
+def client(sample_index, tmp_path_factory):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "studybot", "serve", "--index", str(sample_index), "--port", str(port)]
+    server = subprocess.Popen(command, cwd=tmp_path_factory.mktemp("server"))
+    try:
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client:
+            for _ in range(1200):
+                assert server.poll() is None
+                with suppress(httpx.ConnectError):
+                    if client.get("/readyz").status_code == 200:
+                        break
+                time.sleep(0.5)
+            yield client
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def test_health_and_docs(client):
+    assert [client.get(path).status_code for path in ("/healthz", "/readyz", "/docs")] == [200, 200, 200]
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    assert {"page", "seconds"} <= schemas["Location"]["properties"].keys()
+
+
+def test_a_stream_ends_with_the_unstreamed_reply(client):
+    whole = client.post("/v1/ask", json={"question": QUESTION})
+    assert whole.json().keys() == {"status", "answer", "citations", "related"}
+    assert whole.json()["citations"][0].keys() == {"n", "source", "quote", "location", "highlighted", "url"}
+    streamed = client.post("/v1/ask", json={"question": QUESTION, "stream": True})
+    assert streamed.headers["content-type"].startswith("text/event-stream")
+    assert streamed.headers["x-accel-buffering"] == "no"
+    found, *pieces, last = [line[6:] for line in streamed.text.split("\n") if line.startswith("data: ")]
+    assert last == whole.text
+    assert json.loads(found)["passages"][0]["source"] == "bert-notes.md"
+    assert "".join(json.loads(piece)["text"] for piece in pieces) == whole.json()["answer"]
+
+
+def test_search_with_a_filter(client):
+    results = client.post("/v1/search", json={"query": "softmax", "k": 2, "sources": ["*.vtt"]}).json()[
+        "results"
+    ]
+    assert [result["source"] for result in results] == ["lecture-03.vtt"] * 2
+
+
+def test_questions_at_once_and_a_client_that_leaves_disturb_nobody(client):
+    with client.stream("POST", "/v1/ask", json={"question": QUESTION, "stream": True}) as abandoned:
+        next(abandoned.iter_lines())
+
+    def ask(stream):
+        return (
+            client.post("/v1/ask", json={"question": QUESTION, "stream": stream})
+            .text.strip()
+            .rpartition("data: ")[2]
+        )
+
+    with ThreadPoolExecutor(3) as pool:
+        [reply] = set(pool.map(ask, [True, False, True]))
+    assert "Bidirectional" in json.loads(reply)["answer"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("/v1/ask", '{"question": " "}', 422),
+        ("/v1/ask", '{"question": "", "stream": true}', 422),
+        ("/v1/ask", json.dumps({"question": "why " * 999}), 422),
+        ("/v1/ask", '{"question": "a", "strictness": NaN}', 422),
+        ("/v1/ask", "{", 422),
+        ("/v1/ask", json.dumps({"question": "x" * 70_000}), 413),
+        ("/v1/search", '{"query": "a", "k": 51}', 422),
+        ("/v1/nothing", "{}", 404),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_errors_have_one_shape(client, path, body, status):
+    reply = client.post(path, content=body, headers={"Content-Type": "application/json"})
+    assert (reply.status_code, reply.json()["error"].keys()) == (status, {"message", "remedy"})

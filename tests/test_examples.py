@@ -1,0 +1,57 @@
+import random
+
+import pytest
+import torch
+
+from studybot.indexing.sync import DEFAULT_EMBEDDER
+from studybot.search.encoders import Embedder, Reranker
+from studybot.search.store import Store
+from studybot.settings import load_settings
+from studybot.training import public_sets
+from studybot.training.composing import Composer
+from studybot.training.courses import written_courses
+from studybot.words import squash
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+def test_practice_courses_agree_with_their_keys_and_avoid_the_sample_subject(held_out):
+    courses = written_courses(held_out)
+    assert courses
+    for course in courses:
+        text = squash(
+            " ".join(block.text for document in course.documents.values() for block in document.blocks)
+        )
+        assert not any(subject in text for subject in ("selfattention", "languagemodel", "neuralnetwork"))
+        for key in course.questions:
+            assert key.answer is None or key.is_answered_by(key.answer)
+            assert all(squash(place.phrase) in text for place in key.evidence)
+
+
+def test_an_example_answers_just_where_its_passages_hold_the_evidence(tmp_path, tokenizer):
+    course, cpu = written_courses(held_out=True)[0], torch.device("cpu")
+    encoders = Embedder(DEFAULT_EMBEDDER, cpu), Reranker(load_settings().reranker, cpu)
+    composer = Composer(course, Store(tmp_path / "index.sqlite3"), *encoders)
+    keys = {key.question: key for key in course.questions}
+    examples = list(composer.shared(random.Random(0), uses=2, sizes=[3]))
+    examples += filter(
+        None, (composer.as_asked(key, tokenizer, withhold=True) for key in course.questions[:3])
+    )
+    assert sum(len(example.questions) for example in examples) > 3 * len(examples)
+    for example in examples:
+        shown = squash("".join(map(str, example.passages)))
+        for asked in example.questions:
+            held = [squash(place.phrase) in shown for place in keys[asked.question].evidence]
+            assert all(held) if asked.answer else not any(held)
+
+
+def test_a_span_becomes_its_sentence_with_the_one_it_leans_on():
+    context = "Tides are waves. The sluice is old. It was built in 1962 [4]. Pilots are paid."
+    asked = [
+        {
+            "question": "When was it built?",
+            "answers": [{"text": "1962", "answer_start": context.index("1962")}],
+        },
+        {"question": "Who built it?", "answers": []},
+    ]
+    when, who = public_sets.squad_course("Harbour", [{"context": context, "qas": asked}]).questions
+    assert (when.answer, who.answer) == ("The sluice is old. It was built in 1962.", None)
