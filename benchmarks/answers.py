@@ -58,7 +58,8 @@ def print_row(writer: str, outcomes: list[Outcome], least_confidence: float) -> 
     )
     answered = scores.correct + scores.wrong
     print(
-        f"{writer:<10} correct {scores.correct}/{scores.answerable}, declined {scores.declined}/{scores.unanswerable}, "
+        f"{writer:<10} correct {scores.correct}/{scores.answerable}, "
+        f"declined {scores.declined}/{scores.unanswerable}, "
         f"wrong {scores.wrong}, evidence cited {scores.evidence_cited}, "
         f"of {answered} answers {scores.own_words} in own words and {scores.fell_back} fell back"
     )

@@ -145,6 +145,6 @@ def test_the_best_device_is_chosen_unless_one_is_named(monkeypatch, cuda, mps, e
 
 
 def test_the_model_package_needs_nothing_heavier_than_torch():
-    script = "import sys, studybot.model.loading, studybot.model.generation, studybot.model.tokenizer; print(*sys.modules)"
+    script = "import sys; from studybot.model import generation, loading, tokenizer; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"transformers", "pydantic", "faiss", "sqlalchemy"} & set(loaded.split())

@@ -48,6 +48,33 @@ def test_a_claim_is_held_against_its_quote(claim, fault):
     assert find_fault(claim, align(claim, PASSAGES), question) == fault
 
 
+COMPARED = """The north gauge drifts with the wind, whereas the south gauge sticks in cold weather.
+Error fell from 12 cm in spring, against 30 cm in autumn.
+
+| Port | Depth | Berths |
+|---|---|---|
+| Alder | 9 | 14 |
+| Birch | 7 | 22 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "fault"),
+    [
+        ("The south gauge sticks in cold weather.", None),
+        ("The north gauge sticks in cold weather.", "splice"),
+        ("In autumn the error was 30 cm.", None),
+        ("In spring the error was 30 cm.", "splice"),
+        ("Birch has a depth of 7, and 22 berths.", None),
+        ("Birch has a depth of 22, and 7 berths.", "splice"),
+        ("Alder has 22 berths.", "splice"),
+    ],
+)
+def test_one_thing_may_not_take_what_belongs_to_another(claim, fault):
+    passages = chunk(read_bytes(COMPARED.encode(), "a.md"), "a.md")
+    assert find_fault(claim, align(claim, passages), "") == fault
+
+
 def test_only_the_supporting_sentences_are_quoted():
     assert [quote.text for quote in align("At dawn the sluice flushes the channel.", PASSAGES)] == [
         "The sluice opens at dawn to flush the channel."

@@ -1,12 +1,14 @@
-"""Holds a sentence of an answer against its quotes: its numbers, names, negation and wording."""
+"""Holds a sentence of an answer against its quotes: its numbers, names, negation, wording and grouping."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from studybot.answering.alignment import Quote
+from studybot.answering.splices import is_spliced
 from studybot.words import content_stems, names, stem, words
 
-Fault = Literal["number", "name", "negation", "wording"]
+Fault = Literal["number", "name", "negation", "splice", "wording"]
 
 _LEAST_QUOTED = 0.4  # of the claim's content words, in the quotes themselves
 _LEAST_KNOWN = 0.75  # in the quotes, their passages or the question
@@ -51,7 +53,19 @@ def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
         or len(claimed & known) < _LEAST_KNOWN * len(claimed)
     ):
         return "wording"
+    if any(is_spliced(claim, text) for text in (quoted, *_rows_with_headers(quotes))):
+        return "splice"
     return None
+
+
+def _rows_with_headers(quotes: list[Quote]) -> Iterator[str]:
+    """Each quoted table row, with every cell after the name of its column."""
+    for quote in quotes:
+        stated = (sentence.text for sentence in quote.passage.sentences if sentence.kind == "columns")
+        columns = next(stated, quote.passage.context.rpartition(" › ")[2]).split("|")
+        for row in quote.sentences:
+            if row.kind == "row" and len(cells := row.text.split("|")) == len(columns):
+                yield " | ".join(f"{name} {cell}" for name, cell in zip(columns[1:], cells[1:], strict=True))
 
 
 def _negation_differs(claim: str, quoted: str) -> bool:

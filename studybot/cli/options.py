@@ -1,4 +1,4 @@
-"""Flags that several commands share. One left out is None, so that the environment and studybot.toml apply."""
+"""Flags that several commands share. One left out is None, so that other settings apply."""
 
 from pathlib import Path
 from typing import Annotated

@@ -60,7 +60,7 @@ def progress_bar(verb: str) -> Iterator[Callable[[str, float], None]]:
         def update(item: str, share: float) -> None:
             nonlocal logged
             bar.update(task, description=f"{verb} {item}"[:70], completed=share)
-            if not err.is_terminal and int(share * _LOGGED_STEPS) > logged:
+            if not err.is_terminal and int(share * _LOGGED_STEPS) != logged:
                 logged = int(share * _LOGGED_STEPS)
                 err.print(f"{share:4.0%} {verb} {item}")
 

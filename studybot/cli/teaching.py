@@ -1,6 +1,7 @@
 """Commands that measure and train the decoder: eval, examples and train."""
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -110,14 +111,8 @@ def train(
     from studybot.training.options import TrainingOptions
 
     settings = load_settings(device=device, model=model)
-    given = {
-        "model": settings.model,
-        "from_scratch": from_scratch,
-        "epochs": epochs,
-        "limit": limit,
-        "batch": batch,
-    }
-    given |= {"learning_rate": learning_rate, "rank": rank, "layers": layers, "seed": seed}
+    sizes = {"epochs": epochs, "limit": limit, "batch": batch, "rank": rank, "layers": layers, "seed": seed}
+    given = {"model": settings.model, "from_scratch": from_scratch, "learning_rate": learning_rate, **sizes}
     try:
         chosen = TrainingOptions.model_validate(
             {name: value for name, value in given.items() if value is not None}
@@ -127,7 +122,7 @@ def train(
         flag = str(fault["loc"][0]).replace("_", "-")
         raise InputError(f"--{flag} can't be {fault['input']}.", f"{fault['msg']}.") from error
     started, tokens = time.monotonic(), 0
-    with progress_bar("Training:") as progress, progress_bar("Calibrating") as calibrating:
+    with progress_bar("Training:") as progress:
 
         def on_step(step: Step) -> None:
             nonlocal tokens
@@ -145,6 +140,6 @@ def train(
             choose_device(settings.device),
             resume,
             on_step,
-            lambda share: calibrating("", share),
+            partial(progress, "calibration"),
         )
     out.print(f"Done. Try it with: studybot ask --{'model' if from_scratch else 'adapter'} {to} QUESTION")

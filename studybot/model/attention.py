@@ -18,12 +18,12 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -
 
 
 def _in_blocks(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-    """For training on a CPU, where the fused kernel computes the masked future too and has a slow backward."""
+    """For training on a CPU, where the fused kernel computes the masked future and is slow in reverse."""
     batch, heads, tokens, size = queries.shape
     groups = keys.shape[1]
     penalty = torch.zeros_like(mask, dtype=queries.dtype).masked_fill_(~mask, -torch.inf)
     blocks, start = [], 0
-    for block in (queries * size**-0.5).split(_QUERIES_AT_ONCE, dim=2):  # type: ignore[no-untyped-call]
+    for block in (queries * size**-0.5).split(_QUERIES_AT_ONCE, dim=2):
         end = min(tokens, start + _QUERIES_AT_ONCE)
         scores = block.reshape(batch, groups, -1, size) @ keys[:, :, :end].mT
         shares = (scores.view(batch, heads, -1, end) + penalty[start:end, :end]).softmax(-1)

@@ -29,8 +29,8 @@ class Layer(nn.Module):
     ) -> Tensor:
         x = x + self.attended(self._attend(self.attention_norm(x), cos, sin, mask, cache))
         gate, up = self.gate_up(self.feed_forward_norm(x)).chunk(2, dim=-1)
-        x = x + self.down(F.silu(gate) * up)
-        return x
+        change: Tensor = self.down(F.silu(gate) * up)
+        return x + change
 
     def _attend(
         self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None
@@ -90,8 +90,7 @@ class Decoder(nn.Module):
             x = layer(x, cos, sin, mask, cache)
         if cache is not None:
             cache.length += count
-        x = self.norm(x)
-        return x
+        return self.norm.forward(x)
 
     def _rotation(self, positions: Tensor) -> tuple[Tensor, Tensor]:
         size = self.config.head_size

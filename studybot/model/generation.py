@@ -57,7 +57,7 @@ class Generation:
 
 
 def draft_from_earlier(text: list[int], most: int) -> list[int]:
-    """What followed the longest earlier occurrence of the text's ending. A short match earns a short draft."""
+    """What followed the text's ending where it stood before. A short match earns a short draft."""
     best_length, best_end = 0, 0
     for end in range(_LONGEST_MATCH, len(text) - 1):
         length = 0

@@ -38,7 +38,8 @@ class Embedder:
             self._model = SentenceTransformer(**arguments).to(_fastest_dtype(device))
         # The e5 family was trained with these prefixes, and its files don't say so.
         is_e5 = "e5-" in name.lower()
-        self._query_prompt, self._passage_prompt = ("query: ", "passage: ") if is_e5 else (None, None)
+        self._query_prompt = "query: " if is_e5 else None
+        self._passage_prompt = "passage: " if is_e5 else None
 
     def queries(self, texts: list[str]) -> NDArray[np.float32]:
         return _unit(self._model.encode_query(texts, prompt=self._query_prompt, show_progress_bar=False))

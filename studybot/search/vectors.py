@@ -26,7 +26,7 @@ class VectorIndex:
         current = view.passage_ids()
         added = view.vectors_after(max(self._ids, default=0))
         if self._index is not None and (gone := self._ids - current):
-            self._index.remove_ids(np.fromiter(gone, np.int64))
+            self._index.remove_ids(_selector(gone))
         if added:
             vectors = np.frombuffer(b"".join(vector for _, vector in added), "<f4").reshape(len(added), -1)
             if self._index is None:
@@ -40,7 +40,13 @@ class VectorIndex:
         if sys.platform == "darwin":
             # FAISS's OpenMP threads crash beside torch's there (pytorch/pytorch#149201).
             faiss.omp_set_num_threads(1)
-        selector = None if among is None else faiss.IDSelectorBatch(np.fromiter(among, np.int64))
-        parameters = faiss.SearchParameters(sel=selector) if selector else None
+        parameters = faiss.SearchParameters()
+        if among is not None:
+            selector = _selector(among)  # named, so that it outlives the search
+            parameters.sel = selector
         _, ids = self._index.search(query[None], count, params=parameters)
         return [int(passage_id) for passage_id in ids[0] if passage_id >= 0]  # -1 pads a short result
+
+
+def _selector(ids: Collection[int]) -> faiss.IDSelector:
+    return faiss.IDSelectorBatch(np.fromiter(ids, np.int64))

@@ -89,7 +89,8 @@ def _training_courses(sets: Path) -> list[Course]:
     courses = written_courses(held_out=False)
     for title, paragraphs in public_sets.squad_articles(sets, public_sets.SQUAD2).items():
         with_near_misses = [p for p in paragraphs if any(not asked["answers"] for asked in p["qas"])]
-        if with_near_misses and articles.pop(title, None):
+        if with_near_misses and title in articles:
+            del articles[title]
             courses.append(public_sets.squad_course(title, with_near_misses[:16], "squad2"))
     for title, paragraphs in articles.items():
         # An article's opening sums up the rest, and some have dozens of questions on each paragraph.

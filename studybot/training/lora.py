@@ -38,7 +38,7 @@ def add_lora(decoder: Decoder, rank: int, top_layers: int) -> None:
 
 
 def extract_adapter(decoder: Decoder) -> Adapter:
-    factors = {}
+    factors: dict[str, Tensor] = {}
     for name, module in decoder.named_modules():
         if isinstance(module, LowRank):
             factors |= {f"{name}.a": module.a.detach(), f"{name}.b": module.b.detach() * _SCALE}

@@ -1,4 +1,4 @@
-"""Changes to examples that teach the decoder to trust the passages' facts, and to take no orders from them."""
+"""Changes that teach the decoder to trust the passages' facts, and to take no orders from them."""
 
 import random
 import re

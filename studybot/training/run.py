@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from studybot.answering.confidence import Signals
 from studybot.answering.decoder_choice import CARD_FILE, TrainingCard
 from studybot.devices import cpu_has_bfloat16
 from studybot.errors import InputError
@@ -61,7 +62,7 @@ def train(
         shutil.copyfile(base / "tokenizer.json", out / "tokenizer.json")
     else:
         extract_adapter(decoder).save(out)
-    observed = []
+    observed: list[tuple[Signals, bool]] = []
     for number, example in enumerate(validation):
         on_calibrating(number / len(validation))
         observed += calibrating.observe(decoder, tokenizer, example)
@@ -92,8 +93,8 @@ def _packed(examples: list[Example], tokenizer: Tokenizer) -> list[Pack]:
     for example, packed in zip(examples, packs, strict=True):
         if len(packed.tokens) > MOST_EXAMPLE_TOKENS:
             raise InputError(
-                f"The example that asks {example.questions[0].question[:60]!r} has {len(packed.tokens):,} tokens.",
-                f"Split it into examples of at most {MOST_EXAMPLE_TOKENS:,}.",
+                f"The example that asks {example.questions[0].question[:60]!r} is too long.",
+                f"Split it into examples of at most {MOST_EXAMPLE_TOKENS:,} tokens.",
             )
     return packs
 

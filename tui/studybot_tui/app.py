@@ -17,7 +17,7 @@ from studybot.questions import checked_question
 from studybot_tui.exchange import Exchange
 from studybot_tui.worker import AssistantWorker, Crashed, Failed, Loaded, Progressed, Started
 
-_WELCOME = "Ask a question about your course.\nEach answer shows where it stands, or says that the material doesn't say."
+_WELCOME = "Ask a question about your course.\nEvery answer cites its page, line or minute."
 
 
 class StudybotApp(App[None]):
