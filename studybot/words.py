@@ -21,7 +21,8 @@ _stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), threading.Lock()
 
 def words(text: str) -> list[str]:
     """Lower-case runs of letters, and numbers without their thousands separators."""
-    return _WORD.findall(re.sub(r"(?<=\d),(?=\d{3})", "", unicodedata.normalize("NFKC", text).lower()))
+    text = re.sub(r"n['’]t\b", " not", unicodedata.normalize("NFKC", text).lower())
+    return _WORD.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text))
 
 
 @lru_cache(maxsize=50_000)

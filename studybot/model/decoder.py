@@ -27,10 +27,13 @@ class Layer(nn.Module):
     def forward(
         self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None
     ) -> Tensor:
-        x = x + self.attended(self._attend(self.attention_norm(x), cos, sin, mask, cache))
-        gate, up = self.gate_up(self.feed_forward_norm(x)).chunk(2, dim=-1)
+        x = x + self._attend(self.attention_norm(x), cos, sin, mask, cache)
+        return x + self._feed_forward(self.feed_forward_norm(x))
+
+    def _feed_forward(self, x: Tensor) -> Tensor:
+        gate, up = self.gate_up(x).chunk(2, dim=-1)
         change: Tensor = self.down(F.silu(gate) * up)
-        return x + change
+        return change
 
     def _attend(
         self, x: Tensor, cos: Tensor, sin: Tensor, mask: Tensor | None, cache: KVCache | None
@@ -46,7 +49,9 @@ class Layer(nn.Module):
         queries, keys = placed.to(values.dtype).split([query_heads, kv_heads], dim=1)
         if cache is not None:
             keys, values = cache.extend(self.depth, keys, values)
-        return attend(queries, keys, values, mask).transpose(1, 2).reshape(batch, tokens, width)
+        mixed = attend(queries, keys, values, mask).transpose(1, 2).reshape(batch, tokens, width)
+        change: Tensor = self.attended(mixed)
+        return change
 
 
 class Decoder(nn.Module):

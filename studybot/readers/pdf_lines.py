@@ -16,6 +16,7 @@ _PDFIUM_LOCK = threading.Lock()
 # pdfium puts one of these in place of a line-end hyphen and its line break.
 _HYPHEN_MARKS = "\ufffe\x02"
 _LINE = re.compile(f"[^\\r\\n{_HYPHEN_MARKS}]+[{_HYPHEN_MARKS}]?")
+_DIGIT_BEFORE_NUMBER = re.compile(r"\d(?=[−-]?\d)")
 _SIZE_SAMPLES = 7
 
 
@@ -80,13 +81,36 @@ def _lines(text_page: Any) -> list[Line]:
     characters = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
     lines = []
     for match in _LINE.finditer(characters):
-        spelled = match[0][:-1] + "-" if match[0][-1] in _HYPHEN_MARKS else match[0]
+        spelled = _with_exponents(text_page, match[0], match.start())
+        spelled = spelled[:-1] + "-" if spelled[-1] in _HYPHEN_MARKS else spelled
         # Letters outside the basic plane, such as mathematical italics, arrive as two halves.
         text = one_line(clean_text(spelled.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")))
         if text:
             inked = [index for index in range(*match.span()) if not characters[index].isspace()]
             lines.append(_measure(text_page, text, inked))
     return lines
+
+
+def _with_exponents(text_page: Any, line: str, start: int) -> str:
+    """Marks a number that is raised after a digit, since 10¹⁹ would otherwise read as 1019."""
+
+    def marked(digit: re.Match[str]) -> str:
+        at = start + digit.start()
+        (_, bottom, _, top), (_, next_bottom, _, _) = (text_page.get_charbox(i) for i in (at, at + 1))
+        # A minus sign floats at half height, so it must clear more of the digit.
+        share = 0.6 if line[digit.end()] in "−-" else 0.3
+        is_raised = top > bottom and next_bottom - bottom > share * (top - bottom)
+        return digit[0] + "^" * (is_raised and _is_level(text_page, at))
+
+    return _DIGIT_BEFORE_NUMBER.sub(marked, line)
+
+
+def _is_level(text_page: Any, index: int) -> bool:
+    from pypdfium2 import raw
+
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text_page, index, matrix)
+    return bool(abs(matrix.b) <= abs(matrix.a))
 
 
 def _measure(text_page: Any, text: str, indices: list[int]) -> Line:
@@ -106,5 +130,5 @@ def _measure(text_page: Any, text: str, indices: list[int]) -> Line:
         right=text_page.get_charbox(indices[-1])[2],
         baseline=median_high(bottoms),
         size=median_high(sizes),
-        is_level=abs(matrix.b) <= abs(matrix.a),
+        is_level=_is_level(text_page, indices[0]),
     )
