@@ -29,6 +29,12 @@ def test_paragraphs_headings_and_pages():
     assert document.blocks[4].location.heading == "1 Causes"
 
 
+def test_an_exponent_stays_apart_from_its_base():
+    raised = "It took 10) Tj /F 7 Tf 4 Ts (19) Tj /F 10 Tf 0 Ts ( steps in 2017, on pages 12-14."
+    (block,) = read(pdf([(raised, 700, 10)])).blocks
+    assert block.text == "It took 10^19 steps in 2017, on pages 12-14."
+
+
 def test_table_rows_keep_their_lines():
     (table,) = read(pdf([("Port Range", 700, 10), ("Brest 6.1", 688, 10), ("Oslo 0.3", 676, 10)])).blocks
     assert (table.kind, table.text) == ("lines", "Port Range\nBrest 6.1\nOslo 0.3")
