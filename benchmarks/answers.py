@@ -34,7 +34,7 @@ def quoting(index: Path, keys: list[Question]) -> Iterator[Outcome]:
     for key in keys:
         hits, answer = engine.searcher.search(key.question, MOST_PASSAGES), CitedAnswer()
         for quote in best_quotes(
-            key.question, [hit.passage for hit in hits], engine.reranker.scores, count=2
+            key.question, [hit.passage for hit in hits], engine.searcher.reranker.scores, count=2
         ):
             answer.add_verbatim(quote)
         confidence = Calibration().confidence(Signals(0, hits[0].score, 0, 0))

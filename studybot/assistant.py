@@ -37,6 +37,8 @@ class Assistant:
 
     def __init__(self, index: str | Path | None = None, **settings: Any) -> None:
         self._settings = load_settings(index=index, **settings)
+        if settings.get("server"):
+            raise InputError("An Assistant runs its own models.", "To use a server, call its HTTP API.")
         self._index = self._settings.index.absolute()
         self._store = Store(self._index / DATABASE_NAME)
         self._models_lock = threading.Lock()
@@ -64,8 +66,8 @@ class Assistant:
         """Loads the models now, so that the first question needn't wait for them."""
         self._store.require()
         with self._models_lock:
-            _ = self._engine.answerer
-            self._engine.searcher.search("warm up", 1)
+            self._engine.load()
+            self._engine.search("warm up", 1)
 
     def search(
         self, query: str, *, k: int = 5, sources: Sequence[str] = (), highlights: bool = False
@@ -76,9 +78,7 @@ class Assistant:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
         self._store.require()
         with self._models_lock:
-            return [
-                hit.result() for hit in self._engine.searcher.search(query, k, _globs(sources), highlights)
-            ]
+            return [hit.result() for hit in self._engine.search(query, k, _globs(sources), highlights)]
 
     def ask(
         self,

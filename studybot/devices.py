@@ -1,5 +1,9 @@
 """Which device runs the models, and what its processor can do."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from studybot.errors import ModelError
@@ -20,3 +24,35 @@ def choose_device(requested: str = "auto") -> torch.device:
 def cpu_has_bfloat16() -> bool:
     """True only for native instructions: emulated bfloat16 is slower than float32."""
     return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()  # type: ignore[no-untyped-call]
+
+
+def cpu_has_int8() -> bool:
+    """Without these instructions, torch multiplies two int8 matrices in a plain loop."""
+    return torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()  # type: ignore[no-untyped-call]
+
+
+def working_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where it is native. On MPS, half precision has leaked future tokens."""
+    if device.type == "cuda":
+        halves = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        halves = device.type == "cpu" and cpu_has_bfloat16()
+    return torch.bfloat16 if halves else torch.float32
+
+
+@contextmanager
+def explaining_memory_faults() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        # MPS, and CUDA outside torch's allocator, raise no OutOfMemoryError.
+        if not re.search("out of memory|ALLOC_FAILED", str(error)):
+            raise
+        raise ModelError(
+            "The GPU has run out of memory.", "Close other programs that use it, or add --device cpu."
+        ) from error
+
+
+def keep_freed_memory() -> None:
+    """glibc maps each large block afresh, page fault by page fault, until it has seen a larger one freed."""
+    torch.empty(30 << 20, dtype=torch.uint8)  # it heeds none over 32 MiB

@@ -25,3 +25,7 @@ class IndexUnavailableError(StudybotError):
 
 class ModelError(StudybotError):
     """A model or adapter can't be found, fetched or run."""
+
+
+class ServerError(StudybotError):
+    """A server can't be reached, or has refused a request."""

@@ -4,6 +4,9 @@ from pathlib import Path
 
 from studybot.errors import ModelError
 
+DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
+DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "runs/*"]
 

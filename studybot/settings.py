@@ -3,14 +3,24 @@
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from studybot.errors import InputError, UnreadableFileError
+from studybot.hub import DEFAULT_RERANKER
 from studybot.readers.text import decode
 
 SETTINGS_FILE = Path("studybot.toml")
+
+
+def _server_url(typed: str) -> str:
+    url = typed.strip() if "://" in typed else f"http://{typed.strip()}"
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("it should look like http://localhost:8000")
+    return url.rstrip("/")
 
 
 class Settings(BaseSettings):
@@ -23,7 +33,8 @@ class Settings(BaseSettings):
     model: str | None = None
     adapter: str | None = None
     embedder: str | None = None
-    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    reranker: str = DEFAULT_RERANKER
+    full_precision: bool = False
     strictness: float = Field(0.5, ge=0, le=1)
     temperature: float | None = Field(None, ge=0, le=10)
     top_k: int | None = Field(None, ge=1)
@@ -31,6 +42,7 @@ class Settings(BaseSettings):
     seed: int | None = Field(None, ge=0, lt=2**63)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=1, le=65535)
+    server: Annotated[str, AfterValidator(_server_url)] | None = None
 
     @classmethod
     def settings_customise_sources(
@@ -64,7 +76,11 @@ def load_settings(**given: Any) -> Settings:
         if fault["type"] == "extra_forbidden":
             known = ", ".join(Settings.model_fields)
             raise InputError(f"There is no setting called {name}.", f"The settings are: {known}.") from error
-        reason = "it should be auto, cpu, cuda, cuda:N or mps" if name == "device" else fault["msg"].lower()
+        reason = (
+            "it should be auto, cpu, cuda, cuda:N or mps"
+            if name == "device"
+            else fault["msg"].lower().removeprefix("value error, ")
+        )
         raise InputError(
             f"The setting {name} can't be {fault['input']!r}: {reason}.",
             f"Correct it in the flag, in STUDYBOT_{name.upper()} or in {SETTINGS_FILE}.",

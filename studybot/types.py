@@ -182,7 +182,27 @@ class AnswerPiece(Value):
     text: str
 
 
+class ErrorDetail(Value):
+    message: str
+    remedy: str
+
+
+class ErrorReply(Value):
+    error: ErrorDetail
+
+    @classmethod
+    def of(cls, message: str, remedy: str) -> "ErrorReply":
+        return cls(error=ErrorDetail(message=message, remedy=remedy))
+
+
 AnswerEvent = PassagesFound | AnswerPiece | Answer
+# By their names as server-sent events.
+EVENT_TYPES: dict[str, type[AnswerEvent | ErrorReply]] = {
+    "passages": PassagesFound,
+    "piece": AnswerPiece,
+    "answer": Answer,
+    "error": ErrorReply,
+}
 
 
 class FileProblem(Value):

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import torch
 from hypothesis import settings
 
 from studybot import Assistant
+from studybot.bench.processes import serving
 from studybot.hub import model_folder
 from studybot.model.config import DecoderConfig
 from studybot.model.decoder import Decoder
@@ -64,6 +66,14 @@ def sample_index(tmp_path_factory, corpus):
 def assistant(sample_index):
     """The shipped models on the sample course."""
     return Assistant(sample_index)
+
+
+@pytest.fixture(scope="module")
+def server(sample_index):
+    with serving(
+        [sys.executable, "-m", "studybot", "serve", "--index", str(sample_index)], "/readyz"
+    ) as served:
+        yield served
 
 
 @pytest.fixture

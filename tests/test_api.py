@@ -1,10 +1,5 @@
 import json
-import socket
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import httpx
 import pytest
@@ -13,23 +8,9 @@ QUESTION = "What does BERT stand for?"
 
 
 @pytest.fixture(scope="module")
-def client(sample_index, tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "studybot", "serve", "--index", str(sample_index), "--port", str(port)]
-    server = subprocess.Popen(command, cwd=tmp_path_factory.mktemp("server"))
-    try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client:
-            for _ in range(1200):
-                assert server.poll() is None
-                with suppress(httpx.ConnectError):
-                    if client.get("/readyz").status_code == 200:
-                        break
-                time.sleep(0.5)
-            yield client
-    finally:
-        server.terminate()
-        server.wait()
+def client(server):
+    with httpx.Client(base_url=server.url, timeout=300, trust_env=False) as client:
+        yield client
 
 
 def test_health_and_docs(client):

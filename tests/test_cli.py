@@ -101,6 +101,10 @@ def test_eval_scores_by_kind_and_lists_failures(studybot, sample_index, tiny_bas
         (["train", "bad.jsonl"], "line 1: passages"),
         (["train", "bad.jsonl", "--epochs", "0"], "--epochs"),
         (["examples", "."], "squad1_train"),
+        (["bench"], "studybot index"),
+        (["export", "."], "new or empty"),
+        (["ask", "why?", "--server", "file:///etc"], "should look like"),
+        (["ask", "why?", "--server", "localhost:8000", "--top-k", "2"], "Leave out --top-k"),
     ],
 )
 def test_bad_input_gets_a_message(studybot, arguments, message):
@@ -110,6 +114,22 @@ def test_bad_input_gets_a_message(studybot, arguments, message):
     code, out, err = studybot(*arguments)
     assert (code, out) == (1, "")
     assert message in err
+
+
+def test_bench_reports_every_stage_and_leaves_the_index_alone(studybot, sample_index, tiny_base, monkeypatch):
+    monkeypatch.setattr("studybot.bench.run._STARTS", 1)
+    monkeypatch.setenv("PATH", "")
+    before = {file: file.read_bytes() for file in sample_index.iterdir()}
+    code, out, _ = studybot("bench", "--index", sample_index, "--model", tiny_base, "--count", 1, "--json")
+    report = json.loads(out)
+    assert (code, list(report["engines"])) == (0, ["studybot", "transformers"])
+    assert {"reranking", "first words over HTTP", "usual recipe", "unchanged index"} <= report[
+        "seconds"
+    ].keys()
+    ours, theirs = (speed["decoding_tokens_a_second"] for speed in report["engines"].values())
+    assert report["ratios"]["decoding, times as fast as transformers"] == ours / theirs
+    assert "llama-server" in report["notes"][0]
+    assert {file: file.read_bytes() for file in sample_index.iterdir()} == before
 
 
 def test_a_port_in_use_is_named(studybot, sample_index):

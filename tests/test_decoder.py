@@ -12,8 +12,7 @@ from transformers import AutoModelForCausalLM
 from studybot.devices import choose_device
 from studybot.errors import ModelError
 from studybot.model.generation import Generation, draft_from_earlier
-from studybot.model.kernels import available_kernels
-from studybot.model.loading import load_decoder
+from studybot.model.loading import StoredWeights, load_decoder
 from studybot.model.sampling import Sampling
 
 CPU = torch.device("cpu")
@@ -25,17 +24,17 @@ TEXT = (
 
 def logits_of(decoder, tokens, cache=None):
     with torch.no_grad():
-        return decoder.head(decoder(torch.tensor([tokens], device=decoder.device), cache))[0].cpu()
+        return decoder.head(decoder(torch.tensor(tokens, device=decoder.device), cache)).cpu()
 
 
 @pytest.fixture(scope="module")
 def real(small_base):
-    return load_decoder(small_base, CPU, kernel="plain")
+    return load_decoder(StoredWeights(small_base), CPU)
 
 
 @pytest.fixture(scope="module")
 def tiny(tiny_base):
-    return load_decoder(tiny_base, choose_device(), kernel="plain")
+    return load_decoder(StoredWeights(tiny_base), choose_device())
 
 
 def test_logits_match_transformers_on_the_real_weights(real, small_base, tokenizer):
@@ -46,18 +45,7 @@ def test_logits_match_transformers_on_the_real_weights(real, small_base, tokeniz
     torch.testing.assert_close(logits_of(real, tokens), expected, atol=2e-3, rtol=0)
 
 
-@pytest.mark.parametrize(("kernel", "most_divergence"), [("packed-float16", 1e-5), ("packed-bfloat16", 5e-3)])
-def test_packed_kernels_agree_with_the_plain_path(kernel, most_divergence, real, small_base, tokenizer):
-    if kernel not in available_kernels(CPU):
-        pytest.skip(f"this processor lacks {kernel}")
-    tokens = tokenizer.encode(TEXT)
-    plain, packed = logits_of(real, tokens), logits_of(load_decoder(small_base, CPU, kernel=kernel), tokens)
-    divergence = (plain.softmax(-1) * (plain.log_softmax(-1) - packed.log_softmax(-1))).sum(-1)
-    assert divergence.mean() < most_divergence
-    assert (plain.argmax(-1) == packed.argmax(-1)).float().mean() >= 0.9
-
-
-@given(st.lists(st.lists(st.integers(0, 999), min_size=1, max_size=5), min_size=2, max_size=5))
+@given(st.lists(st.lists(st.integers(0, 999), min_size=1, max_size=20), min_size=2, max_size=5))
 def test_cached_equals_uncached_however_the_tokens_are_fed(tiny, feeds):
     tokens = [token for feed in feeds for token in feed]
     cache = tiny.new_cache(len(tokens))
@@ -127,10 +115,10 @@ def test_broken_model_folders_are_explained(tiny_base, tmp_path):
     folder = shutil.copytree(tiny_base, tmp_path / "model")
     (folder / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(ModelError, match="damaged or incomplete"):
-        load_decoder(folder, CPU)
+        load_decoder(StoredWeights(folder), CPU)
     (folder / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
     with pytest.raises(ModelError, match="architecture"):
-        load_decoder(folder, CPU)
+        load_decoder(StoredWeights(folder), CPU)
 
 
 @pytest.mark.parametrize(("cuda", "mps", "expected"), [(1, 1, "cuda"), (0, 1, "mps"), (0, 0, "cpu")])
@@ -148,3 +136,9 @@ def test_the_model_package_needs_nothing_heavier_than_torch():
     script = "import sys; from studybot.model import generation, loading, tokenizer; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"transformers", "pydantic", "faiss", "sqlalchemy"} & set(loaded.split())
+
+
+def test_timing_on_random_weights_needs_only_torch():
+    script = "import sys, studybot.model.timing; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"safetensors", "tokenizers", "transformers", "pydantic"} & set(loaded.split())

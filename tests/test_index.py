@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -47,6 +48,21 @@ def test_only_what_changed_is_embedded_and_another_reader_follows(fresh, course,
     assert counts(fresh.index()) == (1, 0, 1, 0, 0)
     assert counts(fresh.index(rebuild=True)) == (1, 0, 0, 0, 2)
     assert [result.source for result in reader.search("salt")] == ["ocean.md", "ocean.md"]
+
+
+def test_an_untouched_file_is_not_read_but_an_edit_that_keeps_its_size_and_date_is_seen(
+    fresh, course, monkeypatch
+):
+    monkeypatch.setattr("studybot.indexing.folder._COARSEST_CLOCK_SECONDS", 0)
+    file = course({"bees.txt": BEES}) / "bees.txt"
+    fresh.index(file.parent)
+    with monkeypatch.context() as patch:
+        patch.setattr("studybot.readers.load_bytes", None)
+        assert counts(fresh.index()) == (0, 0, 0, 1, 0)
+    before = file.stat()
+    file.write_text(BEES.replace("Bees", "Ants"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert counts(fresh.index()) == (0, 1, 0, 0, 1)
 
 
 def test_an_unreadable_file_is_named_and_keeps_its_last_good_version(fresh, course):

@@ -4,6 +4,7 @@ import pytest
 
 from studybot import Assistant, StudybotError
 from studybot.search.searcher import fuse
+from studybot.search.store import DATABASE_NAME, Store
 
 
 def test_a_paraphrase_finds_its_passage(assistant):
@@ -47,6 +48,17 @@ def test_a_query_is_only_text(assistant, query):
 def test_k_has_limits(assistant, k):
     with pytest.raises(StudybotError, match="1 to 50"):
         assistant.search("mask", k=k)
+
+
+def test_in_a_large_index_the_rarest_words_are_the_ones_scored(course, tmp_path, monkeypatch):
+    files = {f"{n}.txt": f"Bees visit flower {n}." for n in range(4)} | {"rare.txt": "Wasps hunt."}
+    Assistant(tmp_path / "index").index(course(files))
+    with Store(tmp_path / "index" / DATABASE_NAME).reading() as view:
+        assert len(view.keyword_matches("bees wasps", 9, None)) == 5
+        monkeypatch.setattr("studybot.search.keywords._MOST_SCORED", 3)
+        [found] = view.passages(view.keyword_matches("bees wasps", 9, None))
+        assert found.source == "rare.txt"
+        assert len(view.keyword_matches("bees wasps", 9, view.passage_ids())) == 5
 
 
 def test_fusion_favours_what_both_rankings_hold():

@@ -12,7 +12,7 @@ from studybot.answering.decoder_choice import SHIPPED_ADAPTER, choose_decoder
 from studybot.answering.writer import Writer
 from studybot.jsonl import write_records
 from studybot.model.adapters import Adapter
-from studybot.model.loading import load_decoder
+from studybot.model.loading import StoredWeights, load_decoder
 from studybot.model.sampling import Sampling
 from studybot.training import calibrating, perturbing
 from studybot.training.examples import Asked, Example
@@ -43,7 +43,7 @@ def run(out, on_step=lambda _: None, resume=False, **options):
 
 def test_only_replies_are_targets_and_sharing_passages_changes_no_logit(tiny_base, tokenizer):
     example = EXAMPLE.model_copy(update={"passages": EXAMPLE.passages * 12})  # several blocks of attention
-    decoder, packed = load_decoder(tiny_base, CPU, kernel="plain"), pack(example, tokenizer)
+    decoder, packed = load_decoder(StoredWeights(tiny_base), CPU), pack(example, tokenizer)
     replies = [
         [*tokenizer.encode(example.questions[0].answer), tokenizer.end],
         [prompt.decline_token(tokenizer)],
@@ -54,18 +54,19 @@ def test_only_replies_are_targets_and_sharing_passages_changes_no_logit(tiny_bas
         tokens = prompt.passage_tokens(tokenizer, example.passages) + prompt.question_tokens(
             tokenizer, asked.question
         )
-        alone.append(decoder.head(decoder(torch.tensor([tokens + reply[:-1]]))[0, -len(reply) :]))
+        alone.append(decoder.head(decoder(torch.tensor(tokens + reply[:-1]))[-len(reply) :]))
     torch.testing.assert_close(target_logits(decoder, packed), torch.cat(alone), atol=1e-4, rtol=0)
 
 
 def test_a_merged_adapter_gives_the_logits_that_training_saw(tiny_base, tokenizer):
-    decoder, packed = load_decoder(tiny_base, CPU, kernel="plain"), pack(EXAMPLE, tokenizer)
+    decoder, packed = load_decoder(StoredWeights(tiny_base), CPU), pack(EXAMPLE, tokenizer)
     before = target_logits(decoder, packed)
     add_lora(decoder, rank=2, top_layers=1)
     for tensor in decoder.parameters():
         if tensor.requires_grad:
-            torch.nn.init.normal_(tensor, std=0.1)
-    merged = load_decoder(tiny_base, CPU, extract_adapter(decoder), kernel="plain")
+            tensor.data = (torch.randn_like(tensor) / 10).half().float()  # as precise as the saved file
+    extract_adapter(decoder).save(Path())
+    merged = load_decoder(StoredWeights(tiny_base, Path()), CPU)
     torch.testing.assert_close(
         target_logits(merged, packed), target_logits(decoder, packed), atol=1e-4, rtol=0
     )

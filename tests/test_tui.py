@@ -4,6 +4,7 @@ from studybot_tui.app import StudybotApp
 from textual.widgets import Input
 
 from studybot import Assistant
+from studybot.client import Client
 
 
 async def until(pilot, selector, count=1):
@@ -28,14 +29,15 @@ async def test_questions_sent_while_loading_wait_their_turn_and_markup_stays_tex
 ):
     may_load = threading.Event()
 
-    class Slow(Assistant):
+    class Slow(Client):
         def load(self):
             may_load.wait()
-            super().load()
+            return super().load()
 
-    assistant = Slow(tmp_path / "index", model=str(tiny_base))
-    assistant.index(course({"[b]ees.txt": "Bees dance [/red] to show the way to flowers."}))
-    app = StudybotApp(assistant)
+    Assistant(tmp_path / "index").index(
+        course({"[b]ees.txt": "Bees dance [/red] to show the way to flowers."})
+    )
+    app = StudybotApp(Slow(index=tmp_path / "index", model=str(tiny_base)))
     async with app.run_test(size=(80, 24)) as pilot:
         assert isinstance(app.focused, Input)
         await send(pilot, "Why do bees dance [/b]?")
@@ -56,7 +58,7 @@ async def test_questions_sent_while_loading_wait_their_turn_and_markup_stays_tex
 
 
 async def test_a_missing_index_is_explained_and_the_question_is_given_back(tmp_path):
-    app = StudybotApp(Assistant(tmp_path / "none"))
+    app = StudybotApp(Client(index=tmp_path / "none"))
     async with app.run_test() as pilot:
         await until(pilot, "#status.problem")
         await send(pilot, " ")

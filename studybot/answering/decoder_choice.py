@@ -16,10 +16,10 @@ _FORMAT_VERSION = 1
 
 
 class TrainingCard(Value):
-    """Stands beside trained weights: an adapter's, or those of a decoder trained from scratch."""
+    """Stands beside trained weights: an adapter's, or those of a whole decoder."""
 
     format_version: int = _FORMAT_VERSION
-    base: str | None  # None when trained from scratch
+    base: str | None  # None for a whole decoder: one exported, or trained from scratch
     calibration: Calibration = Calibration()
 
     @classmethod

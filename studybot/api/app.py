@@ -9,21 +9,23 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse, Response, StreamingResponse
-from pydantic import BaseModel
 
 from studybot.api.failures import error_response, handle_failures
-from studybot.api.schemas import AskRequest, ErrorReply, Health, SearchRequest
+from studybot.api.schemas import AskRequest, Health, SearchRequest
 from studybot.assistant import Assistant
+from studybot.discovery import INSTANCE_HEADER
 from studybot.errors import StudybotError
-from studybot.types import Answer, AnswerEvent, AnswerPiece, PassagesFound, SearchResults
+from studybot.types import EVENT_TYPES, Answer, AnswerEvent, ErrorReply, SearchResults
 
 _KEEP_ALIVE_SECONDS = 10
-_EVENT_NAMES = {PassagesFound: "passages", AnswerPiece: "piece", Answer: "answer", ErrorReply: "error"}
+_EVENT_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 _STREAM_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 _FAILURES: dict[int | str, dict[str, Any]] = {status: {"model": ErrorReply} for status in (413, 422, 503)}
 
 
-def create_app(assistant: Assistant, worker: Executor, is_loaded: Callable[[], bool]) -> FastAPI:
+def create_app(
+    assistant: Assistant, worker: Executor, is_loaded: Callable[[], bool], instance: str
+) -> FastAPI:
     """All model work runs on `worker`, which should have one thread: torch uses every core already."""
     app = FastAPI(
         title="Studybot", version=version("studybot"), summary="Cited answers from course material."
@@ -72,8 +74,9 @@ def create_app(assistant: Assistant, worker: Executor, is_loaded: Callable[[], b
         )
 
     @app.get("/healthz")
-    async def healthz() -> Health:
+    async def healthz(response: Response) -> Health:
         """200 while the process runs."""
+        response.headers[INSTANCE_HEADER] = instance
         return Health(status="ok")
 
     @app.get("/readyz", response_model=Health, responses={503: {"model": ErrorReply}})
@@ -91,5 +94,5 @@ def create_app(assistant: Assistant, worker: Executor, is_loaded: Callable[[], b
     return app
 
 
-def _framed(event: BaseModel) -> str:
+def _framed(event: AnswerEvent | ErrorReply) -> str:
     return f"event: {_EVENT_NAMES[type(event)]}\ndata: {event.model_dump_json()}\n\n"

@@ -6,8 +6,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from studybot.api.schemas import ErrorReply
 from studybot.errors import InputError, StudybotError
+from studybot.types import ErrorReply
 
 MOST_BODY_BYTES = 64 * 1024
 _SEE_DOCS = "The routes and their bodies are described at /docs."

@@ -27,16 +27,3 @@ class SearchRequest(_Narrowing):
 
 class Health(BaseModel):
     status: str
-
-
-class ErrorDetail(BaseModel):
-    message: str
-    remedy: str
-
-
-class ErrorReply(BaseModel):
-    error: ErrorDetail
-
-    @classmethod
-    def of(cls, message: str, remedy: str) -> "ErrorReply":
-        return cls(error=ErrorDetail(message=message, remedy=remedy))

@@ -1,22 +1,32 @@
 """Runs the service: it listens at once, and loads the models meanwhile."""
 
 import errno
+import signal
 import socket
 import sys
+import uuid
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import uvicorn
 
 from studybot.api.app import create_app
 from studybot.assistant import Assistant
+from studybot.discovery import announcing
 from studybot.errors import InputError
+from studybot.settings import Settings
 
 
-def run_server(assistant: Assistant, host: str, port: int) -> None:
+def run_server(settings: Settings) -> None:
+    assistant = Assistant(**settings.model_dump(exclude={"server"}))
+    host, port, instance = settings.host, settings.port, uuid.uuid4().hex
     assistant.status()  # a missing index or a wrong adapter is reported before anything starts
-    with _listen(host, port) as listener, ThreadPoolExecutor(1, "models") as worker:
+    with (
+        _listen(host, port) as listener,
+        announcing(settings, listener.getsockname()[0], port, instance),
+        ThreadPoolExecutor(1, "models") as worker,
+    ):
         loading = worker.submit(assistant.load)
-        app = create_app(assistant, worker, lambda: loading.done() and not loading.exception())
+        app = create_app(assistant, worker, lambda: loading.done() and not loading.exception(), instance)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
 
         def on_loaded(_: Future[None]) -> None:
@@ -28,6 +38,8 @@ def run_server(assistant: Assistant, host: str, port: int) -> None:
         shown_host = f"[{host}]" if ":" in host else host
         print(f"Listening on http://{shown_host}:{port}, and loading the models.", file=sys.stderr)
         loading.add_done_callback(on_loaded)
+        # uvicorn raises the signal again once it has stopped, which by default would skip the cleaning up.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         server.run([listener])
         loading.result()
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from studybot.cli import asking, library, serving, teaching
+from studybot.cli import asking, engines, library, serving, teaching
 from studybot.cli.output import print_error
 from studybot.errors import StudybotError
 
@@ -28,6 +28,8 @@ for command in (
 app.command("eval")(teaching.evaluate)
 app.command()(teaching.examples)
 app.command()(teaching.train)
+app.command()(engines.bench)
+app.command()(engines.export)
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from studybot.cli.output import err, out, print_json, print_quoted
 def ask(
     question: Annotated[list[str], Argument(help="What you want to know.", show_default=False)],
     index: options.Index = None,
+    server: options.Server = None,
     source: options.Sources = None,
     highlights: options.Highlights = False,
     strictness: options.Strictness = None,
@@ -24,15 +25,14 @@ def ask(
     seed: options.Seed = None,
 ) -> None:
     """Answer a question from the course, with citations."""
-    from studybot.assistant import Assistant
+    from studybot.client import Client
     from studybot.types import Answer, AnswerPiece
 
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
-    assistant = Assistant(
-        index, device=device, model=model, adapter=adapter, strictness=strictness, **sampling
-    )
-    events = assistant.stream(" ".join(question), sources=source or (), highlights=highlights)
-    with err.status("Loading the models and searching"):
+    models = {"device": device, "model": model, "adapter": adapter}
+    client = Client(index=index, server=server, strictness=strictness, **models, **sampling)
+    with err.status("Searching"):
+        events = client.stream(" ".join(question), source or (), highlights)
         next(events)
     for event in events:
         if isinstance(event, AnswerPiece) and not as_json:
@@ -51,19 +51,19 @@ def search(
     query: Annotated[list[str], Argument(help="What to look for.", show_default=False)],
     k: Annotated[int, Option("-k", "--k", help="How many passages, up to 50.")] = 5,
     index: options.Index = None,
+    server: options.Server = None,
     source: options.Sources = None,
     highlights: options.Highlights = False,
     as_json: options.Json = False,
     device: options.Device = None,
 ) -> None:
     """List the passages that best fit a query."""
-    from studybot.assistant import Assistant
+    from studybot.client import Client
     from studybot.types import SearchResults
 
-    with err.status("Loading the models and searching"):
-        results = Assistant(index, device=device).search(
-            " ".join(query), k=k, sources=source or (), highlights=highlights
-        )
+    client = Client(index=index, server=server, device=device)
+    with err.status("Searching"):
+        results = client.search(" ".join(query), k, source or (), highlights)
     if as_json:
         print_json(SearchResults(results=results))
         return

@@ -10,6 +10,9 @@ _MODELS, _SAMPLING = "Models", "Sampling (greedy unless one of these is given)"
 Index = Annotated[
     Path | None, Option("--index", metavar="DIR", help="The index folder.", show_default="index/")
 ]
+Server = Annotated[
+    str | None, Option(metavar="URL", help="Ask this server, and load no models.", show_default=False)
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Sources = Annotated[
     list[str] | None,

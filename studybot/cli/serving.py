@@ -18,16 +18,15 @@ def serve(
 ) -> None:
     """Serve the HTTP API, with its documentation at /docs."""
     from studybot.api.server import run_server
-    from studybot.assistant import Assistant
     from studybot.settings import load_settings
 
-    address = load_settings(host=host, port=port)
-    assistant = Assistant(index, device=device, model=model, adapter=adapter, strictness=strictness)
-    run_server(assistant, address.host, address.port)
+    models = {"device": device, "model": model, "adapter": adapter}
+    run_server(load_settings(host=host, port=port, index=index, strictness=strictness, **models))
 
 
 def tui(
     index: options.Index = None,
+    server: options.Server = None,
     strictness: options.Strictness = None,
     device: options.Device = None,
     model: options.Model = None,
@@ -36,6 +35,7 @@ def tui(
     """Ask questions in a terminal app."""
     from studybot_tui.app import run_app
 
-    from studybot.assistant import Assistant
+    from studybot.client import Client
 
-    run_app(Assistant(index, device=device, model=model, adapter=adapter, strictness=strictness))
+    models = {"device": device, "model": model, "adapter": adapter}
+    run_app(Client(index=index, server=server, strictness=strictness, **models))

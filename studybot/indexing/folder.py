@@ -2,11 +2,13 @@
 
 import os
 import re
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from studybot.errors import InputError
 
+_COARSEST_CLOCK_SECONDS = 2  # FAT's
 _LITTER = {"thumbs.db", "desktop.ini", "__pycache__", "__macosx", "node_modules", "studybot.toml"}
 
 
@@ -46,6 +48,17 @@ def list_course(folder: Path, index: Path) -> Listing:
             "Put your papers, transcripts and notes in it, or name another folder.",
         )
     return listing
+
+
+def stamp_of(path: Path, code_version: str) -> str | None:
+    """None for a file that changed so lately that a further change could leave the same times."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    if time.time() - max(status.st_mtime, status.st_ctime) < _COARSEST_CLOCK_SECONDS:
+        return None
+    return f"{code_version}.{status.st_size}.{status.st_mtime_ns}.{status.st_ctime_ns}.{status.st_ino}"
 
 
 def _is_material(name: str) -> bool:

@@ -11,15 +11,16 @@ from filelock import FileLock, Timeout
 
 from studybot import readers
 from studybot.errors import IndexUnavailableError, InputError, UnreadableFileError
+from studybot.hub import DEFAULT_EMBEDDER
 from studybot.indexing.chunking import CHUNKER_VERSION, chunk
-from studybot.indexing.folder import Listing, list_course
+from studybot.indexing.folder import Listing, list_course, stamp_of
 from studybot.search.schema import IndexRow, SourceRow
 from studybot.search.store import DATABASE_NAME, Store, digest, searchable_text
 from studybot.types import FileProblem, IndexReport, Passage
 
-DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
 DEFAULT_FOLDER = Path("corpus")
 _EMBEDDED_AT_ONCE = 64
+_CODE_VERSION = f"{readers.READER_VERSION}.{CHUNKER_VERSION}"
 
 Embed = Callable[[str, list[str]], list[bytes]]  # the embedder's name and texts, to their vectors
 Progress = Callable[[str, float], None]  # the file in hand, and the share of the work that is done
@@ -98,16 +99,25 @@ class _Run:
         with self.store.reading() as view:
             known = view.sources()
         outcomes: Counter[str] = Counter()
+        stamps: dict[str, str] = {}
         for number, (source, path) in enumerate(listing.files.items()):
 
             def report(share: float, source: str = source, number: int = number) -> None:
                 self.progress(source, (number + share) / len(listing.files))
 
             report(0)
-            outcomes[self._update(source, path, known.get(source), report)] += 1
+            row, stamp = known.get(source), stamp_of(path, _CODE_VERSION)
+            if row and stamp and row.stamp == stamp and not row.problem:
+                outcomes["unchanged"] += 1
+                continue
+            outcome = self._update(source, path, row, report)
+            outcomes[outcome] += 1
+            if stamp and outcome != "skipped":
+                stamps[source] = stamp
         # Removal comes last, so that a renamed file finds its old vectors.
         out_of_reach = tuple(f"{folder}/" for folder in listing.closed_folders)
         with self.store.writing() as change:
+            change.note_stamps(stamps)
             for source in known.keys() - listing.files.keys():
                 if not source.startswith(out_of_reach):
                     change.remove_source(source)
@@ -132,7 +142,7 @@ class _Run:
         old_fingerprint, data = known.fingerprint if known else None, None
         try:
             data = readers.load_bytes(path)
-            fingerprint = f"{readers.READER_VERSION}.{CHUNKER_VERSION}.{hashlib.sha256(data).hexdigest()}"
+            fingerprint = f"{_CODE_VERSION}.{hashlib.sha256(data).hexdigest()}"
             if fingerprint == old_fingerprint:
                 if known and known.problem:
                     with self.store.writing() as change:

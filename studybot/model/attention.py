@@ -1,32 +1,46 @@
 """Grouped-query attention: (batch, heads, tokens, size) queries over fewer heads of keys and values."""
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
+
 _QUERIES_AT_ONCE = 128
+_FEW_QUERIES = 16
 
 
-def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
-    """`mask` is (queries, keys), true where attention is allowed, and never allows the future."""
-    if mask is not None and queries.device.type == "cpu" and queries.shape[2] == keys.shape[2]:
-        return _in_blocks(queries, keys, values, mask)
-    is_causal = mask is None and queries.shape[2] > 1
-    return F.scaled_dot_product_attention(
-        queries, keys, values, attn_mask=mask, is_causal=is_causal, enable_gqa=True
-    )
+def attention_under(mask: Tensor, heads_per_group: int, dtype: torch.dtype) -> Attend:
+    """`mask` is (queries, keys), true where attention is allowed, and never allows the future.
+
+    It is always explicit, since `is_causal` aligns its triangle wrongly after a cached prefix.
+    """
+    penalty = torch.zeros_like(mask, dtype=dtype).masked_fill_(~mask, -torch.inf)
+    if len(mask) > _FEW_QUERIES and mask.device.type == "cpu":
+        return partial(_in_blocks, penalty)
+    return partial(_fused, penalty.repeat(heads_per_group, 1))
 
 
-def _in_blocks(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-    """For training on a CPU, where the fused kernel computes the masked future and is slow in reverse."""
+def _fused(penalty: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    """A group's heads pass as further queries of one head, so its keys are read once and never copied."""
+    grouped = queries.reshape(len(keys), keys.shape[1], len(penalty), -1)
+    return F.scaled_dot_product_attention(grouped, keys, values, penalty).reshape(queries.shape)
+
+
+def _in_blocks(penalty: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    """On a CPU the fused kernel computes the masked future, and is slow in bfloat16 and in reverse."""
     batch, heads, tokens, size = queries.shape
-    groups = keys.shape[1]
-    penalty = torch.zeros_like(mask, dtype=queries.dtype).masked_fill_(~mask, -torch.inf)
+    groups, earlier = keys.shape[1], keys.shape[2] - tokens
     blocks, start = [], 0
     for block in (queries * size**-0.5).split(_QUERIES_AT_ONCE, dim=2):
-        end = min(tokens, start + _QUERIES_AT_ONCE)
-        scores = block.reshape(batch, groups, -1, size) @ keys[:, :, :end].mT
-        shares = (scores.view(batch, heads, -1, end) + penalty[start:end, :end]).softmax(-1)
-        blocks.append((shares.view(batch, groups, -1, end) @ values[:, :, :end]).view(batch, heads, -1, size))
+        end = start + block.shape[2]
+        seen = earlier + end
+        scores = block.reshape(batch, groups, -1, size) @ keys[:, :, :seen].mT
+        shares = (scores.view(batch, heads, -1, seen) + penalty[start:end, :seen]).softmax(-1)
+        mixed = shares.view(batch, groups, -1, seen) @ values[:, :, :seen]
+        blocks.append(mixed.view(batch, heads, -1, size))
         start = end
     return torch.cat(blocks, dim=2)

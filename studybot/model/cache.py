@@ -11,13 +11,17 @@ class KVCache:
         self, config: DecoderConfig, capacity: int, device: torch.device, dtype: torch.dtype
     ) -> None:
         shape = (config.num_hidden_layers, 1, config.num_key_value_heads, capacity, config.head_size)
-        self._keys = torch.empty(shape, device=device, dtype=dtype)
-        self._values = torch.empty(shape, device=device, dtype=dtype)
+        # Zeros, since a masked slot still takes part in attention, and a stray NaN there would spread.
+        self._keys = torch.zeros(shape, device=device, dtype=dtype).unbind()
+        self._values = torch.zeros(shape, device=device, dtype=dtype).unbind()
+        self.capacity = capacity
         self.length = 0  # lowering it forgets the latest tokens
 
-    def extend(self, layer: int, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
-        """Stores one layer's new (1, kv heads, tokens, head size) entries, and returns all of its entries."""
-        end = self.length + keys.shape[2]
-        self._keys[layer, :, :, self.length : end] = keys
-        self._values[layer, :, :, self.length : end] = values
-        return self._keys[layer, :, :, :end], self._values[layer, :, :, :end]
+    def extend(
+        self, layer: int, positions: Tensor, keys: Tensor, values: Tensor, visible: int
+    ) -> tuple[Tensor, Tensor]:
+        """Stores a layer's new (1, kv heads, tokens, head size) entries, and returns the first `visible`."""
+        return (
+            self._keys[layer].index_copy_(2, positions, keys).narrow(2, 0, visible),
+            self._values[layer].index_copy_(2, positions, values).narrow(2, 0, visible),
+        )

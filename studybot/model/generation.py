@@ -8,8 +8,13 @@ from torch import Tensor
 from studybot.errors import ModelError
 from studybot.model.decoder import Decoder
 from studybot.model.sampling import Sampling
+from studybot.model.static_step import WIDTH, StaticStep
 
 _LONGEST_MATCH = 4
+
+
+def wants_static_steps(decoder: Decoder) -> bool:
+    return decoder.device.type == "cuda"
 
 
 class Generation:
@@ -23,10 +28,11 @@ class Generation:
                 f"The prompt and answer need {self._limit} tokens, more than this model can hold.",
                 "Ask a shorter question, or use a model with a longer context.",
             )
-        self._cache = decoder.new_cache(self._limit)
+        self._step = StaticStep.lend(decoder, self._limit, self) if wants_static_steps(decoder) else None
+        self._cache = self._step.cache if self._step else decoder.new_cache(self._limit)
         self.next_logits = self._feed(prompt, wanted=1)[0].clone()
 
-    def tokens(self, sampling: Sampling, end: int, most_drafted: int = 8) -> Iterator[int]:
+    def tokens(self, sampling: Sampling, end: int, most_drafted: int = 7) -> Iterator[int]:
         """Answers mostly repeat their passages, so one pass also checks the tokens that followed there.
 
         A drafted token is kept only if it is the one chosen anyway, so drafting never changes the text.
@@ -34,8 +40,7 @@ class Generation:
         generator = sampling.new_generator()
         rows, draft = self.next_logits[None], list[int]()
         while True:
-            for logits, drafted in zip(rows, [*draft, None], strict=True):
-                token = sampling.choose(logits, generator)
+            for token, drafted in zip(sampling.choices(rows, generator), [*draft, None], strict=True):
                 if token == end:
                     return
                 self._text.append(token)
@@ -48,11 +53,13 @@ class Generation:
             draft = draft_from_earlier(self._text, min(most_drafted, self._limit - len(self._text)))
             rows = self._feed([self._text[-1], *draft], wanted=len(draft) + 1)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def _feed(self, tokens: list[int], wanted: int) -> Tensor:
         """The (wanted, vocabulary) logits after the last `wanted` of `tokens`."""
-        states = self._decoder(torch.tensor([tokens], device=self._decoder.device), self._cache)
-        logits: Tensor = self._decoder.head(states[0, -wanted:])
+        if self._step and len(tokens) <= WIDTH:
+            return self._step.logits(tokens)[-wanted:]
+        states = self._decoder(torch.tensor(tokens, device=self._decoder.device), self._cache)
+        logits: Tensor = self._decoder.head(states[-wanted:])
         return logits
 
 

@@ -1,7 +1,9 @@
 """Reads and writes a decoder as a Hugging Face folder."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -9,11 +11,13 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from studybot.devices import working_dtype
 from studybot.errors import ModelError
-from studybot.model.adapters import Adapter
+from studybot.model import int8
+from studybot.model.adapters import WEIGHTS_FILE, Adapter
 from studybot.model.config import DecoderConfig
 from studybot.model.decoder import Decoder
-from studybot.model.kernels import Kernel, available_kernels, projection
+from studybot.model.weight_cache import cached
 
 _LAYER_PARTS = {
     "attention_norm": ["input_layernorm"],
@@ -38,43 +42,64 @@ def _stored_names(config: DecoderConfig) -> dict[str, list[str]]:
     return {ours: [f"{part}.weight" for part in parts] for ours, parts in names.items()}
 
 
-def load_decoder(
-    folder: Path,
-    device: torch.device,
-    adapter: Adapter | None = None,
-    kernel: Kernel | None = None,
-    dtype: torch.dtype = torch.float32,
-) -> Decoder:
-    """Converts one weight at a time, so that a float32 copy of a packed model never exists."""
-    config = DecoderConfig.read(folder)
-    kernel = kernel or available_kernels(device)[0]
+class StoredWeights:
+    """A folder's tensors under our modules' names, with an adapter merged in. Each is read when asked for."""
+
+    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
+        self.config = DecoderConfig.read(folder)
+        self._folder, self._names = folder, _stored_names(self.config)
+        self._adapter = Adapter.read(adapter) if adapter else None
+        self._own_files = sorted(folder.glob("model*.safetensors"))
+        self.files = [
+            folder / "config.json",
+            *self._own_files,
+            *([adapter / WEIGHTS_FILE] if adapter else []),
+        ]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def read(self, name: str) -> Tensor:
+        try:
+            weight = torch.cat([self._stored[part] for part in self._names[name]])
+            if weight.shape != self._shapes[f"{name}.weight"]:
+                raise KeyError(self._names[name][0])
+        except (OSError, SafetensorError, KeyError) as error:
+            raise ModelError(
+                f"The weights in {self._folder} are damaged or incomplete ({error}).",
+                "Delete them and fetch them again.",
+            ) from error
+        return self._adapter.merged(name, weight) if self._adapter else weight
+
+    @cached_property
+    def _stored(self) -> dict[str, Tensor]:
+        return {name: tensor for file in self._own_files for name, tensor in load_file(file).items()}
+
+    @cached_property
+    def _shapes(self) -> dict[str, torch.Size]:
+        with torch.device("meta"):
+            return {name: tensor.shape for name, tensor in Decoder(self.config).state_dict().items()}
+
+
+def load_fastest(weights: StoredWeights, device: torch.device, cache: Path) -> Decoder:
+    if int8.suits(weights.config, device):
+        tensors = cached(cache, weights.files, lambda: int8.quantise(weights.config, weights.read))
+        return int8.assemble(weights.config, tensors)
+    return load_decoder(weights, device, working_dtype(device) if device.type == "cuda" else torch.float32)
+
+
+def load_decoder(weights: StoredWeights, device: torch.device, dtype: torch.dtype = torch.float32) -> Decoder:
+    """The plain path. In float32 it is the reference for all others."""
     with torch.device("meta"):
-        decoder = Decoder(config)
-    try:
-        stored: dict[str, Tensor] = {}
-        for file in sorted(folder.glob("model*.safetensors")):
-            stored |= load_file(file)
-        for name, parts in _stored_names(config).items():
-            module = decoder.get_submodule(name)
-            weight = torch.cat([stored[part] for part in parts])
-            if weight.shape != module.get_parameter("weight").shape:
-                raise KeyError(parts[0])
-            if isinstance(module, nn.Linear):
-                weight = adapter.merged(name, weight) if adapter else weight
-                decoder.set_submodule(name, projection(weight.to(device, dtype), kernel))
-            else:
-                # Looking up a row loses nothing in the stored precision.
-                kept = weight.dtype if name == "embedding" and device.type == "cpu" else dtype
-                module.weight = nn.Parameter(weight.to(device, kept), requires_grad=False)
-    except (OSError, SafetensorError, KeyError) as error:
-        raise ModelError(
-            f"The weights in {folder} are damaged or incomplete ({error}).",
-            "Delete them and fetch them again.",
-        ) from error
+        decoder = Decoder(weights.config)
+    for name in weights:
+        shared = name == "head" and weights.config.tie_word_embeddings
+        weight = decoder.embedding.weight if shared else weights.read(name).to(device, dtype)
+        decoder.get_submodule(name).weight = nn.Parameter(weight, requires_grad=False)
     return decoder.eval()
 
 
-def save_decoder(decoder: Decoder, folder: Path) -> None:
+def as_stored(decoder: Decoder) -> dict[str, Tensor]:
     config = decoder.config
     kv_rows = config.num_key_value_heads * config.head_size
     stored: dict[str, Tensor] = {}
@@ -82,6 +107,10 @@ def save_decoder(decoder: Decoder, folder: Path) -> None:
         weight = decoder.get_parameter(f"{name}.weight").detach().cpu()
         rows = [config.hidden_size, kv_rows, kv_rows] if name.endswith("qkv") else len(weight) // len(parts)
         stored |= {part: piece.clone() for part, piece in zip(parts, torch.split(weight, rows), strict=True)}
-    save_file(stored, folder / "model.safetensors", metadata={"format": "pt"})
-    stated = {"architectures": ["LlamaForCausalLM"], "model_type": "llama", **asdict(config)}
+    return stored
+
+
+def save_decoder(decoder: Decoder, folder: Path) -> None:
+    save_file(as_stored(decoder), folder / "model.safetensors", metadata={"format": "pt"})
+    stated = {"architectures": ["LlamaForCausalLM"], "model_type": "llama", **asdict(decoder.config)}
     (folder / "config.json").write_text(json.dumps(stated, indent=2), encoding="utf-8")

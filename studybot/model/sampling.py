@@ -1,5 +1,6 @@
 """Choosing the next token."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
@@ -36,7 +37,8 @@ class Sampling:
             generator.manual_seed(self.seed)
         return generator
 
-    def choose(self, logits: Tensor, generator: torch.Generator) -> int:
+    def choices(self, rows: Tensor, generator: torch.Generator) -> Iterator[int]:
+        """A token for each row of logits, in one trip from the device. Only those reached are drawn."""
         if self.is_greedy:
-            return int(logits.argmax())
-        return int(torch.multinomial(self.probabilities(logits), 1, generator=generator))
+            return iter(rows.argmax(-1).tolist())
+        return (int(torch.multinomial(self.probabilities(row), 1, generator=generator)) for row in rows.cpu())

@@ -2,71 +2,91 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
 from safetensors import SafetensorError
-from sentence_transformers import CrossEncoder, SentenceTransformer
 
-from studybot.devices import cpu_has_bfloat16
 from studybot.errors import ModelError
-from studybot.hub import model_folder
+from studybot.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, model_folder
+from studybot.search.bert import Bert
 
 
 @contextmanager
-def _loading(name: str, device: torch.device) -> Iterator[dict[str, Any]]:
-    """Yields the arguments that load a model from disk, and puts a failure to do so into words."""
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+def _loading(name: str) -> Iterator[Path]:
     try:
-        yield {"model_name_or_path": str(model_folder(name)), "device": str(device), "local_files_only": True}
+        yield model_folder(name)
     except (OSError, ValueError, SafetensorError) as error:
         cause = str(error).partition("\n")[0][:120]
         raise ModelError(f"Can't load the model {name} ({cause}).", "Check it, or fetch it again.") from error
 
 
-def _fastest_dtype(device: torch.device) -> torch.dtype:
-    return torch.bfloat16 if device.type == "cpu" and cpu_has_bfloat16() else torch.float32
+def _quieten_transformers() -> None:
+    import transformers
+
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 class Embedder:
-    def __init__(self, name: str, device: torch.device) -> None:
-        with _loading(name, device) as arguments:
-            self._model = SentenceTransformer(**arguments).to(_fastest_dtype(device))
+    def __init__(self, name: str, device: torch.device, full_precision: bool = False) -> None:
+        self._bert = None
+        with _loading(name) as folder:
+            if name == DEFAULT_EMBEDDER:
+                self._bert = Bert(folder, device, full_precision)
+            else:
+                from sentence_transformers import SentenceTransformer
+
+                _quieten_transformers()
+                self._other = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
         # The e5 family was trained with these prefixes, and its files don't say so.
         is_e5 = "e5-" in name.lower()
         self._query_prompt = "query: " if is_e5 else None
         self._passage_prompt = "passage: " if is_e5 else None
 
     def queries(self, texts: list[str]) -> NDArray[np.float32]:
-        return _unit(self._model.encode_query(texts, prompt=self._query_prompt, show_progress_bar=False))
+        if self._bert:
+            return _unit(self._bert.mean_states([f"{self._query_prompt}{text}" for text in texts]))
+        return _unit(self._other.encode_query(texts, prompt=self._query_prompt, show_progress_bar=False))
 
     def passages(self, texts: list[str]) -> NDArray[np.float32]:
+        if self._bert:
+            return _unit(self._bert.mean_states([f"{self._passage_prompt}{text}" for text in texts]))
         return _unit(
-            self._model.encode_document(
+            self._other.encode_document(
                 texts, prompt=self._passage_prompt, batch_size=8, show_progress_bar=False
             )
         )
 
 
 def _unit(embeddings: object) -> NDArray[np.float32]:
-    vectors = np.array(embeddings, dtype="<f4")
+    vectors = np.asarray(embeddings, dtype="<f4")
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors
 
 
 class Reranker:
-    def __init__(self, name: str, device: torch.device) -> None:
-        with _loading(name, device) as arguments:
-            self._model = CrossEncoder(**arguments, activation_fn=torch.nn.Identity()).to(
-                _fastest_dtype(device)
-            )
+    def __init__(self, name: str, device: torch.device, full_precision: bool = False) -> None:
+        self._bert = None
+        with _loading(name) as folder:
+            if name == DEFAULT_RERANKER:
+                self._bert = Bert(folder, device, full_precision)
+            else:
+                from sentence_transformers import CrossEncoder
+
+                _quieten_transformers()
+                self._other = CrossEncoder(
+                    str(folder), device=str(device), local_files_only=True, activation_fn=torch.nn.Identity()
+                )
 
     def scores(self, query: str, texts: list[str]) -> list[float]:
         """Logits: about -11 for an unrelated text, up to about 11 for one that plainly answers the query."""
+        if not texts:
+            return []
+        if self._bert:
+            return self._bert.pair_logits(query, texts)
         pairs = [(query, text) for text in texts]
         # Small batches of like lengths waste less on padding.
-        return [float(score) for score in self._model.predict(pairs, batch_size=4, show_progress_bar=False)]
+        return [float(score) for score in self._other.predict(pairs, batch_size=4, show_progress_bar=False)]

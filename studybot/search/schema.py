@@ -28,6 +28,7 @@ class SourceRow(IndexTable, table=True):
 
     path: str = Field(primary_key=True)
     fingerprint: str | None = None  # of the bytes and the code that gave its passages; None if it has none
+    stamp: str | None = None  # of the file's size and times; while it holds, the bytes needn't be read
     problem: str | None = None  # why its present bytes can't be read
     warnings: list[str] = Field(default_factory=list, sa_type=JSON)
 

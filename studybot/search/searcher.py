@@ -18,7 +18,7 @@ _HIGHLIGHT_BONUS = 0.3  # in the reranker's logits: enough to settle a near tie,
 
 class Searcher:
     def __init__(self, store: Store, embedder_named: Callable[[str], Embedder], reranker: Reranker) -> None:
-        self._store, self._embedder_named, self._reranker = store, embedder_named, reranker
+        self._store, self._embedder_named, self.reranker = store, embedder_named, reranker
         self._vectors = VectorIndex()
 
     def search(
@@ -41,7 +41,7 @@ class Searcher:
             return view.passages(fuse(rankings)[:count])
 
     def rerank(self, query: str, passages: list[Passage]) -> list[Hit]:
-        scores = self._reranker.scores(query, [searchable_text(passage) for passage in passages])
+        scores = self.reranker.scores(query, [searchable_text(passage) for passage in passages])
         hits = [
             Hit(passage=passage, score=score + _HIGHLIGHT_BONUS * passage.highlighted)
             for passage, score in zip(passages, scores, strict=True)

@@ -115,6 +115,10 @@ class Transaction:
         source.problem = problem
         self._session.add(source)
 
+    def note_stamps(self, stamps: dict[str, str]) -> None:
+        for path, stamp in stamps.items():
+            self._session.get_one(SourceRow, path).stamp = stamp
+
     def remove_source(self, path: str) -> None:
         connection = self._session.connection()
         keywords.remove_source(connection, path)

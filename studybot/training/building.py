@@ -9,8 +9,7 @@ import torch
 
 from studybot.answering.decoder_choice import DEFAULT_BASE
 from studybot.errors import InputError
-from studybot.hub import model_folder
-from studybot.indexing.sync import DEFAULT_EMBEDDER
+from studybot.hub import DEFAULT_EMBEDDER, model_folder
 from studybot.jsonl import write_records
 from studybot.model.tokenizer import Tokenizer
 from studybot.search.encoders import Embedder, Reranker

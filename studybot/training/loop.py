@@ -35,10 +35,8 @@ class Step:
 def target_logits(decoder: Decoder, pack: Pack) -> Tensor:
     """(targets, vocabulary). The head is a seventh of the model, so the other tokens skip it."""
     device = decoder.device
-    states = decoder(
-        pack.tokens[None].to(device), positions=pack.positions.to(device), mask=pack.mask().to(device)
-    )
-    logits: Tensor = decoder.head(states[0, pack.predictors.to(device)])
+    states = decoder.states(pack.tokens.to(device), pack.positions.to(device), pack.mask().to(device))
+    logits: Tensor = decoder.head(states[pack.predictors.to(device)])
     return logits.float()
 
 

@@ -21,11 +21,11 @@ class LowRank(nn.Module):
         self.b = nn.Parameter(torch.zeros(frozen.out_features, rank, device=device))
 
     def forward(self, x: Tensor) -> Tensor:
-        rows = x.flatten(0, -2).to(self.frozen.weight.dtype)
+        rows = x.to(self.frozen.weight.dtype)
         narrow = F.linear(rows, self.a.to(rows.dtype))
         # In place, since at these widths one more pass over the output costs as much as both factors.
         product: Tensor = self.frozen(rows).addmm_(narrow, self.b.to(rows.dtype).T, alpha=_SCALE)
-        return product.unflatten(0, x.shape[:-1])  # type: ignore[no-any-return, no-untyped-call]
+        return product
 
 
 def add_lora(decoder: Decoder, rank: int, top_layers: int) -> None:

@@ -5,16 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import torch
-from torch import nn
 
 from studybot.answering.confidence import Signals
 from studybot.answering.decoder_choice import CARD_FILE, TrainingCard
-from studybot.devices import cpu_has_bfloat16
+from studybot.devices import working_dtype
 from studybot.errors import InputError
 from studybot.hub import model_folder
 from studybot.model.config import DecoderConfig
 from studybot.model.decoder import Decoder
-from studybot.model.loading import load_decoder, save_decoder
+from studybot.model.loading import StoredWeights, load_decoder, save_decoder
 from studybot.model.tokenizer import Tokenizer
 from studybot.training import calibrating
 from studybot.training.examples import TRAIN_FILE, VALIDATION_FILE, Example, read_examples
@@ -100,12 +99,7 @@ def _packed(examples: list[Example], tokenizer: Tokenizer) -> list[Pack]:
 
 
 def _adapted_decoder(base: Path, options: TrainingOptions, device: torch.device) -> Decoder:
-    halves = (
-        torch.cuda.is_bf16_supported(False)
-        if device.type == "cuda"
-        else device.type == "cpu" and cpu_has_bfloat16()
-    )
-    decoder = load_decoder(base, device, kernel="plain", dtype=torch.bfloat16 if halves else torch.float32)
+    decoder = load_decoder(StoredWeights(base), device, working_dtype(device))
     add_lora(decoder, options.rank, options.layers)
     return decoder
 
@@ -119,6 +113,4 @@ def _tiny_decoder(tokenizer: Tokenizer) -> Decoder:
         num_attention_heads=4,
         num_key_value_heads=2,
     )
-    decoder = Decoder(config)
-    nn.init.normal_(decoder.embedding.weight, std=0.02)  # it is also the head, so N(0, 1) gives wild logits
-    return decoder
+    return Decoder.with_random_weights(config)

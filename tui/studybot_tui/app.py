@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Footer, Input, Static
 from tqdm import tqdm
 
-from studybot.assistant import Assistant
+from studybot.client import Client
 from studybot.errors import InputError
 from studybot.questions import checked_question
 from studybot_tui.exchange import Exchange
@@ -30,9 +30,9 @@ class StudybotApp(App[None]):
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
 
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, client: Client) -> None:
         super().__init__()
-        self.worker = AssistantWorker(assistant, self.post_message)
+        self.worker = AssistantWorker(client, self.post_message)
         self._exchanges: list[Exchange] = []
         self._status = Static("Studybot · loading the models; you can type meanwhile", id="status")
         self._welcome = Static(_WELCOME, id="welcome")
@@ -65,12 +65,8 @@ class StudybotApp(App[None]):
         self._follow()
 
     def on_loaded(self, message: Loaded) -> None:
-        status = message.status
-        skipped = f", {len(status.skipped)} skipped" if status.skipped else ""
         self._status.remove_class("problem")
-        self._status.update(
-            Content(f"Studybot · ready · sources: {len(status.sources)}{skipped} · {status.folder}")
-        )
+        self._status.update(Content(f"Studybot · ready · {message.summary}"))
 
     def on_started(self, message: Started) -> None:
         self._exchanges[message.ticket].start()
@@ -102,10 +98,10 @@ class StudybotApp(App[None]):
         self.call_after_refresh(self._conversation.scroll_end, animate=False)
 
 
-def run_app(assistant: Assistant) -> None:
+def run_app(client: Client) -> None:
     # Made later, tqdm's process lock would want the real standard error, which Textual has taken by then.
     tqdm.get_lock()
-    app = StudybotApp(assistant)
+    app = StudybotApp(client)
     app.run()
     if not app.worker.has_stopped(patience_seconds=0.3):
         # Python aborts if it shuts down under a thread that is inside torch. That thread only reads.

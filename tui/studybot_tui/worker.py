@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from studybot.assistant import Assistant
+from studybot.client import Client
 from studybot.errors import StudybotError
-from studybot.types import AnswerEvent, Status
+from studybot.types import AnswerEvent
 
 
 @dataclass
 class Loaded(Message):
-    status: Status
+    summary: str
 
 
 @dataclass
@@ -42,8 +42,8 @@ class Crashed(Message):
 class AssistantWorker:
     """Loads the models, then answers questions in the order that they were sent."""
 
-    def __init__(self, assistant: Assistant, post: Callable[[Message], object]) -> None:
-        self._assistant, self._post = assistant, post
+    def __init__(self, client: Client, post: Callable[[Message], object]) -> None:
+        self._client, self._post = client, post
         self._questions: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="assistant", daemon=True)
@@ -75,8 +75,7 @@ class AssistantWorker:
 
     def _load(self, ticket: int | None) -> bool:
         try:
-            self._assistant.load()
-            self._post(Loaded(self._assistant.status()))
+            self._post(Loaded(self._client.load()))
         except StudybotError as error:
             self._post(Failed(ticket, error))
             return False
@@ -85,7 +84,7 @@ class AssistantWorker:
     def _answer(self, ticket: int, question: str) -> None:
         self._post(Started(ticket))
         try:
-            for event in self._assistant.stream(question):
+            for event in self._client.stream(question):
                 if self._stopping.is_set():
                     return
                 self._post(Progressed(ticket, event))

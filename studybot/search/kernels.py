@@ -1,4 +1,4 @@
-"""Matrix products over weights packed at 16 bits, which halves the memory traffic of each token on a CPU."""
+"""Matrix products over weights packed at 16 bits, which halves their memory traffic on a CPU."""
 
 from typing import Literal
 
@@ -13,9 +13,9 @@ Kernel = Literal["plain", "packed-float16", "packed-bfloat16"]
 class PackedFloat16(nn.Module):
     """FBGEMM, on x86 with AVX2. Activations and sums stay in float32."""
 
-    def __init__(self, weight: Tensor) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self._packed = torch.ops.quantized.linear_prepack_fp16(weight.float(), None)
+        self._packed = torch.ops.quantized.linear_prepack_fp16(weight.float(), bias)
 
     def forward(self, x: Tensor) -> Tensor:
         product: Tensor = torch.ops.quantized.linear_dynamic_fp16(x, self._packed)
@@ -23,15 +23,17 @@ class PackedFloat16(nn.Module):
 
 
 class PackedBfloat16(nn.Module):
-    """oneDNN, on x86 with AVX-512 BF16. Activations are rounded too, which doubles the rate of prefill."""
+    """oneDNN, on x86 with AVX-512 BF16. Activations are rounded too, which doubles the rate."""
 
-    def __init__(self, weight: Tensor) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self._packed = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16())
+        self._packed, self._bias = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16()), bias
 
     def forward(self, x: Tensor) -> Tensor:
-        product: Tensor = torch.ops.mkldnn._linear_pointwise(x.bfloat16(), self._packed, None, "none", [], "")
-        return product.float()
+        product: Tensor = torch.ops.mkldnn._linear_pointwise(
+            x.bfloat16(), self._packed, self._bias, "none", [], ""
+        )
+        return product.to(x.dtype)
 
 
 def available_kernels(device: torch.device) -> list[Kernel]:
@@ -44,11 +46,13 @@ def available_kernels(device: torch.device) -> list[Kernel]:
     return [*kernels, "plain"]
 
 
-def projection(weight: Tensor, kernel: Kernel) -> nn.Module:
+def projection(weight: Tensor, kernel: Kernel, bias: Tensor | None = None) -> nn.Module:
     if kernel == "packed-float16":
-        return PackedFloat16(weight)
+        return PackedFloat16(weight, bias)
     if kernel == "packed-bfloat16":
-        return PackedBfloat16(weight)
+        return PackedBfloat16(weight, bias)
     linear = nn.Linear(weight.shape[1], weight.shape[0], bias=False, device="meta")
     linear.weight = nn.Parameter(weight, requires_grad=False)
+    if bias is not None:
+        linear.bias = nn.Parameter(bias, requires_grad=False)
     return linear

@@ -1,0 +1,1 @@
+"""Measures speed and memory, beside other engines on the same weights."""

@@ -1,0 +1,47 @@
+"""Writes the decoder, with its adapter merged in, for other engines to run."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import torch
+
+from studybot.answering.decoder_choice import DecoderChoice, TrainingCard
+from studybot.errors import InputError
+from studybot.hub import model_folder
+from studybot.model.gguf_file import write_gguf
+from studybot.model.loading import StoredWeights, as_stored, load_decoder, save_decoder
+from studybot.model.tokenizer import CHAT_TEMPLATE, END_OF_TURN, Tokenizer
+
+GGUF_FILE = "studybot-q8_0.gguf"
+
+
+def export_decoder(choice: DecoderChoice, out: Path) -> None:
+    """`out` becomes a Hugging Face folder with a GGUF file in it, whole or not at all."""
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} already holds something.", "Name a new or empty folder.")
+    base = model_folder(choice.base)
+    end = Tokenizer(base).end
+    decoder = load_decoder(StoredWeights(base, choice.adapter), torch.device("cpu"))
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out) as name:
+        scratch = Path(name)
+        write_gguf(scratch / GGUF_FILE, decoder.config, as_stored(decoder), base)
+        save_decoder(decoder, scratch)
+        shutil.copyfile(base / "tokenizer.json", scratch / "tokenizer.json")
+        stated = {
+            "generation_config.json": {"eos_token_id": end, "pad_token_id": end},
+            "tokenizer_config.json": {
+                "tokenizer_class": "PreTrainedTokenizerFast",
+                "eos_token": END_OF_TURN,
+                "clean_up_tokenization_spaces": False,
+                "chat_template": CHAT_TEMPLATE,
+            },
+        }
+        for file, fields in stated.items():
+            (scratch / file).write_text(json.dumps(fields, indent=2), encoding="utf-8")
+        if choice.calibration:
+            TrainingCard(base=None, calibration=choice.calibration).save(scratch)
+        for path in list(scratch.iterdir()):
+            path.replace(out / path.name)

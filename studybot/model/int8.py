@@ -1,0 +1,117 @@
+"""The decoder at 8 bits, for a CPU, where the time of a token is the time to read the weights.
+
+A few channels hold values hundreds of times the rest, which would leave the others no bits. So every
+projection's input is first turned by an orthogonal matrix, which spreads those over all channels and which
+the weights undo. Only the turn before `down` costs anything; the others are folded into the weights.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+from studybot.devices import cpu_has_int8, working_dtype
+from studybot.model.config import DecoderConfig
+from studybot.model.decoder import PROJECTIONS, Decoder
+
+_BLOCK = 64
+_FEW_ROWS = 8  # up to here reading the weights costs more than the arithmetic, so inputs keep their 16 bits
+
+
+def suits(config: DecoderConfig, device: torch.device) -> bool:
+    vectorised = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    fits = config.head_size % _BLOCK == 0 and config.intermediate_size % _BLOCK == 0
+    return device.type == "cpu" and vectorised and fits
+
+
+@cache
+def _hadamard(dtype: torch.dtype) -> Tensor:
+    """(block, block): orthogonal, its own inverse, and exact in bfloat16."""
+    matrix = torch.ones(1, 1)
+    while len(matrix) < _BLOCK:
+        matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
+    return matrix.div_(_BLOCK**0.5).to(dtype)
+
+
+def _turned_in_blocks(x: Tensor) -> Tensor:
+    return (x.reshape(-1, _BLOCK) @ _hadamard(x.dtype)).view(x.shape)
+
+
+def _turned(x: Tensor) -> Tensor:
+    """Mixes the blocks of each row too."""
+    blocks = x.shape[1] // _BLOCK
+    mixing = torch.linalg.qr(torch.randn(blocks, blocks, generator=torch.Generator().manual_seed(0))).Q
+    turned: Tensor = mixing @ _turned_in_blocks(x).view(len(x), blocks, _BLOCK)
+    return turned.view(x.shape)
+
+
+def quantise(config: DecoderConfig, weight_of: Callable[[str], Tensor]) -> dict[str, Tensor]:
+    """From each module's float weight to the tensors that `assemble` takes."""
+
+    def reading(name: str, norm: str) -> Tensor:
+        # RMSNorm without its gains commutes with a turn.
+        return _turned(weight_of(name).float() * weight_of(norm))
+
+    def writing(name: str) -> Tensor:
+        return _turned(_turned_in_blocks(weight_of(name).float()).T.contiguous()).T.contiguous()
+
+    tensors = {"embedding": _turned(weight_of("embedding").float()).bfloat16()}
+
+    def store(name: str, weight: Tensor) -> None:
+        scales = (weight.abs().amax(1) / 127).clamp_(min=1e-12).bfloat16()
+        tensors[f"{name}.levels"] = weight.div_(scales[:, None]).round_().clamp_(-127, 127).to(torch.int8)
+        tensors[f"{name}.scales"] = scales
+
+    store("head", reading("head", "norm"))
+    value_rows = config.num_key_value_heads * config.head_size
+    for layer in (f"layers.{depth}." for depth in range(config.num_hidden_layers)):
+        qkv = reading(f"{layer}qkv", f"{layer}attention_norm")
+        qkv[-value_rows:] = _turned_in_blocks(qkv[-value_rows:].T).T  # so `attended` gets a turned input
+        store(f"{layer}qkv", qkv)
+        store(f"{layer}attended", writing(f"{layer}attended"))
+        store(f"{layer}gate_up", reading(f"{layer}gate_up", f"{layer}feed_forward_norm"))
+        store(f"{layer}down", writing(f"{layer}down"))
+    return tensors
+
+
+def assemble(config: DecoderConfig, tensors: dict[str, Tensor]) -> Decoder:
+    """Copies no weight, so `tensors` may be mapped from a file."""
+    with torch.device("meta"):
+        decoder = Decoder(config)
+    dtype = working_dtype(torch.device("cpu"))
+    decoder.embedding.weight = nn.Parameter(tensors["embedding"], requires_grad=False)
+    decoder.norm.weight = nn.Parameter(torch.ones(config.hidden_size, dtype=dtype), requires_grad=False)
+    layers = [f"layers.{depth}." for depth in range(config.num_hidden_layers)]
+    for name in ["head", *(layer + part for layer in layers for part in PROJECTIONS)]:
+        levels, scales = tensors[f"{name}.levels"], tensors[f"{name}.scales"]
+        decoder.set_submodule(name, Int8Projection(levels, scales, turns=name.endswith("down")))
+    for name in (layer + part for layer in layers for part in ("attention_norm", "feed_forward_norm")):
+        decoder.set_submodule(name, nn.RMSNorm(config.hidden_size, config.rms_norm_eps, False))
+    return decoder.eval()
+
+
+class Int8Projection(nn.Module):
+    def __init__(self, levels: Tensor, scales: Tensor, turns: bool) -> None:
+        super().__init__()
+        self._levels, self._scales, self._turns = levels, scales, turns  # (out, in) int8, (out,) bfloat16
+        self._many_rows = self._in_integers if cpu_has_int8() else self._in_floats
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self._turns:
+            x = _turned_in_blocks(x)
+        if len(x) > _FEW_ROWS:
+            return self._many_rows(x)
+        return torch._weight_int8pack_mm(x.bfloat16(), self._levels, self._scales).to(x.dtype)
+
+    def _in_integers(self, x: Tensor) -> Tensor:
+        # 126, since bfloat16 may round a quotient up by a whole step.
+        steps = x.abs().amax(1, keepdim=True).div_(126).clamp_(min=1e-12)
+        sums = torch._int_mm((x / steps).round_().to(torch.int8), self._levels.T)
+        return sums.to(x.dtype).mul_(self._scales.to(x.dtype)).mul_(steps)
+
+    def _in_floats(self, x: Tensor) -> Tensor:
+        product: Tensor = torch.ops.mkldnn._linear_pointwise(
+            x, self._levels.to(x.dtype), None, "none", [], ""
+        )
+        return product.mul_(self._scales.to(x.dtype))
