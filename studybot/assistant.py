@@ -58,9 +58,8 @@ class Assistant:
                 return self._engine.embed(embedder, texts)
 
         course = None if folder is None else Path(folder)
-        return sync(
-            self._index, course, self._settings.embedder, embed, rebuild, progress or (lambda *_: None)
-        )
+        settings = self._settings.model_copy(update={"index": self._index})
+        return sync(settings, course, embed, rebuild, progress or (lambda *_: None))
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
@@ -111,12 +110,15 @@ class Assistant:
     def status(self) -> Status:
         choice = choose_decoder(self._settings.model, self._settings.adapter)
         with self._store.reading() as view:
-            info, counts, skipped = view.info(), view.passage_counts(), view.skipped()
+            info, counts = view.info(), view.passage_counts()
+            skipped, warnings = view.skipped(), view.warnings()
         return Status(
             index=str(self._index),
             folder=info.folder,
             sources=[SourceStatus(source=source, passages=count) for source, count in sorted(counts.items())],
             skipped=skipped,
+            warnings=warnings,
+            ignored=info.ignored,
             passages=sum(counts.values()),
             device=expected_device() if self._settings.device == "auto" else self._settings.device,
             embedder=info.embedder,

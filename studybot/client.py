@@ -45,6 +45,11 @@ class Client:
         skipped = f", {len(status.skipped)} skipped" if status.skipped else ""
         return f"sources: {len(status.sources)}{skipped} · {status.folder}"
 
+    def assistant_to_watch(self) -> "Assistant":
+        if self._settings.server:
+            raise InputError("A server's folder can't be watched from here.", "Run `studybot serve --watch`.")
+        return self._assistant
+
     def search(self, query: str, k: int, sources: Sequence[str], highlights: bool) -> list[SearchResult]:
         return self._backend().search(checked_question(query), k=k, sources=sources, highlights=highlights)
 

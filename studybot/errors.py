@@ -19,6 +19,10 @@ class UnreadableFileError(StudybotError):
     """One course file can't be read. The caller knows its name, so the message leaves it out."""
 
 
+class EmptyFileError(UnreadableFileError):
+    """It was read, and holds no text."""
+
+
 class IndexUnavailableError(StudybotError):
     """The index is missing, busy, damaged or from a newer release."""
 

@@ -15,7 +15,8 @@ Record = TypeVar("Record", bound=BaseModel)
 
 def read_records(path: Path, kind: type[Record], remedy: str) -> list[Record]:
     try:
-        lines = decode(readers.load_bytes(path)).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        data = readers.load_file(path).data or b""
+        lines = decode(data).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     except UnreadableFileError as error:
         raise InputError(f"Can't read {path}. {error.problem}", remedy) from error
     records = []

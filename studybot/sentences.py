@@ -10,6 +10,9 @@ _ABBREVIATION = re.compile(
 )
 _INITIAL = re.compile(r"(?:^|\b[A-Z][a-z]+ |\b[A-Z]\. |\b(?:by|and|of) )[A-Z]\.$")
 _NUMBER_SIGN = re.compile(r"\b(?:[Nn]o|p|c)\.$")
+_LEANS_BACK = re.compile(
+    r"(?:This|These|That|Those|It|Its|They|Their|He|She|Such|Thus|Therefore|As a result)\b"
+)
 
 
 def sentence_starts(text: str) -> list[int]:
@@ -35,3 +38,8 @@ def split_sentences(text: str) -> list[str]:
     starts = sentence_starts(text)
     pieces = (text[start:end].strip() for start, end in zip(starts, [*starts[1:], len(text)], strict=True))
     return [piece for piece in pieces if piece]
+
+
+def leans_back(sentence: str) -> bool:
+    """True if it makes no sense without the sentence before."""
+    return bool(_LEANS_BACK.match(sentence))

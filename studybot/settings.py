@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from studybot.errors import InputError, UnreadableFileError
-from studybot.hub import DEFAULT_RERANKER
+from studybot.hub import DEFAULT_RERANKER, DEFAULT_TRANSCRIBER
 from studybot.readers.text import decode
 
 SETTINGS_FILE = Path("studybot.toml")
@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     adapter: str | None = None
     embedder: str | None = None
     reranker: str = DEFAULT_RERANKER
+    transcriber: str = DEFAULT_TRANSCRIBER
     full_precision: bool = False
     strictness: float = Field(0.5, ge=0, le=1)
     temperature: float | None = Field(None, ge=0, le=10)

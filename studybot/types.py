@@ -56,11 +56,16 @@ class Block(Value):
     highlighted: bool = False
     kind: BlockKind = "prose"
     continues: bool = False
+    url: str | None = None  # of its source, where that is not the document's own
+
+    def under(self, heading: str | None) -> "Block":
+        return self.model_copy(update={"location": self.location.model_copy(update={"heading": heading})})
 
 
 class Document(Value):
     blocks: list[Block]
     title: str | None = None
+    url: str | None = None
     warnings: list[str] = []
 
 
@@ -71,6 +76,7 @@ class Sentence(Value):
     location: Location = Location()
     highlighted: bool = False
     kind: BlockKind = "prose"
+    url: str | None = None
 
 
 class Passage(Value):
@@ -239,6 +245,8 @@ class Status(Value):
     folder: str
     sources: list[SourceStatus]
     skipped: list[FileProblem]
+    warnings: list[FileProblem]
+    ignored: list[str]  # by the course's ignore file
     passages: int
     device: str
     embedder: str

@@ -46,7 +46,7 @@ def test_passages_stay_under_one_heading_and_rows_keep_their_header():
 
 
 @pytest.mark.parametrize(
-    ("name", "title"), [("week_3/ocean-tides.txt", "ocean tides"), ("07_9f86d081884c.txt", "")]
+    ("name", "title"), [("week_3/ocean-tides.txt", "week 3 ocean tides"), ("07_9f86d081884c.txt", "")]
 )
 def test_a_file_name_stands_in_for_a_title_if_it_says_anything(name, title):
     assert chunk(Document(blocks=[Block(text="Text.")]), name)[0].context == title

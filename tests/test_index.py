@@ -57,7 +57,7 @@ def test_an_untouched_file_is_not_read_but_an_edit_that_keeps_its_size_and_date_
     file = course({"bees.txt": BEES}) / "bees.txt"
     fresh.index(file.parent)
     with monkeypatch.context() as patch:
-        patch.setattr("studybot.readers.load_bytes", None)
+        patch.setattr("studybot.readers.load_file", None)
         assert counts(fresh.index()) == (0, 0, 0, 1, 0)
     before = file.stat()
     file.write_text(BEES.replace("Bees", "Ants"))
@@ -108,6 +108,42 @@ def test_an_index_inside_the_course_and_link_loops_are_passed_over(course):
     assert (counts(report), report.skipped) == ((0, 0, 0, 1, 0), [])
 
 
+def test_the_ignore_file_and_captions_leave_files_out_and_status_names_them(fresh, course):
+    files = dict.fromkeys(["bees.txt", "Drafts/a.txt", "old.LOG", "keep.log", "bees.txt~", "~$a.docx"], BEES)
+    captions = {"talk.mp4": BINARY, "talk.en.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\nHello.\n"}
+    fresh.index(
+        course(files | captions | {".studybotignore": "drafts/\r\n*.log\r\n!keep.log".encode("utf-16")})
+    )
+    status = fresh.status()
+    assert [source.source for source in status.sources] == ["bees.txt", "keep.log", "talk.en.vtt"]
+    assert sorted(status.ignored) == ["Drafts/", "old.LOG"]
+    assert [(file.source, "talk.en.vtt" in file.reason) for file in status.skipped] == [("talk.mp4", True)]
+
+
+def test_copies_and_highlights_of_one_text_are_cited_once(fresh, course):
+    fact = "The sluice opens at dawn to flush the channel."
+    note = f"# Harbour\n\nPilots board at the buoy. {fact} Dredging is done in spring."
+    clipping = f"Harbour\n- Your Highlight on page 3 | Location 9\n\n{fact}\n==========\n"
+    fresh.index(course({"a.md": note, "copy of a.md": note, "My Clippings.txt": clipping}))
+    assert len(fresh.search("sluice")) == 2
+    assert [citation.quote for citation in fresh.ask("Why does the sluice open?").citations] == [fact]
+    (marked,) = fresh.ask("Why does the sluice open?", highlights=True).citations
+    assert (marked.source, marked.location.page) == ("My Clippings.txt", 3)
+
+
+def test_a_list_of_references_does_not_crowd_out_the_text(fresh, course):
+    entries = "\n\n".join(
+        f"Li, A. Why tides flush harbour channels, part {n}. Ports, {1950 + n}." for n in range(60)
+    )
+    fresh.index(
+        course(
+            {"a.md": f"# Sluices\n\nThe ebb carries silt out of the channel.\n\n## References\n\n{entries}"}
+        )
+    )
+    assert len(results := fresh.search("why do tides flush channels", k=9)) == 3
+    assert any("silt" in result.text for result in results)
+
+
 def test_a_failure_part_way_through_a_file_leaves_its_old_version(fresh, course, monkeypatch):
     fresh.index(course({"bees.txt": BEES}))
     put_source = Transaction.put_source
@@ -123,7 +159,8 @@ def test_a_failure_part_way_through_a_file_leaves_its_old_version(fresh, course,
         assert everything(fresh) == [BEES]
 
 
-def test_a_second_writer_is_turned_away(fresh, course, tmp_path):
+def test_a_second_writer_is_turned_away(fresh, course, tmp_path, monkeypatch):
+    monkeypatch.setattr("studybot.indexing.sync._PATIENCE_SECONDS", 0.1)
     with FileLock(tmp_path / "index/writer.lock"), pytest.raises(StudybotError, match="Another process"):
         fresh.index(course({"bees.txt": BEES}))
 

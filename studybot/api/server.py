@@ -6,6 +6,7 @@ import socket
 import sys
 import uuid
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 
 import uvicorn
 
@@ -13,10 +14,12 @@ from studybot.api.app import create_app
 from studybot.assistant import Assistant
 from studybot.discovery import announcing
 from studybot.errors import InputError
+from studybot.indexing.watching import News, watching
 from studybot.settings import Settings
 
 
-def run_server(settings: Settings) -> None:
+def run_server(settings: Settings, tell_of_changes: News | None = None) -> None:
+    """Watches the course folder if `tell_of_changes` is given."""
     assistant = Assistant(**settings.model_dump(exclude={"server"}))
     host, port, instance = settings.host, settings.port, uuid.uuid4().hex
     assistant.status()  # a missing index or a wrong adapter is reported before anything starts
@@ -24,6 +27,7 @@ def run_server(settings: Settings) -> None:
         _listen(host, port) as listener,
         announcing(settings, listener.getsockname()[0], port, instance),
         ThreadPoolExecutor(1, "models") as worker,
+        watching(assistant, tell_of_changes) if tell_of_changes else nullcontext(),
     ):
         loading = worker.submit(assistant.load)
         app = create_app(assistant, worker, lambda: loading.done() and not loading.exception(), instance)

@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (
     library.index,
+    library.add,
     asking.ask,
     asking.search,
     serving.tui,

@@ -43,6 +43,8 @@ def ask(
             out.print("\n\nThe nearest passages:" if event.related else "\n")
             for citation in event.citations:
                 print_quoted(f"[{citation.n}]", citation, citation.quote)
+                if citation.url:
+                    out.print(f"    {citation.url}", style="blue")
             for passage in event.related:
                 print_quoted("•", passage, passage.text)
 

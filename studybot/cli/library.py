@@ -1,14 +1,21 @@
-"""Commands about the course's files: index, status and extract."""
+"""Commands about the course's files: index, add, status and extract."""
 
+import threading
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from rich.text import Text
 from typer import Argument, Option
 
 from studybot.cli import options
+from studybot.cli.news import NewsPrinter, summary_of
 from studybot.cli.output import counted, err, out, print_json, print_problems, progress_bar
-from studybot.errors import UnreadableFileError
+from studybot.errors import InputError, UnreadableFileError
+
+if TYPE_CHECKING:
+    from studybot.assistant import Assistant
+    from studybot.types import IndexReport
 
 
 def index(
@@ -16,6 +23,7 @@ def index(
         Path | None, Argument(help="The course folder.", show_default="the last one, or corpus/")
     ] = None,
     rebuild: Annotated[bool, Option("--rebuild", help="Read and embed everything again.")] = False,
+    watch: options.Watch = False,
     index: options.Index = None,
     device: options.Device = None,
     as_json: options.Json = False,
@@ -23,18 +31,55 @@ def index(
     """Make the index match a course folder."""
     from studybot.assistant import Assistant
 
+    assistant = Assistant(index, device=device)
     with progress_bar("Indexing") as progress:
-        report = Assistant(index, device=device).index(folder, rebuild=rebuild, progress=progress)
+        report = assistant.index(folder, rebuild=rebuild, progress=progress)
+    _print_report(report, as_json)
+    if watch:
+        _watch(assistant, report, as_json)
+
+
+def _print_report(report: "IndexReport", as_json: bool) -> None:
     print_problems(err, "Skipped", report.skipped)
     print_problems(err, "Warning for", report.warnings)
     if as_json:
         print_json(report)
-        return
-    out.print(
-        f"Indexed {report.folder}: {counted(report.added, 'file')} added, {report.changed} changed, "
-        f"{report.removed} removed, {report.unchanged} unchanged, {len(report.skipped)} skipped. "
-        f"{counted(report.passages, 'passage')}, {report.embedded:,} newly embedded."
-    )
+    else:
+        out.print(summary_of(report))
+
+
+def _watch(assistant: "Assistant", first: "IndexReport", as_json: bool) -> None:
+    from studybot.indexing.watching import watch
+
+    assistant.search("warm up", k=1)  # loads the embedder, so that the first save needn't wait for it
+    err.print(f"Watching {first.folder}. Ctrl+C stops.")
+    with suppress(KeyboardInterrupt):
+        watch(assistant, NewsPrinter(out, as_json, first), threading.Event())
+
+
+def add(
+    source: Annotated[str, Argument(help="A file's path, or an http or https URL.")],
+    to: Annotated[
+        Path | None, Option(help="The course folder.", show_default="the last one, or corpus/")
+    ] = None,
+    index: options.Index = None,
+    device: options.Device = None,
+    as_json: options.Json = False,
+) -> None:
+    """Copy a file or a web page into the course, and index it."""
+    from studybot.assistant import Assistant
+    from studybot.indexing.adding import add_source
+    from studybot.indexing.sync import course_folder
+    from studybot.settings import load_settings
+
+    folder = course_folder(load_settings(index=index).index, to)
+    if not folder.is_dir():
+        raise InputError(f"The course folder {folder} doesn't exist.", "Make it, or name another with --to.")
+    with err.status("Adding"):
+        err.print(f"Added as {add_source(source, folder)}")
+    with progress_bar("Indexing") as progress:
+        report = Assistant(index, device=device).index(folder, progress=progress)
+    _print_report(report, as_json)
 
 
 def status(
@@ -66,15 +111,20 @@ def status(
     for source in state.sources:
         out.print(f"{source.passages:>8}  {source.source}")
     print_problems(out, "Skipped", state.skipped)
+    print_problems(out, "Warning for", state.warnings)
+    for name in state.ignored:
+        out.print(f"Ignored {name}: it matches .studybotignore.")
 
 
 def extract(file: Annotated[Path, Argument(help="A course file.")], as_json: options.Json = False) -> None:
     """Show the text that Studybot reads in a file, with each part's place."""
     from studybot import readers
+    from studybot.settings import load_settings
     from studybot.types import Extraction, FileProblem
 
+    settings = load_settings()
     try:
-        document = readers.read_bytes(readers.load_bytes(file), file.name)
+        document = readers.load_file(file).read(settings.transcriber, settings.device)
     except UnreadableFileError as error:
         raise UnreadableFileError(f"Can't read {file}. {error.problem}", error.remedy) from error
     print_problems(

@@ -37,3 +37,4 @@ TopP = Annotated[
     float | None, Option(help="Draw from this share of the probability.", rich_help_panel=_SAMPLING)
 ]
 Seed = Annotated[int | None, Option(help="Makes sampling repeatable.", rich_help_panel=_SAMPLING)]
+Watch = Annotated[bool, Option("--watch", help="Keep the index up to date as the course's files change.")]

@@ -21,7 +21,7 @@ _LOGGED_STEPS = 10  # without a terminal, progress is a line for each tenth
 
 
 def print_json(value: "BaseModel") -> None:
-    print(json.dumps(value.model_dump(mode="json")))
+    print(json.dumps(value.model_dump(mode="json")), flush=True)
 
 
 def print_error(problem: str, remedy: str) -> None:

@@ -91,7 +91,7 @@ def train(
     ] = False,
     epochs: Annotated[int | None, Option(help="Passes over the examples.", show_default="1")] = None,
     limit: Annotated[int | None, Option(help="Use only this many examples.")] = None,
-    batch: Annotated[int | None, Option(help="Examples for each step.", show_default="3")] = None,
+    batch: Annotated[int | None, Option(help="Examples for each step.", show_default="10")] = None,
     learning_rate: Annotated[float | None, Option(help="At its peak.", show_default="0.0004")] = None,
     rank: Annotated[int | None, Option(help="Of the LoRA factors.", show_default="16")] = None,
     layers: Annotated[int | None, Option(help="How many top layers to adapt.", show_default="20")] = None,

@@ -9,10 +9,11 @@ from pathlib import PurePosixPath
 from studybot.indexing.splitting import paragraphs
 from studybot.types import Document, Passage, Sentence
 
-CHUNKER_VERSION = 1
+CHUNKER_VERSION = 2
 PASSAGE_WORDS = 100
 _SHORT_WORDS = 35  # a passage shorter than this says too little to be found by itself
 _CONTEXT_CHARACTERS = 120
+_NAME_TAGS = re.compile(r" \[[\w-]{11}\]|\.en(?:-\w+)?$")  # a video's id, and the captions' language
 
 
 @dataclass
@@ -38,14 +39,16 @@ def chunk(document: Document, source: str) -> list[Passage]:
 
 
 def _title_from_name(source: str) -> str:
-    words = re.split(r"[\s_-]+", PurePosixPath(source).stem)
+    """With its folders, which may be all that tells one week's "transcript.vtt" from another's."""
+    path = PurePosixPath(source)
+    words = re.split(r"[\s_-]+", " ".join([*path.parts[-3:-1], _NAME_TAGS.sub("", path.stem)]))
     title = " ".join(word for word in words if not re.fullmatch(r"[0-9a-fA-F]{8,}", word))
     return title if any(letter.isalpha() for letter in title) else ""
 
 
 def _sections(document: Document) -> Iterator[_Section]:
     section = _Section(heading=None)
-    for paragraph in filter(None, paragraphs(document.blocks)):
+    for paragraph in filter(None, paragraphs(document.blocks, document.url)):
         first = paragraph[0]
         previous = section.paragraphs[-1][-1] if section.paragraphs else None
         if previous and previous.kind != "heading" and _parts_from(previous, first, section):

@@ -6,18 +6,28 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from studybot.errors import InputError
+from pathspec import GitIgnoreSpec
+
+from studybot.errors import InputError, UnreadableFileError
+from studybot.readers.text import decode
 
 _COARSEST_CLOCK_SECONDS = 2  # FAT's
-_LITTER = {"thumbs.db", "desktop.ini", "__pycache__", "__macosx", "node_modules", "studybot.toml"}
+IGNORE_FILE = ".studybotignore"
+MAX_FILES = 50_000
+_LITTER = re.compile(
+    r"\..*|~\$.*|.*~|#.*#|.*\.(?:lock|swp|tmp|part|crdownload)"  # hidden, locks, backups, partial files
+    r"|thumbs\.db|desktop\.ini|__pycache__|__macosx|node_modules|studybot\.toml",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass
 class Listing:
-    """Both are keyed by the path within the course, with forward slashes."""
+    """Each names things by their path within the course, with forward slashes."""
 
     files: dict[str, Path] = field(default_factory=dict)
     closed_folders: dict[str, str] = field(default_factory=dict)  # to the reason
+    ignored: list[str] = field(default_factory=list)
 
 
 def list_course(folder: Path, index: Path) -> Listing:
@@ -29,19 +39,37 @@ def list_course(folder: Path, index: Path) -> Listing:
         )
     if folder == index.resolve():
         raise InputError("The index can't be the course folder itself.", "Name another folder with --index.")
-    listing, visited = Listing(), {index.resolve()}
+    listing, visited, rules = Listing(), {index.resolve()}, _ignore_rules(folder)
 
     def note_closed(error: OSError) -> None:
         listing.closed_folders[_source_name(Path(error.filename), folder)] = str(error.strerror)
 
-    for parent, folders, names in os.walk(folder, onerror=note_closed, followlinks=True):
-        if Path(parent).resolve() in visited:
-            folders.clear()
+    def wanted(parent: Path, names: list[str], ending: str) -> dict[str, Path]:
+        paths = {
+            _source_name(parent / name, folder): parent / name
+            for name in names
+            if not _LITTER.fullmatch(name)
+        }
+        ignored = {source for source in paths if rules.match_file(source.lower() + ending)}
+        listing.ignored += sorted(source + ending for source in ignored)
+        return {source: paths[source] for source in sorted(paths.keys() - ignored)}
+
+    # Linked folders wait for the real ones, so that a file is named by where it really stands.
+    real, linked = [folder], list[Path]()
+    while real or linked:
+        parent = real.pop() if real else linked.pop(0)
+        if (resolved := parent.resolve()) in visited or resolved in folder.parents:
             continue
-        visited.add(Path(parent).resolve())
-        folders[:] = sorted(filter(_is_material, folders))
-        paths = (Path(parent, name) for name in sorted(filter(_is_material, names)))
-        listing.files |= {_source_name(path, folder): path for path in paths}
+        visited.add(resolved)
+        _, folders, names = next(os.walk(parent, onerror=note_closed), ("", [], []))
+        listing.files |= wanted(parent, names, "")
+        for path in reversed(wanted(parent, folders, "/").values()):
+            (linked if path.is_symlink() else real).append(path)
+        if len(listing.files) + len(visited) > MAX_FILES:
+            raise InputError(
+                f"{folder} holds more than the limit of {MAX_FILES:,} files and folders.",
+                f"Name the folder of one course, or list what to leave out in {IGNORE_FILE}.",
+            )
     if not listing.files:
         raise InputError(
             f"There are no files in {folder}, or it can't be opened.",
@@ -50,19 +78,31 @@ def list_course(folder: Path, index: Path) -> Listing:
     return listing
 
 
-def stamp_of(path: Path, code_version: str) -> str | None:
-    """None for a file that changed so lately that a further change could leave the same times."""
+def state_of(path: Path) -> tuple[int, ...] | None:
     try:
         status = path.stat()
     except OSError:
         return None
-    if time.time() - max(status.st_mtime, status.st_ctime) < _COARSEST_CLOCK_SECONDS:
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+def stamp_of(path: Path) -> str | None:
+    """None for a file that changed so lately that a further change could leave the same times."""
+    state = state_of(path)
+    if state is None or time.time() - max(state[-2:]) / 1e9 < _COARSEST_CLOCK_SECONDS:
         return None
-    return f"{code_version}.{status.st_size}.{status.st_mtime_ns}.{status.st_ctime_ns}.{status.st_ino}"
+    return ".".join(map(str, state))
 
 
-def _is_material(name: str) -> bool:
-    return not name.startswith((".", "~$")) and name.lower() not in _LITTER
+def _ignore_rules(folder: Path) -> GitIgnoreSpec:
+    """Git's patterns, in any letter case."""
+    file = folder / IGNORE_FILE
+    try:
+        return GitIgnoreSpec.from_lines(
+            decode(file.read_bytes()).lower().splitlines() if file.is_file() else []
+        )
+    except (OSError, ValueError, re.error, UnreadableFileError) as error:
+        raise InputError(f"Can't use {file}: {error}", "Correct it or remove it.") from error
 
 
 def _source_name(path: Path, folder: Path) -> str:

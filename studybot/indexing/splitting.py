@@ -14,19 +14,19 @@ _WORD = re.compile(r"\S{1,40}")  # an unspaced script or a long token counts as 
 _MOST_CHARACTERS = 600
 
 
-def paragraphs(blocks: list[Block]) -> Iterator[list[Sentence]]:
+def paragraphs(blocks: list[Block], url: str | None) -> Iterator[list[Sentence]]:
     """The sentences of each block, or of each run of blocks that continue one another."""
     run: list[Block] = []
     for block in blocks:
         if run and not (block.continues and block.kind == run[-1].kind):
-            yield _split(run)
+            yield _split(run, url)
             run = []
         run.append(block)
     if run:
-        yield _split(run)
+        yield _split(run, url)
 
 
-def _split(run: list[Block]) -> list[Sentence]:
+def _split(run: list[Block], url: str | None) -> list[Sentence]:
     kind = run[0].kind
     by_line = kind in ("lines", "code")
     text = ("\n" if by_line else " ").join(block.text for block in run)
@@ -50,6 +50,7 @@ def _split(run: list[Block]) -> list[Sentence]:
                     location=covered[0].location,
                     highlighted=any(block.highlighted for block in covered),
                     kind=kind,
+                    url=covered[0].url or url,
                 )
             )
     return sentences

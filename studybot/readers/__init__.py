@@ -1,28 +1,48 @@
 """Turns a course file into blocks of text, each with its place in the file."""
 
+import hashlib
 import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from studybot.errors import UnreadableFileError
-from studybot.readers.captions import is_captions, read_captions
-from studybot.readers.json_files import read_if_json
-from studybot.readers.markdown import is_markdown, read_markdown
-from studybot.readers.pdf import is_pdf, read_pdf
-from studybot.readers.plain import read_plain
-from studybot.readers.text import clean_document, clean_text, decode
-from studybot.readers.unsupported import refuse_unsupported_bytes, refuse_unsupported_text
-from studybot.readers.word_transcript import is_word_transcript, read_word_transcript
+from studybot.errors import EmptyFileError, StudybotError, UnreadableFileError
+from studybot.hub import DEFAULT_TRANSCRIBER
+from studybot.links import video_of_file
+from studybot.readers.choosing import read_by_content
+from studybot.readers.recordings import MAX_GIGABYTES, is_recording, read_recording
+from studybot.readers.text import clean_document
 from studybot.types import Document
 
-__all__ = ["READER_VERSION", "load_bytes", "read_bytes"]
+__all__ = ["MAX_MEGABYTES", "READER_VERSION", "LoadedFile", "load_file", "read_bytes"]
 
 # Raise this when the same bytes start to give other blocks, so that indexed files are read again.
-READER_VERSION = 1
+READER_VERSION = 2
 MAX_MEGABYTES = 200
 
 
-def load_bytes(path: Path) -> bytes:
-    try:
+@dataclass(frozen=True)
+class LoadedFile:
+    path: Path
+    digest: str
+    data: bytes | None  # None for a recording, which may be too large to hold
+
+    def read(
+        self,
+        transcriber: str = DEFAULT_TRANSCRIBER,
+        device: str = "auto",
+        progress: Callable[[float], None] = lambda _: None,
+    ) -> Document:
+        """The arguments serve a recording, which raises `ModelError` if Whisper can't be had."""
+        if self.data is not None:
+            return read_bytes(self.data, self.path.name)
+        with _explaining_reader_faults():
+            return _finished(read_recording(self.path, transcriber, device, progress), self.path.name)
+
+
+def load_file(path: Path) -> LoadedFile:
+    with _explaining_disk_faults():
         # Checked before opening, because opening a FIFO waits for a writer.
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -31,11 +51,38 @@ def load_bytes(path: Path) -> bytes:
             raise UnreadableFileError(
                 "This is a pipe, socket or device, not a regular file.", "Save its content as a file."
             )
-        if status.st_size > MAX_MEGABYTES * 1_000_000:
-            raise UnreadableFileError(
-                f"The file is larger than the limit of {MAX_MEGABYTES} MB.", "Split it into smaller files."
-            )
-        return path.read_bytes()
+        with path.open("rb") as file:
+            recorded = is_recording(file.peek(16))
+            limit = 1000 * MAX_GIGABYTES if recorded else MAX_MEGABYTES
+            if status.st_size > limit * 1_000_000:
+                raise UnreadableFileError(
+                    f"The file is larger than the limit of {limit:,} MB.", "Split it into smaller files."
+                )
+            if recorded:
+                return LoadedFile(path, hashlib.file_digest(file, "sha256").hexdigest(), None)
+            data = file.read()
+    return LoadedFile(path, hashlib.sha256(data).hexdigest(), data)
+
+
+def read_bytes(data: bytes, name: str) -> Document:
+    """The content chooses the reader; `name` only settles one kind of text against another."""
+    with _explaining_reader_faults():
+        return _finished(read_by_content(data, name), name)
+
+
+def _finished(document: Document, name: str) -> Document:
+    document = clean_document(document)
+    if not document.blocks:
+        raise EmptyFileError(
+            "The file is empty or holds no text.", "Add text to it, or take it out of the course folder."
+        )
+    return document.model_copy(update={"url": document.url or video_of_file(name)})
+
+
+@contextmanager
+def _explaining_disk_faults() -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError as error:
         raise UnreadableFileError(
             "The file does not exist.", "Check the path, and the target if it is a link."
@@ -50,27 +97,17 @@ def load_bytes(path: Path) -> bytes:
         ) from error
 
 
-def read_bytes(data: bytes, name: str) -> Document:
-    """The content chooses the reader; `name` only settles Markdown against plain text."""
-    document = clean_document(_read(data, name))
-    if not document.blocks:
+@contextmanager
+def _explaining_reader_faults() -> Iterator[None]:
+    try:
+        yield
+    except StudybotError:
+        raise
+    except RecursionError as error:
+        raise UnreadableFileError("The file is nested too deep.", "Export it as a PDF.") from error
+    # A parser may raise anything on a damaged file, and one file must never stop the rest.
+    except Exception as error:
         raise UnreadableFileError(
-            "The file is empty or holds no text.", "Add text to it, or take it out of the course folder."
-        )
-    return document
-
-
-def _read(data: bytes, name: str) -> Document:
-    if is_pdf(data):
-        return read_pdf(data)
-    refuse_unsupported_bytes(data)
-    decoded = decode(data)
-    refuse_unsupported_text(decoded)
-    text = clean_text(decoded)
-    if is_captions(text):
-        return read_captions(text)
-    if (document := read_if_json(text)) is not None:
-        return document
-    if is_word_transcript(text):
-        return read_word_transcript(text)
-    return read_markdown(text) if is_markdown(text, name) else read_plain(text)
+            f"The file is damaged, or has a form that the reader doesn't expect ({type(error).__name__}).",
+            "Save it again, or export it as a PDF.",
+        ) from error

@@ -1,15 +1,18 @@
 """Excalidraw drawings: texts, arrows and tables, under the label of the frame or rectangle around them."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from studybot.readers.excalidraw_arrows import find_links, state_chains
 from studybot.readers.excalidraw_scene import Element, Grid, Scene, Table
 from studybot.readers.text import one_line
+from studybot.readers.typeset import runs_on
 from studybot.types import Block, Document, Location
 
 _FRAMES = ("frame", "magicframe")
 _SHAPES = ("rectangle", "ellipse", "diamond")
 _LONGEST_GROUP_LABEL = 60
+_WRAPPED_WORDS = 8
 _SEARCH_MARGIN = 120  # pixels
 _ROW_HEIGHT = 20  # pixels
 
@@ -27,7 +30,11 @@ def read_excalidraw(value: object) -> Document:
 
 
 def _largest_text(scene: Scene) -> Element | None:
-    texts = (element for element in scene.elements if element.typed_text and not element.is_deleted)
+    texts = (
+        element
+        for element in scene.elements
+        if any(map(str.isalpha, element.typed_text)) and not element.is_deleted
+    )
     return max(texts, key=lambda text: (text.font_size, not text.container_id, -text.y), default=None)
 
 
@@ -77,7 +84,7 @@ def _blocks_by_group(scene: Scene, scene_title: str | None) -> dict[str | None, 
     loose = [e for e in elements if e.id in labels and e.id not in stated]
     loose = [e for e in loose if (labels[e.id], groups[e.id]) not in stated_labels]
     for cluster in _clusters(loose, groups):
-        content = "\n".join(element.typed_text or labels[element.id] for element in cluster)
+        content = "\n".join(_unwrapped(element.typed_text) or labels[element.id] for element in cluster)
         blocks[groups[cluster[0].id]].append(
             Block(text=content, kind="lines" if "\n" in content else "prose")
         )
@@ -92,6 +99,15 @@ def _blocks_by_group(scene: Scene, scene_title: str | None) -> dict[str | None, 
     for _, label in enclosures:
         blocks.setdefault(_group_name(label), [])
     return blocks
+
+
+def _unwrapped(text: str) -> str:
+    """A canvas has no margin, so people break long sentences by hand."""
+    pairs = pairwise([*text.split("\n"), ""])
+    return "".join(
+        line + (" " if len(line.split()) >= _WRAPPED_WORDS and runs_on(line, following) else "\n")
+        for line, following in pairs
+    )[:-1]
 
 
 def _is_table_cell(element: Element) -> bool:

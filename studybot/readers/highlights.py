@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
+from studybot.readers.clippings import comment_block
 from studybot.readers.text import clean_text, one_line
 from studybot.readers.typeset import LineJoiner, ends_sentence, is_numbered_title, runs_on, starts_with_bullet
 from studybot.types import Block, Document, Location
@@ -86,7 +87,7 @@ def read_highlights(value: object) -> Document:
                 )
             )
         location = Location(page=excerpt.page, heading=heading)
-        comments.append(Block(text=excerpt.comment, location=location, highlighted=True))
+        comments.append(comment_block(excerpt.comment, location))
     textless = len(found) - len(excerpts)
     warnings = [f"Highlights with no text, such as pictures, were left out: {textless}."] if textless else []
     return Document(blocks=blocks + comments, warnings=warnings)

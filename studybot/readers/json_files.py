@@ -10,8 +10,10 @@ from pydantic import ValidationError
 from studybot.errors import UnreadableFileError
 from studybot.readers.excalidraw import is_excalidraw, read_excalidraw
 from studybot.readers.highlights import is_highlights, read_highlights
+from studybot.readers.hypothesis import is_hypothesis, read_hypothesis
 from studybot.readers.notebook import is_notebook, read_notebook
 from studybot.readers.text import clean_text
+from studybot.readers.transcript_json import is_transcript, read_transcript
 from studybot.types import Document
 
 
@@ -27,6 +29,8 @@ _KINDS = [
     _Kind("Jupyter notebook", r'"(?:cell_type|nbformat)"|\A\{\s*"cells"', is_notebook, read_notebook),
     _Kind("Excalidraw drawing", r'"type"\s*:\s*"excalidraw', is_excalidraw, read_excalidraw),
     _Kind("highlights export", r'"boundingRect"', is_highlights, read_highlights),
+    _Kind("Hypothesis export", r'"TextQuoteSelector"', is_hypothesis, read_hypothesis),
+    _Kind("transcript", r'"start"\s*:\s*\d', is_transcript, read_transcript),
 ]
 _MAX_JUNK_LINES = 30
 _OPENING_LINE = re.compile(r'(\| *)?(?:\[ *)?[{\[] *(?:"|\||$)')
@@ -99,5 +103,5 @@ def _read_kind(kind: _Kind, value: object) -> Document:
 def _unknown_kind(what: str) -> UnreadableFileError:
     return UnreadableFileError(
         f"The file is {what} of an unknown kind.",
-        "Notebooks, Excalidraw drawings and PDF highlights are read; save other content as Markdown or text.",
+        "Notebooks, drawings, transcripts and highlights are read; save other content as Markdown or text.",
     )

@@ -12,7 +12,7 @@ _SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 _HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
 _FENCE_OR_TABLE = re.compile(r"^(?:```|\|? ?:?-{3,}+:? ?\| ?:?-{3})", re.MULTILINE)
 _FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?=[\w-]+:|#.*\n[\w-]+:)((?:.*\n){1,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+    r"---[ \t]*\n{1,3}(?=[\w-]+:|#.*\n[\w-]+:)((?:.*\n){1,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
 _NOT_LANGUAGES = ("", "text", "txt", "plain", "plaintext")

@@ -1,4 +1,4 @@
-"""Jupyter notebooks (nbformat 4): Markdown, code and what the code printed."""
+"""Jupyter notebooks (nbformat 3 and 4): Markdown, code and what the code printed."""
 
 import re
 from typing import Annotated
@@ -58,10 +58,7 @@ def is_notebook(value: object) -> bool:
 
 def read_notebook(value: object) -> Document:
     if isinstance(value, dict) and "worksheets" in value:
-        raise UnreadableFileError(
-            "The notebook is in an old format (nbformat 3), which is unsupported.",
-            "Open it in Jupyter and save it again.",
-        )
+        value = _upgraded(value)
     blocks: list[Block] = []
     title = heading = None
     for number, cell in enumerate(_Notebook.model_validate(value).cells, 1):
@@ -74,6 +71,17 @@ def read_notebook(value: object) -> Document:
             heading = block.location.heading or heading
             blocks.append(block.model_copy(update={"location": Location(cell=number, heading=heading)}))
     return Document(blocks=blocks, title=title)
+
+
+def _upgraded(notebook: dict[str, object]) -> object:
+    from nbformat import v3, v4
+
+    try:
+        return v4.upgrade(v3.to_notebook_json(notebook), from_version=3)  # type: ignore[no-untyped-call]
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise UnreadableFileError(
+            "The Jupyter notebook is damaged.", "Download or export it again."
+        ) from error
 
 
 def _output_blocks(outputs: list[_Output]) -> list[Block]:

@@ -2,15 +2,21 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from studybot.errors import UnreadableFileError
+from studybot.readers.clippings import comment_block
+from studybot.readers.pdf_highlights import distance, highlighted_runs
+from studybot.readers.pdf_layout import reading_order
 from studybot.readers.pdf_lines import Line, Page, load_pages
+from studybot.readers.pdf_marks import Mark
 from studybot.readers.typeset import LineJoiner, ends_sentence, is_numbered_title, runs_on, starts_with_bullet
+from studybot.references import is_references_title
 from studybot.types import Block, BlockKind, Document, Location
+from studybot.words import squash
 
-_PAGE_NUMBER = re.compile(r"[-– ]{0,2}(?:(?:[Pp]age )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})[-– ]{0,2}")
 _PLACEHOLDER_TITLE = re.compile(
     r"^(?:untitled|microsoft \w+ - |powerpoint pres|slide 1$)|\.[a-z]{3,4}$", re.I
 )
@@ -18,7 +24,8 @@ _LIST_NUMBER = re.compile(r"(?:\[\d{1,3}\]|\d\d?[.)]) ")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table) \d+[:.]")
 _LARGER = 1.12  # times the size of the body text
 _LONGEST_TITLE = 150
-_MAX_INTERRUPTIONS = 6
+_MAX_INTERRUPTIONS = 12
+_COLUMN_RISE = 100  # points
 
 
 @dataclass
@@ -27,7 +34,9 @@ class _Paragraph:
     page: int
     size: float
     kind: BlockKind
+    lines: list[Line]
     continues: bool = False
+    comments: list[str] = field(default_factory=list)
 
 
 def is_pdf(data: bytes) -> bool:
@@ -39,7 +48,8 @@ def is_pdf(data: bytes) -> bool:
 
 def read_pdf(data: bytes) -> Document:
     pages, stated_title = load_pages(data)
-    page_lines = [_without_page_number(page.lines) for page in pages]
+    body_size = _body_size([line for page in pages for line in page.lines])
+    page_lines = reading_order(pages, _LARGER * body_size)
     lines = [line for found in page_lines for line in found]
     if not lines:
         if all(page.is_damaged for page in pages):
@@ -48,40 +58,57 @@ def read_pdf(data: bytes) -> Document:
             "The PDF has no text: it is a scan, or blank.", "Run it through OCR, for example with ocrmypdf."
         )
     joiner = LineJoiner(line.text for line in lines)
-    body_size, spacing = _body_size(lines), _line_spacing(lines)
+    spacing = _line_spacing(lines)
     paragraphs: list[_Paragraph] = []
     for number, found in enumerate(page_lines, 1):
         on_page = _paragraphs(found, number, body_size, spacing, joiner)
-        _append_page(paragraphs, on_page, body_size)
-
-    blocks = []
-    heading = None
-    for paragraph in paragraphs:
-        heading = paragraph.text if paragraph.kind == "heading" else heading
-        blocks.append(
-            Block(
-                text=paragraph.text,
-                location=Location(page=paragraph.page, heading=heading),
-                kind=paragraph.kind,
-                continues=paragraph.continues,
-            )
-        )
+        _attach_comments(on_page, pages[number - 1].marks, number)
+        for column in _columns(on_page):
+            _append_column(paragraphs, column, body_size)
     return Document(
-        blocks=blocks, title=_title(stated_title, paragraphs), warnings=_warnings(pages, page_lines)
+        blocks=[*_blocks(paragraphs)],
+        title=_title(stated_title, paragraphs),
+        warnings=_warnings(pages, page_lines),
     )
 
 
-def _without_page_number(lines: list[Line]) -> list[Line]:
-    by_height = sorted(lines, key=lambda line: line.baseline)
-    numbers = [line for line in by_height[:1] + by_height[-1:] if _PAGE_NUMBER.fullmatch(line.text)]
-    return [line for line in lines if line not in numbers[:1]]
+def _attach_comments(on_page: list[_Paragraph], marks: list[Mark], page: int) -> None:
+    for mark in (mark for mark in marks if mark.comment.strip()):
+        if not on_page:
+            on_page.append(_Paragraph("", page, 0, "lines", []))
+        nearest = min(on_page, key=lambda paragraph: distance(mark, paragraph.lines))
+        # Some viewers copy the marked text into the comment.
+        if squash(mark.comment) not in squash(nearest.text) or not mark.highlights:
+            nearest.comments.append(mark.comment)
+
+
+def _blocks(paragraphs: list[_Paragraph]) -> Iterator[Block]:
+    heading, comments = None, list[Block]()
+    for paragraph in paragraphs:
+        if not paragraph.continues:  # comments wait until here, so that they never part a sentence
+            yield from comments
+            comments = []
+        heading = paragraph.text if paragraph.kind == "heading" else heading
+        location = Location(page=paragraph.page, heading=heading)
+        runs = highlighted_runs(paragraph.text, paragraph.lines, by_line=paragraph.kind == "lines")
+        for number, (text, highlighted) in enumerate(runs):
+            continues = paragraph.continues or number > 0
+            yield Block(
+                text=text,
+                location=location,
+                highlighted=highlighted,
+                kind=paragraph.kind,
+                continues=continues,
+            )
+        comments += [comment_block(comment, location) for comment in paragraph.comments]
+    yield from comments
 
 
 def _body_size(lines: list[Line]) -> float:
     characters: Counter[float] = Counter()
     for line in lines:
         characters[line.size] += len(line.text)
-    return characters.most_common(1)[0][0]
+    return max(characters, key=characters.__getitem__, default=0)
 
 
 def _line_spacing(lines: list[Line]) -> float:
@@ -105,27 +132,40 @@ def _paragraphs(
         groups[-1].append(line)
     paragraphs = []
     for group in groups:
-        texts = [line.text for line in group]
+        rows = _rows(group)
         kind: BlockKind = (
-            "lines" if _is_table(texts) else "heading" if _is_title(group, body_size) else "prose"
+            "lines" if _is_table(rows) else "heading" if _is_title(group, body_size) else "prose"
         )
-        text = "\n".join(texts) if kind == "lines" else joiner.join(texts)
-        paragraphs.append(_Paragraph(text, page, group[0].size if group[0].is_level else 0, kind))
+        text = "\n".join(rows) if kind == "lines" else joiner.join([line.text for line in group])
+        paragraphs.append(_Paragraph(text, page, group[0].size if group[0].is_level else 0, kind, group))
     # Titles have text between them: these are the items of a list, or the labels of a figure.
     for index in _crowded_titles(paragraphs):
         paragraphs[index].kind = "prose"
     return paragraphs
 
 
-def _is_table(lines: list[str]) -> bool:
-    return len(lines) > 2 and sum(line[-1].isdigit() and " " in line for line in lines) > len(lines) / 2
+def _rows(lines: list[Line]) -> list[str]:
+    """With a bar at each wide gap. pdfium breaks a row at a superscript, so its pieces are joined again."""
+    rows: list[str] = []
+    for previous, line in pairwise([lines[0], *lines]):
+        text = " | ".join(part.text for part in line.parts or [line])
+        if rows and abs(previous.baseline - line.baseline) < 0.8 * max(previous.size, line.size):
+            rows[-1] += (" | " if line.left - previous.right > line.size else " ") + text
+        else:
+            rows.append(text)
+    return rows
+
+
+def _is_table(rows: list[str]) -> bool:
+    tabular = sum(row.count(" | ") > 1 or (row[-1].isdigit() and " " in row) for row in rows)
+    return len(rows) > 2 and tabular > len(rows) / 2
 
 
 def _is_title(lines: list[Line], body_size: float) -> bool:
     text, first = " ".join(line.text for line in lines), lines[0]
     if not first.is_level or starts_with_bullet(text) or len(text) > _LONGEST_TITLE:
         return False
-    if len(lines) == 1 and is_numbered_title(text):
+    if len(lines) == 1 and (is_numbered_title(text) or is_references_title(text)):
         return first.size > 0.95 * body_size
     is_words = sum(map(str.isalpha, text)) > max(2, len(text) / 2)
     return first.size > _LARGER * body_size and is_words and not (text[0].islower() or text.endswith("."))
@@ -148,7 +188,7 @@ def _opens_paragraph(paragraph: list[Line], line: Line, spacing: float) -> bool:
     drop = previous.baseline - line.baseline
     if abs(drop) < 0.8 * size:
         return False  # pdfium breaks lines at fractions and subscripts
-    if starts_with_bullet(line.text):
+    if starts_with_bullet(line.text) or is_references_title(previous.text):
         return True
     # Short lines are often bits of a formula, whose size says nothing about the paragraph's.
     first = paragraph[0]
@@ -178,18 +218,28 @@ def _is_list_item(text: str) -> bool:
     return starts_with_bullet(text) or _LIST_NUMBER.match(text) is not None
 
 
-def _append_page(paragraphs: list[_Paragraph], on_page: list[_Paragraph], body_size: float) -> None:
+def _columns(on_page: list[_Paragraph]) -> Iterator[list[_Paragraph]]:
+    start = 0
+    for at, (before, after) in enumerate(pairwise(on_page), 1):
+        last, first = before.lines[-1], after.lines[0]
+        if first.left > last.right and first.baseline - last.baseline > _COLUMN_RISE:
+            yield on_page[start:at]
+            start = at
+    yield on_page[start:]
+
+
+def _append_column(paragraphs: list[_Paragraph], column: list[_Paragraph], body_size: float) -> None:
     """Keeps the halves of a sentence together, ahead of footnotes and figures that stand between them."""
     recent = reversed(range(len(paragraphs))[-_MAX_INTERRUPTIONS:])
     last = next((index for index in recent if _is_in_main_text(paragraphs[index], body_size)), None)
-    first = next((index for index, found in enumerate(on_page) if _is_in_main_text(found, body_size)), None)
+    first = next((index for index, found in enumerate(column) if _is_in_main_text(found, body_size)), None)
     if last is not None and first is not None:
-        before, after = paragraphs[last], on_page[first]
+        before, after = paragraphs[last], column[first]
         is_prose = before.kind == after.kind == "prose"
-        if is_prose and after.page == before.page + 1 and runs_on(before.text, after.text):
+        if is_prose and after.page <= before.page + 1 and runs_on(before.text, after.text):
             after.continues = True
-            paragraphs.insert(last + 1, on_page.pop(first))
-    paragraphs += on_page
+            paragraphs.insert(last + 1, column.pop(first))
+    paragraphs += column
 
 
 def _is_in_main_text(paragraph: _Paragraph, body_size: float) -> bool:

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from charset_normalizer import from_bytes
 
 from studybot.errors import UnreadableFileError
 from studybot.types import Block, Document
+
+MAX_CHARACTERS = 20_000_000  # a textbook of 1,000 pages has about 4 million
 
 # Left to choose among every code page, the library takes short Western text for Baltic or Chinese.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -46,10 +49,29 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def too_much_text() -> UnreadableFileError:
+    return UnreadableFileError(
+        f"The file holds more than the limit of {MAX_CHARACTERS:,} characters.",
+        "Split it into smaller files.",
+    )
+
+
+def under_headings(blocks: Iterable[Block]) -> list[Block]:
+    """The blocks that have text, each placed under the last heading before it."""
+    placed, heading = [], None
+    for block in blocks:
+        if block.text.strip():
+            heading = block.text if block.kind == "heading" else heading
+            placed.append(block.under(heading))
+    return placed
+
+
 def clean_document(document: Document) -> Document:
     """Runs on every reader's result, since JSON escapes and entities can spell any character."""
+    if sum(len(block.text) for block in document.blocks) > MAX_CHARACTERS:
+        raise too_much_text()
     blocks = [block for block in map(_clean_block, document.blocks) if block.text]
-    return Document(blocks=blocks, title=_clean_label(document.title), warnings=document.warnings)
+    return document.model_copy(update={"blocks": blocks, "title": _clean_label(document.title)})
 
 
 def _clean_block(block: Block) -> Block:

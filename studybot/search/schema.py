@@ -21,6 +21,7 @@ class IndexRow(IndexTable, table=True):
     embedder: str
     build: str  # new for each rebuild, after which passage ids mean something else
     revision: int = 0  # rises with each change
+    ignored: list[str] = Field(default_factory=list, sa_type=JSON)  # the paths that the ignore file left out
 
 
 class SourceRow(IndexTable, table=True):

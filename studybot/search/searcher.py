@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
+from studybot.references import lists_references
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.store import Store, Transaction, searchable_text
 from studybot.search.vectors import VectorIndex
@@ -14,6 +15,7 @@ RERANKED = 16
 _FUSED_DEPTH = 50
 _RANK_OFFSET = 10
 _HIGHLIGHT_BONUS = 0.3  # in the reranker's logits: enough to settle a near tie, and no more
+_REFERENCES_PENALTY, _MOST_REFERENCES = 3.0, 2
 
 
 class Searcher:
@@ -38,12 +40,17 @@ class Searcher:
                 self._vectors.nearest(vector, _FUSED_DEPTH, among),
                 view.keyword_matches(query, _FUSED_DEPTH, among),
             ]
-            return view.passages(fuse(rankings)[:count])
+            return _varied(view, fuse(rankings), count)
 
     def rerank(self, query: str, passages: list[Passage]) -> list[Hit]:
         scores = self.reranker.scores(query, [searchable_text(passage) for passage in passages])
         hits = [
-            Hit(passage=passage, score=score + _HIGHLIGHT_BONUS * passage.highlighted)
+            Hit(
+                passage=passage,
+                score=score
+                + _HIGHLIGHT_BONUS * passage.highlighted
+                - _REFERENCES_PENALTY * lists_references(passage),
+            )
             for passage, score in zip(passages, scores, strict=True)
         ]
         return sorted(hits, key=lambda hit: -hit.score)
@@ -56,6 +63,24 @@ def fuse(rankings: list[list[int]]) -> list[int]:
         for rank, passage_id in enumerate(ranking):
             scores[passage_id] += 1 / (_RANK_OFFSET + rank)
     return sorted(scores, key=lambda passage_id: -scores[passage_id])
+
+
+def _varied(view: Transaction, ranked: list[int], count: int) -> list[Passage]:
+    """The first `count`, less the copies of one text, and with few from lists of references."""
+    chosen: dict[str, Passage] = {}
+    references = 0
+    for start in range(0, len(ranked), count):
+        for passage in view.passages(ranked[start : start + count]):
+            text = " ".join(passage.spoken_text.split())
+            if text in chosen:
+                chosen[text] = max(chosen[text], passage, key=lambda copy: copy.highlighted)
+                continue
+            references += (is_list := lists_references(passage))
+            if not is_list or references <= _MOST_REFERENCES:
+                chosen[text] = passage
+        if len(chosen) >= count:
+            break
+    return [*chosen.values()][:count]
 
 
 def _narrowed(view: Transaction, globs: Sequence[str], highlights: bool) -> set[int] | None:

@@ -49,6 +49,10 @@ class Transaction:
             if row.problem
         ]
 
+    def warnings(self) -> list[FileProblem]:
+        rows = self.sources().values()
+        return [FileProblem(source=row.path, reason=text) for row in rows for text in row.warnings]
+
     def passage_counts(self) -> dict[str, int]:
         return dict(
             self._session.exec(select(PassageRow.source, func.count()).group_by(PassageRow.source)).all()
@@ -112,7 +116,7 @@ class Transaction:
     def note_problem(self, path: str, problem: str | None) -> None:
         """Leaves the passages of the file's last good version in place."""
         source = self._session.get(SourceRow, path) or SourceRow(path=path)
-        source.problem = problem
+        source.problem, source.stamp = problem, None
         self._session.add(source)
 
     def note_stamps(self, stamps: dict[str, str]) -> None:

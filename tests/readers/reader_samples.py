@@ -54,17 +54,20 @@ def arrow(source, target, **extra):
 
 
 def pdf(*pages, title="", trailer=""):
-    """A page is a list of (text, height, font size), or "image"."""
+    """A page is a list of (text, height, font size[, left]) and of annotations' entries, or "image"."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", f"<</Title({title})>>"]
     font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     kids = []
     for page in pages:
+        annotations = ""
         if page == "image":
             stream = "500 0 0 500 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
         else:
-            stream = "\n".join(f"BT /F {size} Tf 72 {y} Td ({text}) Tj ET" for text, y, size in page)
+            lines = [(*line, 72)[:4] for line in page if isinstance(line, tuple)]
+            stream = "\n".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for text, y, size, x in lines)
+            annotations = "".join(f"<</Type/Annot{entries}>>" for entries in page if isinstance(entries, str))
         objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
-        contents = f"/Contents {len(objects)} 0 R"
+        contents = f"/Contents {len(objects)} 0 R/Annots[{annotations}]"
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}{contents}>>")
         kids.append(f"{len(objects)} 0 R")
     objects[1] = f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>"

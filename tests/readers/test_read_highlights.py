@@ -8,7 +8,7 @@ LATER, EARLIER = highlight("Ebb.", page=2), highlight("Flood.", comment={"text":
 def test_page_order_and_comments(export):
     assert [(block.text, block.location.page, block.highlighted) for block in read(export).blocks] == [
         ("Flood.", 1, True),
-        ("Learn this", 1, True),
+        ("Comment: Learn this", 1, True),
         ("Ebb.", 2, True),
     ]
 

@@ -1,5 +1,5 @@
 import pytest
-from reader_samples import pdf, read
+from reader_samples import pdf, read, texts
 
 from studybot.errors import UnreadableFileError
 
@@ -48,6 +48,47 @@ def test_title_from_metadata(stated, title):
 def test_image_pages_are_reported():
     (warning,) = read(pdf(FIRST, "image", [])).warnings
     assert warning.endswith(": 2.")
+
+
+@pytest.mark.parametrize("order", ["by column", "right first", "by row"])
+def test_two_columns_are_read_down_whatever_order_they_were_drawn_in(order):
+    def column(name, left):
+        return [
+            (f"the {name} column goes on in its own line number {n} and", 700 - 12 * n, 10, left)
+            for n in range(6)
+        ]
+
+    left, right = column("left", 60), column("right", 320)
+    drawn = {
+        "by column": left + right,
+        "right first": right + left,
+        "by row": sum(zip(left, right, strict=True), ()),
+    }
+    assert " ".join(texts(read(pdf(list(drawn[order]))))) == " ".join(line[0] for line in left + right)
+
+
+def test_running_headers_go_and_repeated_text_stays():
+    pages = [
+        [(f"Journal of Tides {n}", 760, 9), ("The sea rises.", 600, 10), ("Draft, do not cite", 30, 9)]
+        for n in range(1, 4)
+    ]
+    assert texts(read(pdf(*pages))) == ["The sea rises."] * 3
+
+
+def test_highlights_mark_the_text_itself_and_comments_follow_it():
+    page = [
+        ("Tides are long. The moon pulls on the gravi-", 680, 10),
+        ("tating sea. The sun helps.", 668, 10),
+        "/Subtype/Highlight/Rect[0 0 1 1]/Contents(Why?)/QuadPoints"
+        "[143 690 270 690 143 678 270 678 72 678 120 678 72 666 120 666]",
+        "/Subtype/StrikeOut/Rect[0 0 1 1]/QuadPoints[122 678 200 678 122 666 200 666]",
+    ]
+    assert [(block.text, block.highlighted, block.continues) for block in read(pdf(page)).blocks] == [
+        ("Tides are long.", False, False),
+        ("The moon pulls on the gravitating sea.", True, True),
+        ("The sun helps.", False, True),
+        ("Comment: Why?", True, False),
+    ]
 
 
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"

@@ -11,22 +11,26 @@ from hypothesis import strategies as st
 from reader_samples import read
 
 from studybot.errors import UnreadableFileError
-from studybot.readers import load_bytes
+from studybot.readers import load_file
+from studybot.readers.choosing import read_by_content
+from studybot.readers.text import clean_document
 
 REFUSED = [
     (b"", "empty"),
     (b" \n\n", "empty"),
     (random.Random(0).randbytes(500), "binary"),
     (bytes(range(128)), "binary"),
-    (b"PK\x03\x04..word/document.xml", "DOCX"),
-    (b"PK\x03\x04..ppt/presentation.xml", "PPTX"),
+    (b"PK\x03\x04..word/document.xml", "Word document is damaged"),
+    (b"PK\x03\x04..ppt/presentation.xml", "presentation is damaged"),
     (b"\x89PNG\r\n", "image"),
-    (b"ID3\x04\x00", "audio"),
-    (b"<!DOCTYPE html><p>Tides", "HTML"),
+    (b"<!DOCTYPE html><script>draw()</script>", "scripts"),
+    (b"<html>" + b"<div>" * 5000 + b"Tides", "nested too deep"),
+    (b"\\section{A}" + b"{" * 5000, "nested too deep"),
+    (b"tide " * 4_000_001, "20,000,000 characters"),
     (b'{"port": "Brest"}', "unknown kind"),
     (b'{"cells": [{"cell_type": "co', "notebook is damaged or truncated"),
     (b'{"type": "excalidraw", "elements": 3}', "drawing is damaged"),
-    (b'{"nbformat": 3, "worksheets": []}', "nbformat 3"),
+    (b'{"nbformat": 3, "worksheets": 3}', "notebook is damaged"),
     (b"[" * 100_000, "nested too deep"),
 ]
 
@@ -37,38 +41,40 @@ def test_the_cause_is_named(data, cause):
         read(data)
 
 
-def test_load_bytes(tmp_path):
+def test_load_file(tmp_path):
     path = tmp_path / "notes"
     with pytest.raises(UnreadableFileError, match="does not exist"):
-        load_bytes(path)
+        load_file(path)
     with pytest.raises(UnreadableFileError, match="folder"):
-        load_bytes(tmp_path)
+        load_file(tmp_path)
     path.write_bytes(b"Tides")
-    assert load_bytes(path) == b"Tides"
+    assert load_file(path).data == b"Tides"
     os.truncate(path, 200_000_001)
     with pytest.raises(UnreadableFileError, match="200 MB"):
-        load_bytes(path)
+        load_file(path)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs FIFOs")
 def test_a_fifo_is_refused_without_waiting(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(UnreadableFileError, match="pipe"):
-        load_bytes(tmp_path / "pipe")
+        load_file(tmp_path / "pipe")
 
 
 def test_permission_denied(tmp_path, monkeypatch):
-    def deny(_):
+    def deny(*_):
         raise PermissionError
 
     (tmp_path / "notes").touch()
     # File modes don't stop the root user.
-    monkeypatch.setattr(Path, "read_bytes", deny)
+    monkeypatch.setattr(Path, "open", deny)
     with pytest.raises(UnreadableFileError, match="Permission"):
-        load_bytes(tmp_path / "notes")
+        load_file(tmp_path / "notes")
 
 
 JSON_FILES = [
+    {"title": "T", "segments": [{"text": "Ebb", "start": 1, "speaker": "Ana"}]},
+    {"uri": "u", "text": "Why?", "target": [{"selector": [{"type": "TextQuoteSelector", "exact": "Ebb"}]}]},
     samples.notebook(samples.markdown_cell("# Fit"), samples.code_cell("f()", {"data": {"text/plain": "1"}})),
     [samples.highlight("1 Tides\r The sea", comment={"text": "Why?"}), samples.highlight("rises.", 2)],
     samples.drawing(
@@ -83,6 +89,11 @@ FILES = [
     b"---\ntitle: T\n---\n# A\n$x$ <!-- c -->\n\n|a|b|\n|-|-|\n|1|2|\n\n> - $$\n> y\n> $$\n```py\nz\n```",
     b"WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>Ebb &amp; flow\n",
     b"1\n00:00:01,000 --> 00:00:02,000\nAna: Ebb\n",
+    b"0:00:01.000,0:00:02.000\nEbb\n",
+    b"Tides\n0:00\nebb and\n[0:05] Ana: flow\n",
+    b'Port;Range;Note\nBrest;6;"big"\nOslo;0;small\n',
+    b"<html><h1>A</h1><table><tr><td rowspan=2>1<td>2<tr><td>3</table><pre>x</pre>",
+    b"Tides\n- Your Highlight on page 7 | Location 9\n\nEbb\n==========\n",
     samples.pdf([("1 Tides", 700, 14), ("The sea ri-", 680, 10), ("ses.", 668, 10)], title="Seas"),
 ]
 ODD_VALUES = [None, True, -1, 0, 10**400, 1e308, float("nan"), "", " ", "\ud800", [], [[]], {}, {"a": None}]
@@ -110,5 +121,6 @@ def mangled_files(draw):
 @settings(max_examples=400, deadline=None, database=None)
 @given(mangled_files())
 def test_mangled_files_are_read_or_refused(data):
+    # Beneath the net that catches any fault, so that one of our own can't pass for a damaged file.
     with suppress(UnreadableFileError):
-        read(data).model_dump_json()
+        clean_document(read_by_content(data, "notes.txt")).model_dump_json()

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,10 +12,14 @@ from textual.widgets import Footer, Input, Static
 from tqdm import tqdm
 
 from studybot.client import Client
-from studybot.errors import InputError
+from studybot.errors import InputError, StudybotError
 from studybot.questions import checked_question
+from studybot.types import FileProblem
 from studybot_tui.exchange import Exchange
-from studybot_tui.worker import AssistantWorker, Crashed, Failed, Loaded, Progressed, Started
+from studybot_tui.worker import AssistantWorker, Crashed, Failed, Loaded, Progressed, Reindexed, Started
+
+if TYPE_CHECKING:
+    from studybot.assistant import Assistant
 
 _WELCOME = "Ask a question about your course.\nEvery answer cites its page, line or minute."
 
@@ -30,9 +34,10 @@ class StudybotApp(App[None]):
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, watched: "Assistant | None" = None) -> None:
         super().__init__()
-        self.worker = AssistantWorker(client, self.post_message)
+        self.worker = AssistantWorker(client, self.post_message, watched)
+        self._skipped: list[FileProblem] = []
         self._exchanges: list[Exchange] = []
         self._status = Static("Studybot · loading the models; you can type meanwhile", id="status")
         self._welcome = Static(_WELCOME, id="welcome")
@@ -86,6 +91,17 @@ class StudybotApp(App[None]):
         if not self._input.value:
             self._input.insert_text_at_cursor(exchange.question)
 
+    def on_reindexed(self, message: Reindexed) -> None:
+        news = message.news
+        if isinstance(news, StudybotError):
+            self.notify(str(news), severity="error", markup=False)
+            return
+        for problem in [problem for problem in news.skipped if problem not in self._skipped][:3]:
+            self.notify(f"{problem.source}: {problem.reason}", severity="warning", markup=False)
+        self._skipped = news.skipped
+        if news.added or news.changed or news.removed:
+            self.notify(f"Files added: {news.added}, changed: {news.changed}, removed: {news.removed}.")
+
     def on_crashed(self, message: Crashed) -> None:
         raise message.error
 
@@ -98,13 +114,13 @@ class StudybotApp(App[None]):
         self.call_after_refresh(self._conversation.scroll_end, animate=False)
 
 
-def run_app(client: Client) -> None:
+def run_app(client: Client, watched: "Assistant | None") -> None:
     # Made later, tqdm's process lock would want the real standard error, which Textual has taken by then.
     tqdm.get_lock()
-    app = StudybotApp(client)
+    app = StudybotApp(client, watched)
     app.run()
     if not app.worker.has_stopped(patience_seconds=0.3):
-        # Python aborts if it shuts down under a thread that is inside torch. That thread only reads.
+        # Python aborts if it shuts down under a thread that is inside torch. The index survives that.
         sys.stdout.flush()
         os._exit(app.return_code or 0)
     sys.exit(app.return_code)

@@ -5,7 +5,7 @@ from textual.containers import VerticalGroup
 from textual.content import Content
 from textual.widgets import Static
 
-from studybot.types import Answer, AnswerEvent, AnswerPiece, PassagesFound, Sourced
+from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, PassagesFound, Sourced
 
 
 class Exchange(VerticalGroup):
@@ -49,4 +49,6 @@ class Exchange(VerticalGroup):
 
 def _source(label: str, origin: Sourced, text: str) -> Static:
     content = Content.assemble((f"{label} ", "bold $text-accent"), (origin.place, "bold"), "\n", text)
+    if isinstance(origin, Citation) and origin.url:
+        content = Content.assemble(content, "\n", (origin.url, "underline"))
     return Static(content, classes="source highlighted" if origin.highlighted else "source")

@@ -4,12 +4,16 @@ import queue
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 
 from studybot.client import Client
 from studybot.errors import StudybotError
-from studybot.types import AnswerEvent
+from studybot.types import AnswerEvent, IndexReport
+
+if TYPE_CHECKING:
+    from studybot.assistant import Assistant
 
 
 @dataclass
@@ -35,6 +39,11 @@ class Failed(Message):
 
 
 @dataclass
+class Reindexed(Message):
+    news: IndexReport | StudybotError
+
+
+@dataclass
 class Crashed(Message):
     error: Exception
 
@@ -42,14 +51,21 @@ class Crashed(Message):
 class AssistantWorker:
     """Loads the models, then answers questions in the order that they were sent."""
 
-    def __init__(self, client: Client, post: Callable[[Message], object]) -> None:
+    def __init__(
+        self, client: Client, post: Callable[[Message], object], watched: "Assistant | None" = None
+    ) -> None:
         self._client, self._post = client, post
         self._questions: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="assistant", daemon=True)
+        self._threads = [threading.Thread(target=self._run, name="assistant", daemon=True)]
+        if watched:
+            self._threads.append(
+                threading.Thread(target=self._watch, args=[watched], name="watcher", daemon=True)
+            )
 
     def start(self) -> None:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def ask(self, ticket: int, question: str) -> None:
         self._questions.put((ticket, question))
@@ -59,9 +75,20 @@ class AssistantWorker:
         self._questions.put(None)
 
     def has_stopped(self, patience_seconds: float) -> bool:
-        if self._thread.is_alive():
-            self._thread.join(patience_seconds)
-        return not self._thread.is_alive()
+        for thread in filter(threading.Thread.is_alive, self._threads):
+            thread.join(patience_seconds)
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def _watch(self, assistant: "Assistant") -> None:
+        from studybot.indexing.watching import watch
+
+        def tell(news: IndexReport | StudybotError) -> None:
+            self._post(Reindexed(news))
+
+        try:
+            watch(assistant, tell, self._stopping)
+        except Exception as error:  # noqa: BLE001 - raised again by the app
+            self._post(Crashed(error))
 
     def _run(self) -> None:
         try:

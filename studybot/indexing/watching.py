@@ -1,0 +1,89 @@
+"""Keeps an index matching its folder while the files change.
+
+It looks at the files' sizes and times a few times a second. Unlike the system's notifications, that also
+works on network drives and container mounts, through links, and for a folder that vanishes and comes back.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from studybot.errors import StudybotError
+from studybot.indexing.folder import list_course, state_of
+from studybot.indexing.origins import read_origins
+from studybot.types import IndexReport
+
+if TYPE_CHECKING:
+    from studybot.assistant import Assistant
+
+_LOOK_SECONDS = 0.25
+_REST_PER_LOOK = 10  # times as long as the look took, so that a huge folder doesn't occupy a core
+_SETTLING_LOOKS = 4  # a file that never stops changing holds back the others no longer than this
+_RETRY_SECONDS = 2.0
+
+News = Callable[[IndexReport | StudybotError], None]
+
+
+class _StoppedError(Exception):
+    pass
+
+
+def watch(assistant: "Assistant", tell: News, stopping: threading.Event) -> None:
+    """Indexes now and after each change, until `stopping` is set. A lasting fault is told once."""
+    indexed, fault = None, None
+    while not stopping.is_set():
+        try:
+            status = assistant.status()
+            look = partial(_snapshot, Path(status.folder), Path(status.index))
+            present = _wait_for_change(look, indexed, stopping)
+            report = assistant.index(progress=lambda *_: _stop_if_told(stopping))
+            indexed, fault = present, None
+            tell(report)
+        except _StoppedError:
+            return
+        except StudybotError as error:
+            if str(error) != fault:
+                tell(error)
+            indexed, fault = None, str(error)
+            stopping.wait(_RETRY_SECONDS)
+
+
+@contextmanager
+def watching(assistant: "Assistant", tell: News) -> Iterator[None]:
+    """Watches on a thread of its own."""
+    stopping = threading.Event()
+    thread = threading.Thread(target=watch, args=(assistant, tell, stopping), name="watcher")
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _snapshot(folder: Path, index: Path) -> object:
+    listing = list_course(folder, index)
+    states = {source: state_of(path) for source, path in listing.files.items()}
+    return states, listing.closed_folders, listing.ignored, read_origins(folder)
+
+
+def _wait_for_change(look: Callable[[], object], indexed: object, stopping: threading.Event) -> object:
+    """Waits too until two looks agree, since an editor saves in several steps."""
+    previous, unsettled = indexed, 0
+    while True:
+        started = time.monotonic()
+        present = look()
+        if present != indexed and (present == previous or unsettled == _SETTLING_LOOKS):
+            return present
+        previous, unsettled = present, unsettled + 1 if present != indexed else 0
+        stopping.wait(max(_LOOK_SECONDS, _REST_PER_LOOK * (time.monotonic() - started)))
+        _stop_if_told(stopping)
+
+
+def _stop_if_told(stopping: threading.Event) -> None:
+    if stopping.is_set():
+        raise _StoppedError

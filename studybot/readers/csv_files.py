@@ -1,0 +1,113 @@
+"""CSV and its kin: a table, or the highlights that Readwise exports and imports."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from studybot.errors import UnreadableFileError
+from studybot.links import web_url
+from studybot.readers.clippings import Clipping, clippings_document
+from studybot.readers.tables import table_blocks
+from studybot.types import Block, Document, Location
+from studybot.words import squash
+
+_SUFFIXES = (".csv", ".tsv")
+_SEPARATORS = "\t;,|"
+_SEPARATOR_HINT = re.compile(r'\A"?sep=.{1,2}(?=\n)', re.IGNORECASE)  # Excel's
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 100_000
+
+_Row = tuple[int, list[str]]  # the line that it starts on, and its cells
+
+
+def read_if_csv(text: str, name: str) -> Document | None:
+    text = _SEPARATOR_HINT.sub("", text)
+    samples = {separator: _sample(text, separator) for separator in _SEPARATORS}
+    separator = max(samples, key=lambda separator: _regularity(samples[separator]))
+    sample = samples[separator]
+    is_named = PurePath(name).suffix.lower() in _SUFFIXES
+    if not _regularity(sample)[0] or not (
+        is_named or _is_readwise(sample) or _is_plainly_csv(sample, separator)
+    ):
+        return None
+    try:
+        rows = [*_rows(text, separator)]
+    except csv.Error as error:
+        raise UnreadableFileError(
+            f"The table is damaged ({error}), probably by a quotation mark that is never closed.",
+            "Open it in a spreadsheet and save it again.",
+        ) from error
+    header = _header_at(sample)
+    if _is_readwise(sample):
+        return _readwise(rows[header][1], rows[header + 1 :])
+    above = [Block(text=" ".join(cells), location=Location(line=line)) for line, cells in rows[:header]]
+    table = [(cells, Location(line=line)) for line, cells in _without_empty_columns(rows[header:])]
+    return Document(blocks=above + table_blocks(table), title=above[0].text if above else None)
+
+
+def _rows(text: str, separator: str) -> Iterator[_Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = 1
+    for cells in reader:
+        if any(cell.strip() for cell in cells):
+            yield line, [cell.strip() for cell in cells]
+        line = reader.line_num + 1
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    return [cells for _, cells in itertools.islice(_rows(text[:_SAMPLE_CHARACTERS], separator), _SAMPLE_ROWS)]
+
+
+def _regularity(sample: list[list[str]]) -> tuple[float, int]:
+    """The share of rows that have the usual number of cells, and that number."""
+    widths = Counter(len(cells) for cells in sample if len(cells) > 1)
+    return max(((count / len(sample), width) for width, count in widths.items()), default=(0.0, 1))
+
+
+def _header_at(sample: list[list[str]]) -> int:
+    """A title above the header fills one cell, or has fewer cells than the rows do."""
+    width = _regularity(sample)[1]
+    fitting = (at for at, cells in enumerate(sample) if len(cells) >= width and sum(map(bool, cells)) > 1)
+    return next(fitting, 0)
+
+
+def _is_plainly_csv(sample: list[list[str]], separator: str) -> bool:
+    """For a file with another name, which may as well be notes with a comma in each line."""
+    rows = sample[_header_at(sample) :]
+    share, width = _regularity(rows)
+    has_labels = all(0 < len(cell.split()) <= 4 and not cell.endswith(".") for cell in rows[0])
+    return (
+        separator != "|" and has_labels and share == 1 and width >= 3 and len(rows) > max(2, len(sample) / 2)
+    )
+
+
+def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
+    used = {at for _, cells in rows for at, cell in enumerate(cells) if cell}
+    return [(line, [cell for at, cell in enumerate(cells) if at in used]) for line, cells in rows]
+
+
+def _is_readwise(sample: list[list[str]]) -> bool:
+    names = set(map(squash, sample[_header_at(sample)]))
+    return "highlight" in names and bool(names & {"title", "booktitle", "note"})
+
+
+def _readwise(header: list[str], rows: list[_Row]) -> Document:
+    clippings, names = [], [*map(squash, header)]
+    for line, cells in rows:
+        row = dict(zip(names, cells, strict=False))
+        stated = re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", row.get("location", ""))
+        page = int(stated[1]) if stated and row.get("locationtype", "").lower() == "page" else None
+        clippings.append(
+            Clipping(
+                work=row.get("booktitle") or row.get("title"),
+                text=row.get("highlight", ""),
+                comment=row.get("note", ""),
+                page=page or None,
+                line=None if page else line,
+                url=web_url(row.get("url", "")),
+            )
+        )
+    return clippings_document(clippings)
