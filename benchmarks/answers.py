@@ -1,6 +1,6 @@
-"""Compares three ways to answer: quoting alone, the untrained decoder and the trained one.
+"""Compares four ways to answer: quoting by the reranker or the picker, and the decoder untrained or trained.
 
-    python benchmarks/answers.py COURSE QUESTIONS.jsonl [--index DIR] [--writers quote untrained trained]
+    python benchmarks/answers.py COURSE QUESTIONS.jsonl [--index DIR] [--writers quote trained]
 
 Each writer answers every question and says how sure it is. The first table applies the default strictness.
 The second lets each baseline answer its surest questions, as many as the trained decoder answered.
@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from studybot import Answer, Assistant
-from studybot.answering.answerer import DECLINE_TEXT, best_quotes
+from studybot.answering.answerer import DECLINE_TEXT
 from studybot.answering.citing import CitedAnswer
 from studybot.answering.confidence import Calibration, Signals
-from studybot.answering.prompt import MOST_PASSAGES
+from studybot.answering.focus import MOST_PASSAGES, rank_sentences
 from studybot.engine import Engine
 from studybot.evaluation.examining import examine
 from studybot.evaluation.questions import Question, read_questions
@@ -24,26 +24,32 @@ from studybot.evaluation.scoring import Outcome, tally
 from studybot.jsonl import write_records
 from studybot.search.store import DATABASE_NAME, Store
 from studybot.settings import load_settings
+from studybot.types import Passage
 
 DECLINED = Answer(status="declined", answer=DECLINE_TEXT)
 
 
-def quoting(index: Path, keys: list[Question]) -> Iterator[Outcome]:
-    """The reranker's two best sentences."""
+def quoting(index: Path, keys: list[Question], with_picker: bool) -> Iterator[Outcome]:
+    """The two best sentences, by the reranker or by our picker."""
     engine = Engine(load_settings(index=index), Store(index / DATABASE_NAME))
+
+    def reranked(question: str, passages: list[Passage]) -> list[list[float]]:
+        texts = ([f"{passage.context}\n{s.text}" for s in passage.sentences] for passage in passages)
+        return [engine.searcher.reranker.scores(question, group) for group in texts]
+
     for key in keys:
         hits, answer = engine.searcher.search(key.question, MOST_PASSAGES), CitedAnswer()
-        for quote in best_quotes(
-            key.question, [hit.passage for hit in hits], engine.searcher.reranker.scores, count=2
-        ):
-            answer.add_verbatim(quote)
-        confidence = Calibration().confidence(Signals(0, hits[0].score, 0, 0))
+        picks = rank_sentences(key.question, hits, engine.picker.scores if with_picker else reranked)
+        for pick in picks[:2]:
+            answer.add_verbatim(pick.quote)
+        relevance = picks[0].score if with_picker else hits[0].score
+        confidence = Calibration().confidence(Signals(0, relevance, 0, 0))
         yield Outcome(key=key, answer=answer.finish(), confidence=confidence, fell_back=True)
 
 
 def answer_all(writer: str, index: Path, keys: list[Question]) -> list[Outcome]:
-    if writer == "quote":
-        return list(quoting(index, keys))
+    if writer in ("quote", "picker"):
+        return list(quoting(index, keys, with_picker=writer == "picker"))
     settings = load_settings(index=index, strictness=0, adapter="none" if writer == "untrained" else None)
     return examine(settings, keys, lambda _, share: print(f"{writer} {share:.0%}", end="\r", file=sys.stderr))
 
@@ -72,7 +78,7 @@ def main() -> None:
     parser.add_argument("questions", type=Path)
     parser.add_argument("--index", type=Path, help="keep the index here between runs")
     parser.add_argument("--save", type=Path, help="a folder for every answer, to read afterwards")
-    parser.add_argument("--writers", nargs="+", default=["quote", "untrained", "trained"])
+    parser.add_argument("--writers", nargs="+", default=["quote", "picker", "untrained", "trained"])
     arguments = parser.parse_args()
     keys = read_questions(arguments.questions)
     with tempfile.TemporaryDirectory() as scratch:

@@ -15,7 +15,6 @@ from pathlib import Path
 from studybot.evaluation.questions import Evidence, Question, phrase_pattern
 from studybot.jsonl import write_records
 from studybot.training import public_sets
-from studybot.training.building import TEST_ARTICLES
 from studybot.words import squash
 
 COVID_ANSWERABLE, COVID_UNANSWERABLE, COVID_LEFT_OUT = 45, 15, 5
@@ -60,7 +59,7 @@ def covid(sets: Path, out: Path, rng: random.Random) -> None:
 
 
 def squad(sets: Path, out: Path, rng: random.Random) -> None:
-    articles = dict(list(public_sets.squad_articles(sets).items())[TEST_ARTICLES])
+    articles = dict(list(public_sets.squad_articles(sets).items())[public_sets.TEST_ARTICLES])
     chosen = rng.sample(
         [paragraph for paragraphs in articles.values() for paragraph in paragraphs], SQUAD_QUESTIONS
     )

@@ -61,7 +61,7 @@ class Sized:
         self.engine = Engine(load_settings(index=self.index), self.store)
 
     def sync(self, embed: Callable[[str, list[str]], list[bytes]]) -> None:
-        sync(self.index, self.course, None, embed, False, lambda *_: None)
+        sync(load_settings(index=self.index), self.course, embed, False, lambda *_: None)
 
     def search(self, question: str) -> float:
         return seconds(self.engine.searcher.candidates, question, RERANKED)

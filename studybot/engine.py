@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 from studybot.answering.answerer import Answerer, Trace
 from studybot.answering.decoder_choice import choose_decoder
-from studybot.answering.prompt import MOST_PASSAGES
+from studybot.answering.focus import MOST_PASSAGES
 from studybot.answering.writer import Writer
 from studybot.devices import choose_device, explaining_memory_faults, keep_freed_memory
 from studybot.model.sampling import Sampling
 from studybot.search.encoders import Embedder, Reranker
+from studybot.search.picker import Picker
 from studybot.search.searcher import Searcher
 from studybot.search.store import Store
 from studybot.settings import Settings
@@ -24,6 +25,7 @@ class Engine:
         self.device = choose_device(settings.device)
         self._embedders: dict[str, Embedder] = {}
         self._searcher: Searcher | None = None
+        self._picker: Picker | None = None
         self._writer: Writer | None = None
         keep_freed_memory()
 
@@ -40,6 +42,12 @@ class Engine:
         return self._searcher
 
     @property
+    def picker(self) -> Picker:
+        if self._picker is None:
+            self._picker = Picker.load(self.device, self._settings.full_precision)
+        return self._picker
+
+    @property
     def writer(self) -> Writer:
         if self._writer is None:
             settings = self._settings
@@ -53,15 +61,15 @@ class Engine:
 
     @explaining_memory_faults()
     def load(self) -> None:
-        if self._writer and self._searcher:
+        if self._writer and self._searcher and self._picker:
             return
         with self._store.reading() as view:
             embedder = view.info().embedder
         if self.device.type != "mps":  # which doesn't take work from two threads at once
             with ThreadPoolExecutor(1) as beside:
-                encoders = beside.submit(lambda: (self.embedder(embedder), self.searcher))
+                encoders = beside.submit(lambda: (self.embedder(embedder), self.searcher, self.picker))
                 _ = self.writer, encoders.result()
-        _ = self.writer, self.embedder(embedder), self.searcher
+        _ = self.writer, self.embedder(embedder), self.searcher, self.picker
 
     @explaining_memory_faults()
     def embed(self, name: str, texts: list[str]) -> list[bytes]:
@@ -85,5 +93,5 @@ class Engine:
         hits = self.search(question, MOST_PASSAGES, sources, highlights)
         yield PassagesFound(passages=[hit.result() for hit in hits])
         with explaining_memory_faults():
-            answerer = Answerer(self.writer, self.searcher.reranker.scores)
-            yield from answerer.stream(question, hits, strictness, trace)
+            answerer = Answerer(self.writer, self.picker.scores)
+            yield from answerer.stream(question, hits, strictness, trace, highlights)

@@ -4,13 +4,10 @@ from pathlib import Path
 import pytest
 
 from studybot import AnswerPiece, Assistant, PassagesFound, StudybotError, readers
-from studybot.answering.answerer import Answerer, Trace
-from studybot.answering.confidence import Calibration
 from studybot.evaluation.examining import examine
 from studybot.evaluation.questions import read_questions
 from studybot.evaluation.scoring import tally
 from studybot.settings import load_settings
-from studybot.types import Hit, Passage, Sentence
 from studybot.words import squash
 
 
@@ -79,35 +76,6 @@ def test_even_a_babbling_decoder_shows_only_what_the_course_says(sample_index, c
     )
     assert "Bidirectional Encoder" in answer.answer
     assert_keeps_the_promises(answer, corpus)
-
-
-@pytest.mark.parametrize(
-    ("written", "shown", "fell_back"),
-    [
-        (["At dawn the sluice opens."], "At dawn the sluice opens [1].", False),
-        (["At dawn the sluice opens.", "The sluice opens at dawn."], "At dawn the sluice opens [1].", False),
-        (["At dawn the sluice opens.", "Herons nest nearby."], "At dawn the sluice opens [1].", False),
-        (["The gauge logged 90 readings."], "“The gauge logged 12 readings” [1].", True),
-    ],
-)
-def test_what_fails_the_check_is_never_streamed(tokenizer, written, shown, fell_back):
-    class Scripted:
-        calibration = Calibration()
-
-        def __init__(self):
-            self.tokenizer = tokenizer
-
-        def read(self, question, excerpts):
-            return 0.0, iter(written)
-
-    sentences = [Sentence(text="The sluice opens at dawn."), Sentence(text="The gauge logged 12 readings.")]
-    hit, trace = Hit(passage=Passage(source="a", context="", sentences=sentences), score=9), Trace()
-    *pieces, answer = Answerer(Scripted(), relevance=None).stream("What happens?", [hit], 0.5, trace)
-    assert ("".join(piece.text for piece in pieces), answer.answer, trace.fell_back) == (
-        shown,
-        shown,
-        fell_back,
-    )
 
 
 @pytest.mark.parametrize(

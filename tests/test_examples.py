@@ -3,14 +3,16 @@ import random
 import pytest
 import torch
 
+from studybot.answering.support import numbers
 from studybot.indexing.sync import DEFAULT_EMBEDDER
 from studybot.search.encoders import Embedder, Reranker
+from studybot.search.picker import Picker
 from studybot.search.store import Store
 from studybot.settings import load_settings
 from studybot.training import public_sets
-from studybot.training.composing import Composer
+from studybot.training.composing import Composer, Encoders
 from studybot.training.courses import written_courses
-from studybot.words import squash
+from studybot.words import content_stems, squash
 
 
 @pytest.mark.parametrize("held_out", [False, True])
@@ -27,21 +29,27 @@ def test_practice_courses_agree_with_their_keys_and_avoid_the_sample_subject(hel
             assert all(squash(place.phrase) in text for place in key.evidence)
 
 
-def test_an_example_answers_just_where_its_passages_hold_the_evidence(tmp_path, tokenizer):
+def test_an_example_answers_just_where_its_passages_hold_the_evidence(tmp_path):
     course, cpu = written_courses(held_out=True)[0], torch.device("cpu")
-    encoders = Embedder(DEFAULT_EMBEDDER, cpu), Reranker(load_settings().reranker, cpu)
-    composer = Composer(course, Store(tmp_path / "index.sqlite3"), *encoders)
-    keys = {key.question: key for key in course.questions}
-    examples = list(composer.shared(random.Random(0), uses=2, sizes=[3]))
-    examples += filter(
-        None, (composer.as_asked(key, tokenizer, withhold=True) for key in course.questions[:3])
+    encoders = Encoders(
+        Embedder(DEFAULT_EMBEDDER, cpu), Reranker(load_settings().reranker, cpu), Picker.load(cpu)
     )
-    assert sum(len(example.questions) for example in examples) > 3 * len(examples)
+    composer = Composer(course, Store(tmp_path / "index.sqlite3"), encoders)
+    keys = {key.question: key for key in course.questions}
+    examples = list(composer.for_training(random.Random(0), uses=1))
+    examples += filter(None, (composer.as_asked(key, withhold=True) for key in course.questions[:3]))
+    assert {bool(asked.answer) for example in examples for asked in example.questions} == {True, False}
     for example in examples:
-        shown = squash("".join(map(str, example.passages)))
+        shown = "".join(map(str, example.passages))
         for asked in example.questions:
-            held = [squash(place.phrase) in shown for place in keys[asked.question].evidence]
-            assert all(held) if asked.answer else not any(held)
+            if asked.answer:
+                said = set(content_stems(asked.answer)) - set(content_stems(asked.question))
+                assert numbers(asked.answer) <= numbers(shown + asked.question)
+                assert len(said & set(content_stems(shown))) >= len(said) / 2
+            else:
+                assert not any(
+                    squash(place.phrase) in squash(shown) for place in keys[asked.question].evidence
+                )
 
 
 def test_a_span_becomes_its_sentence_with_the_one_it_leans_on():

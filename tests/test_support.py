@@ -35,6 +35,7 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
         ("The survey ran for seven weeks.", "number"),
         ("Dredging costs 40 billion a year.", "number"),
         ("Winter water cooled to 2 degrees.", "number"),
+        ("The north gauge logged readings for 1250 hours.", "number"),
         ("The north gauge logged 900 readings.", "number"),
         ("The readings of the north gauge were checked by Jensen.", "name"),
         ("Silt reaches the inner basin.", "negation"),
@@ -45,6 +46,15 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
 )
 def test_a_claim_is_held_against_its_quote(claim, fault):
     question = "Did Jensen check the 900 readings?"
+    assert find_fault(claim, align(claim, PASSAGES), question) == fault
+
+
+@pytest.mark.parametrize(
+    ("question", "fault"),
+    [("Why does the sluice open at dawn?", "echo"), ("Does the sluice open at dawn?", None), ("When?", None)],
+)
+def test_a_question_turned_into_a_statement_answers_only_whether(question, fault):
+    claim = "The sluice opens at dawn."
     assert find_fault(claim, align(claim, PASSAGES), question) == fault
 
 

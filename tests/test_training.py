@@ -19,7 +19,7 @@ from studybot.training.examples import Asked, Example
 from studybot.training.loop import target_logits
 from studybot.training.lora import add_lora, extract_adapter
 from studybot.training.options import TrainingOptions
-from studybot.training.packing import pack
+from studybot.training.packing import pack, rows
 from studybot.training.run import train
 
 CPU = torch.device("cpu")
@@ -56,6 +56,17 @@ def test_only_replies_are_targets_and_sharing_passages_changes_no_logit(tiny_bas
         )
         alone.append(decoder.head(decoder(torch.tensor(tokens + reply[:-1]))[-len(reply) :]))
     torch.testing.assert_close(target_logits(decoder, packed), torch.cat(alone), atol=1e-4, rtol=0)
+
+
+def test_examples_that_share_a_row_do_not_see_each_other(tiny_base, tokenizer):
+    decoder = load_decoder(StoredWeights(tiny_base), CPU)
+    packs = [
+        pack(example, tokenizer)
+        for example in (perturbing.with_altered_facts(EXAMPLE, random.Random(0)), EXAMPLE)
+    ]
+    (row,) = rows(packs)
+    alone = torch.cat([target_logits(decoder, one) for one in packs])
+    torch.testing.assert_close(target_logits(decoder, row), alone, atol=1e-4, rtol=0)
 
 
 def test_a_merged_adapter_gives_the_logits_that_training_saw(tiny_base, tokenizer):

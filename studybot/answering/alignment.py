@@ -30,6 +30,9 @@ class Quote:
     def text(self) -> str:
         return join_sentences(self.sentences)
 
+    def holds(self, other: "Quote") -> bool:
+        return self.passage is other.passage and self.start <= other.start and other.end <= self.end
+
 
 def _terms(text: str) -> set[str]:
     """Words, and pairs of neighbours, which tell apart sentences that use the same words."""

@@ -3,6 +3,7 @@
 import re
 
 from studybot.answering.alignment import Quote
+from studybot.links import link_to
 from studybot.types import Answer, Citation
 from studybot.words import content_stems
 
@@ -37,6 +38,9 @@ class CitedAnswer:
 
     def fits(self, sentence: str, quotes: list[Quote]) -> bool:
         return len(sentence.split()) + len(quotes) <= self._room
+
+    def cites(self, quote: Quote) -> bool:
+        return any(cited.holds(quote) for cited in self._quotes)
 
     def repeats(self, sentence: str) -> bool:
         stems = set(content_stems(sentence))
@@ -74,6 +78,7 @@ class CitedAnswer:
                 quote=quote.text,
                 location=quote.sentences[0].location,
                 highlighted=any(sentence.highlighted for sentence in quote.sentences),
+                url=link_to(quote.sentences[0].url, quote.sentences[0].location),
             )
             for number, quote in enumerate(self._quotes, start=1)
         ]
@@ -81,7 +86,7 @@ class CitedAnswer:
 
     def _number(self, quote: Quote) -> int:
         for number, cited in enumerate(self._quotes, start=1):
-            if cited.passage is quote.passage and cited.start <= quote.start and quote.end <= cited.end:
+            if cited.holds(quote):
                 return number
         self._quotes.append(quote)
         return len(self._quotes)

@@ -1,12 +1,9 @@
 """What the decoder reads. The question comes last, so that training can share passages among questions."""
 
 from studybot.model.tokenizer import Tokenizer
-from studybot.types import Hit, Passage, Value
+from studybot.types import Passage, Value
 
 DECLINE_WORD = "Unknown"
-MOST_PASSAGES = 4
-_SCORE_GAP = 6.0  # a passage this far below the best one only distracts
-_MOST_TOKENS = 700
 
 _UNTRAINED_INSTRUCTION = (
     "Answer the student's question in one to three sentences, using only the course notes given. "
@@ -29,17 +26,6 @@ class Excerpt(Value):
 
     def __str__(self) -> str:
         return f"# {self.context}\n{self.text}\n\n"
-
-
-def worth_reading(hits: list[Hit], tokenizer: Tokenizer) -> list[Hit]:
-    chosen: list[Hit] = []
-    tokens = 0
-    for hit in hits[:MOST_PASSAGES]:
-        tokens += len(tokenizer.encode(str(Excerpt.of(hit.passage))))
-        if chosen and (tokens > _MOST_TOKENS or hit.score < hits[0].score - _SCORE_GAP):
-            break
-        chosen.append(hit)
-    return chosen
 
 
 def instruction_tokens(tokenizer: Tokenizer) -> list[int]:

@@ -8,12 +8,15 @@ from studybot.answering.alignment import Quote
 from studybot.answering.splices import is_spliced
 from studybot.words import content_stems, names, stem, words
 
-Fault = Literal["number", "name", "negation", "splice", "wording"]
+Fault = Literal["number", "name", "negation", "splice", "wording", "echo"]
 
 _LEAST_QUOTED = 0.4  # of the claim's content words, in the quotes themselves
 _LEAST_KNOWN = 0.75  # in the quotes, their passages or the question
 
 _NUMBER = re.compile(r"(?:(?<![\w)\]])[-−](?=\d))?\d+(?:\.\d+)?")
+_UNIT = re.compile(
+    r"\d ((?:milli|kilo|centi)?(?:second|minute|hour|day|week|month|year|met(?:re|er)|gram)s?)\b"
+)
 _COUNTS = "two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(value) for value, word in enumerate(_COUNTS.split(), start=2)}
 _AMOUNTS = "twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion"
@@ -24,6 +27,9 @@ _NEGATION = re.compile(
     re.IGNORECASE,
 )
 _CONTRAST = re.compile(r"\b(?:instead of|rather than)\b", re.IGNORECASE)
+_ASKS_WHETHER = re.compile(
+    r"^\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b|\bor\b", re.IGNORECASE
+)
 _YES_OR_NO = re.compile(r"^(?:yes|no)[,:;] ", re.IGNORECASE)
 
 
@@ -46,7 +52,10 @@ def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
         return "name"
     if _negation_differs(claim, quoted):
         return "negation"
-    known = nearby | set(content_stems(question))
+    asked = set(content_stems(question))
+    known = nearby | asked
+    if any(not _has_unit(unit, known) for unit in _UNIT.findall(claim.lower())):
+        return "number"
     if (
         not claimed
         or len(claimed & in_quotes) < _LEAST_QUOTED * len(claimed)
@@ -55,7 +64,15 @@ def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
         return "wording"
     if any(is_spliced(claim, text) for text in (quoted, *_rows_with_headers(quotes))):
         return "splice"
+    # A question turned into a statement says nothing, or confirms a premise that may be false.
+    if claimed <= asked and not _ASKS_WHETHER.search(question):
+        return "echo"
     return None
+
+
+def _has_unit(unit: str, known: set[str]) -> bool:
+    """A source may abbreviate it, as in 18 h or 5 min."""
+    return any(unit.startswith(word) for word in known) or stem(unit) in known
 
 
 def _rows_with_headers(quotes: list[Quote]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from statistics import median
 import psutil
 import torch
 
-from studybot.answering import prompt
+from studybot.answering import focus, prompt
 from studybot.answering.answerer import Answerer, Trace
 from studybot.answering.decoder_choice import choose_decoder
 from studybot.bench import peers
@@ -99,13 +99,7 @@ class _Run:
         list(self._engine.answer(self._questions[0], 0, Trace()))
         found = {question: self._time_stages(question) for question in self._questions}
         writer = self._engine.writer
-        prompts = [
-            writer.prompt_tokens(
-                question,
-                [prompt.Excerpt.of(hit.passage) for hit in prompt.worth_reading(hits, writer.tokenizer)],
-            )
-            for question, hits in found.items()
-        ]
+        prompts = [self._first_prompt(question, hits) for question, hits in found.items()]
         engines = self._time_decoders(prompts)
         self._progress("the server", 0.7)
         megabytes = self._time_processes(found)
@@ -125,6 +119,10 @@ class _Run:
             notes=self._notes,
         )
 
+    def _first_prompt(self, question: str, hits: list[Hit]) -> list[int]:
+        picks = focus.worth_reading(focus.rank_sentences(question, hits, self._engine.picker.scores))
+        return self._engine.writer.prompt_tokens(question, focus.excerpts_of(picks))
+
     @contextmanager
     def _timing(self, name: str) -> Iterator[None]:
         started = time.perf_counter()
@@ -136,9 +134,9 @@ class _Run:
         with self._timing("embedding and search"):
             candidates = searcher.candidates(question, RERANKED)
         with self._timing("reranking"):
-            hits = searcher.rerank(question, candidates)
-        events = Answerer(self._engine.writer, searcher.reranker.scores).stream(question, hits, 0, Trace())
-        with self._timing("prefill and first sentence"):
+            hits = searcher.rerank(question, candidates)[: focus.MOST_PASSAGES]
+        events = Answerer(self._engine.writer, self._engine.picker.scores).stream(question, hits, 0, Trace())
+        with self._timing("picking, prefill and first sentence"):
             next(events)
         with self._timing("further sentences"):
             list(events)

@@ -1,24 +1,31 @@
 """BERT in plain PyTorch. It runs the default encoders without the seconds that importing a library takes."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
 from tokenizers import Encoding, Tokenizer
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from studybot.devices import working_dtype
-from studybot.search.kernels import available_kernels, projection
+from studybot.search.kernels import best_kernel, projection
 
 _LENGTH_STEP = 16  # oneDNN compiles a kernel for each new shape
 _CPU_BATCH, _GPU_BATCH = 1, 32  # a CPU gains little from a batch, and pays for the padding
 
 
 class Bert:
-    def __init__(self, folder: Path, device: torch.device, full_precision: bool) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        device: torch.device,
+        full_precision: bool,
+        make_projection: Callable[[str, Tensor, Tensor], nn.Module] | None = None,
+    ) -> None:
+        """`make_projection` builds each projection from its name, weight and bias, so as to adapt it."""
         config = json.loads((folder / "config.json").read_bytes())
         self._heads, self._epsilon = config["num_attention_heads"], config["layer_norm_eps"]
         self._depth, self._device = config["num_hidden_layers"], device
@@ -26,7 +33,7 @@ class Bert:
         self._tokenizer.encode_special_tokens = True  # so that "[SEP]" in a note is only text
         self._tokenizer.enable_truncation(config["max_position_embeddings"])
         self._tokenizer.enable_padding(pad_to_multiple_of=_LENGTH_STEP)
-        kernel = "plain" if full_precision else available_kernels(device)[0]
+        kernel = best_kernel(device, full_precision)
         dtype = torch.float32 if full_precision else working_dtype(device)
         self._weights = {
             name.removeprefix("bert."): weight.to(device, dtype, copy=True)
@@ -40,30 +47,45 @@ class Bert:
                     torch.cat([self._weights.pop(f"{layer}{part}.{kind}") for part in parts])
                     for kind in ("weight", "bias")
                 )
-                self._projections[layer + parts[0]] = projection(weight, kernel, bias)
+                name = layer + parts[0]
+                self._projections[name] = (
+                    make_projection(name, weight, bias)
+                    if make_projection
+                    else projection(weight, kernel, bias)
+                )
 
     @torch.inference_mode()
     def mean_states(self, texts: list[str]) -> Tensor:
         """(texts, width), on the CPU."""
         means = [
             (states.float() * real[..., None]).sum(1) / real.sum(1, keepdim=True)
-            for states, real in map(self._states, self._batches([*texts]))
+            for states, real in map(self._states, self._batches(texts))
         ]
         return torch.cat(means).cpu()
 
     @torch.inference_mode()
     def pair_logits(self, first: str, seconds: list[str]) -> list[float]:
         batches = self._batches([(first, second) for second in seconds])
-        x = torch.cat([self._states(batch, wanted=1)[0][:, 0] for batch in batches]).float()
-        return self._dense("classifier", self._dense("pooler.dense", x).tanh())[:, 0].tolist()
+        return self.classify(
+            torch.cat([self._states(batch, wanted=1)[0][:, 0] for batch in batches])
+        ).tolist()
+
+    def pair_states(self, first: str, seconds: list[str]) -> Iterator[tuple[Encoding, Tensor]]:
+        """For each pair, its tokens and their (tokens, width) states."""
+        for batch in self._batches([(first, second) for second in seconds]):
+            yield from zip(batch, self._states(batch)[0], strict=True)
+
+    def classify(self, first_states: Tensor) -> Tensor:
+        """(..., width) to (...): a cross-encoder's logit, from the state of a pair's first token."""
+        return self._dense("classifier", self._dense("pooler.dense", first_states.float()).tanh())[..., 0]
 
     def _dense(self, name: str, x: Tensor) -> Tensor:
         return F.linear(x, self._weights[f"{name}.weight"].float(), self._weights[f"{name}.bias"].float())
 
-    def _batches(self, texts: list[str | tuple[str, str]]) -> Iterator[list[Encoding]]:
+    def _batches(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[list[Encoding]]:
         size = _CPU_BATCH if self._device.type == "cpu" else _GPU_BATCH
         for start in range(0, len(texts), size):
-            yield self._tokenizer.encode_batch(texts[start : start + size])
+            yield self._tokenizer.encode_batch([*texts[start : start + size]])
 
     def _states(self, batch: list[Encoding], wanted: int | None = None) -> tuple[Tensor, Tensor]:
         """(batch, tokens, width), and which tokens aren't padding. `wanted` spares most of the last layer."""
@@ -88,7 +110,11 @@ class Bert:
 
         heads = through("attention.self.query", x).view(*x.shape[:2], 3 * self._heads, -1).transpose(1, 2)
         queries, keys, values = heads.chunk(3, dim=1)  # each (batch, heads, tokens, size)
-        mixed = F.scaled_dot_product_attention(queries[:, :, :wanted], keys, values, penalty)
+        queries = queries[:, :, :wanted]
+        if queries.requires_grad:  # the fused CPU kernel is slow in reverse
+            mixed = (queries * queries.shape[-1] ** -0.5 @ keys.mT + penalty).softmax(-1) @ values
+        else:
+            mixed = F.scaled_dot_product_attention(queries, keys, values, penalty)
         attended = through("attention.output.dense", mixed.transpose(1, 2).flatten(2))
         x = self._normed(f"{layer}attention.output", attended.add_(x[:, :wanted]))
         change = through("output.dense", F.gelu(through("intermediate.dense", x)))

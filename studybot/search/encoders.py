@@ -15,7 +15,7 @@ from studybot.search.bert import Bert
 
 
 @contextmanager
-def _loading(name: str) -> Iterator[Path]:
+def loading(name: str) -> Iterator[Path]:
     try:
         yield model_folder(name)
     except (OSError, ValueError, SafetensorError) as error:
@@ -33,7 +33,7 @@ def _quieten_transformers() -> None:
 class Embedder:
     def __init__(self, name: str, device: torch.device, full_precision: bool = False) -> None:
         self._bert = None
-        with _loading(name) as folder:
+        with loading(name) as folder:
             if name == DEFAULT_EMBEDDER:
                 self._bert = Bert(folder, device, full_precision)
             else:
@@ -70,7 +70,7 @@ def _unit(embeddings: object) -> NDArray[np.float32]:
 class Reranker:
     def __init__(self, name: str, device: torch.device, full_precision: bool = False) -> None:
         self._bert = None
-        with _loading(name) as folder:
+        with loading(name) as folder:
             if name == DEFAULT_RERANKER:
                 self._bert = Bert(folder, device, full_precision)
             else:

@@ -46,6 +46,10 @@ def available_kernels(device: torch.device) -> list[Kernel]:
     return [*kernels, "plain"]
 
 
+def best_kernel(device: torch.device, full_precision: bool) -> Kernel:
+    return "plain" if full_precision else available_kernels(device)[0]
+
+
 def projection(weight: Tensor, kernel: Kernel, bias: Tensor | None = None) -> nn.Module:
     if kernel == "packed-float16":
         return PackedFloat16(weight, bias)

@@ -12,7 +12,7 @@ from studybot.model.decoder import Decoder
 from studybot.model.tokenizer import Tokenizer
 from studybot.training.examples import Example
 from studybot.training.loop import target_logits
-from studybot.training.packing import pack
+from studybot.training.packing import pack, rows
 
 _LEAST_OF_EACH = 20
 _DECODER_ALONE = Calibration(decline=-1.0, relevance=0.0)
@@ -22,8 +22,9 @@ def observe(decoder: Decoder, tokenizer: Tokenizer, example: Example) -> Iterato
     """For each question, its signals and whether it has an answer."""
     # Only the first token of each reply is wanted, so no answer need be fed.
     unanswered = [asked.model_copy(update={"answer": None}) for asked in example.questions]
+    (row,) = rows([pack(example.model_copy(update={"questions": unanswered}), tokenizer)])
     with torch.no_grad():
-        logits = target_logits(decoder, pack(example.model_copy(update={"questions": unanswered}), tokenizer))
+        logits = target_logits(decoder, row)
     for asked, first in zip(example.questions, logits, strict=True):
         decline = decline_log_odds(first, decline_token(tokenizer))
         signals = Signals.gather(asked.question, map(str, example.passages), decline, asked.relevance or 0.0)

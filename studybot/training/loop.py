@@ -15,7 +15,7 @@ from torch.nn import functional as F
 from studybot.errors import InputError
 from studybot.model.decoder import Decoder
 from studybot.training.options import TrainingOptions
-from studybot.training.packing import Pack
+from studybot.training.packing import Pack, rows
 
 CHECKPOINT_FILE = "checkpoint.pt"
 _WARM_UP_SHARE = 0.04
@@ -51,7 +51,12 @@ def _weight(packs: list[Pack]) -> float:
 
 @torch.no_grad()
 def mean_loss(decoder: Decoder, packs: list[Pack]) -> float:
-    return sum(float(_summed_loss(decoder, pack)) for pack in packs) / _weight(packs)
+    return sum(float(_summed_loss(decoder, row)) for row in rows(packs)) / _weight(packs)
+
+
+def rate_share(done: int, steps: int) -> float:
+    """Of the learning rate: it rises, then falls in a straight line to nothing."""
+    return min((done + 1) / max(1.0, _WARM_UP_SHARE * steps), 1 - done / steps)
 
 
 class Trainer:
@@ -104,14 +109,12 @@ class Trainer:
 
     def _learn(self, batch: list[Pack]) -> float:
         total_loss = 0.0
-        for pack in batch:
-            loss = _summed_loss(self._decoder, pack)
+        for row in rows(batch):
+            loss = _summed_loss(self._decoder, row)
             (loss / self._mean_batch_weight).backward()  # type: ignore[no-untyped-call]
             total_loss += loss.item()
         torch.nn.utils.clip_grad_norm_(self._trained.values(), 1.0)
-        # Rises, then falls in a straight line to nothing.
-        steps = len(self._batches)
-        share = min((self._done + 1) / max(1.0, _WARM_UP_SHARE * steps), 1 - self._done / steps)
+        share = rate_share(self._done, len(self._batches))
         self._optimiser.param_groups[0]["lr"] = self._options.learning_rate * share
         self._optimiser.step()
         self._optimiser.zero_grad()

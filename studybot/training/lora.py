@@ -21,11 +21,14 @@ class LowRank(nn.Module):
         self.b = nn.Parameter(torch.zeros(frozen.out_features, rank, device=device))
 
     def forward(self, x: Tensor) -> Tensor:
-        rows = x.to(self.frozen.weight.dtype)
+        rows = x.to(self.frozen.weight.dtype).flatten(end_dim=-2)
         narrow = F.linear(rows, self.a.to(rows.dtype))
         # In place, since at these widths one more pass over the output costs as much as both factors.
         product: Tensor = self.frozen(rows).addmm_(narrow, self.b.to(rows.dtype).T, alpha=_SCALE)
-        return product
+        return product.view(*x.shape[:-1], -1)
+
+    def factors(self, name: str) -> dict[str, Tensor]:
+        return {f"{name}.a": self.a.detach(), f"{name}.b": self.b.detach() * _SCALE}
 
 
 def add_lora(decoder: Decoder, rank: int, top_layers: int) -> None:
@@ -41,5 +44,5 @@ def extract_adapter(decoder: Decoder) -> Adapter:
     factors: dict[str, Tensor] = {}
     for name, module in decoder.named_modules():
         if isinstance(module, LowRank):
-            factors |= {f"{name}.a": module.a.detach(), f"{name}.b": module.b.detach() * _SCALE}
+            factors |= module.factors(name)
     return Adapter(factors)

@@ -1,9 +1,12 @@
-"""Lays an example out as one row of tokens, in which each question sees the passages and only itself."""
+"""Lays examples out as one row of tokens, in which each question sees its passages and only itself."""
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from studybot.answering import prompt
 from studybot.model.tokenizer import Tokenizer
@@ -11,6 +14,7 @@ from studybot.training.examples import Example
 
 # The first tokens decide whether to answer and from where; the rest are mostly copied.
 _OPENING_WEIGHTS = [5.0, 2.0, 2.0, 2.0]
+_ROW_TOKENS = 512  # shorter rows leave the matrix products idle, and attention grows with the square
 _LENGTH_STEP = 16  # oneDNN compiles a kernel for each new shape
 
 
@@ -18,15 +22,16 @@ _LENGTH_STEP = 16  # oneDNN compiles a kernel for each new shape
 class Pack:
     tokens: Tensor  # (tokens,)
     positions: Tensor  # (tokens,): each question starts where the passages end
+    examples: Tensor  # (tokens,): which example of the row each belongs to
     owners: Tensor  # (tokens,): 0 for the passages, n for the nth question
     predictors: Tensor  # (targets,): the index of the token before each target
     targets: Tensor  # (targets,)
     weights: Tensor  # (targets,)
-    openings: list[int]  # for each question, the index among the targets of its first one
 
     def mask(self) -> Tensor:
         """(tokens, tokens), true where the row's token may see the column's."""
-        return ((self.owners[:, None] == self.owners) | (self.owners == 0)).tril()
+        related = (self.owners[:, None] == self.owners) | (self.owners == 0)
+        return (related & (self.examples[:, None] == self.examples)).tril()
 
 
 def pack(example: Example, tokenizer: Tokenizer) -> Pack:
@@ -36,7 +41,6 @@ def pack(example: Example, tokenizer: Tokenizer) -> Pack:
     predictors: list[int] = []
     targets: list[int] = []
     weights: list[float] = []
-    openings = []
     for owner, asked in enumerate(example.questions, start=1):
         question = prompt.question_tokens(tokenizer, asked.question)
         reply = (
@@ -45,13 +49,40 @@ def pack(example: Example, tokenizer: Tokenizer) -> Pack:
             else [prompt.decline_token(tokenizer)]
         )
         branch = question + reply[:-1]
-        openings.append(len(targets))
         predictors += range(len(tokens) + len(question) - 1, len(tokens) + len(branch))
         targets += reply
         weights += (_OPENING_WEIGHTS + [1.0] * len(reply))[: len(reply)]
         tokens += branch
         positions += range(shared, shared + len(branch))
         owners += [owner] * len(branch)
-    padding = [0] * (-len(tokens) % _LENGTH_STEP)  # at the end, where no other token can see it
-    columns = (tokens + padding, positions + padding, owners + padding, predictors, targets, weights)
-    return Pack(*map(torch.tensor, columns), openings=openings)  # type: ignore[arg-type, misc]
+    columns = (tokens, positions, [0] * len(tokens), owners, predictors, targets, weights)
+    return Pack(*map(torch.tensor, columns))
+
+
+def rows(packs: list[Pack]) -> Iterator[Pack]:
+    """Short examples side by side, so that they share a pass."""
+    row: list[Pack] = []
+    for one in packs:
+        if row and sum(len(other.tokens) for other in [*row, one]) > _ROW_TOKENS:
+            yield _joined(row)
+            row = []
+        row.append(one)
+    if row:
+        yield _joined(row)
+
+
+def _joined(packs: list[Pack]) -> Pack:
+    *starts, length = itertools.accumulate((len(one.tokens) for one in packs), initial=0)
+
+    def padded(parts: list[Tensor]) -> Tensor:
+        return F.pad(torch.cat(parts), (0, -length % _LENGTH_STEP))  # at the end, where no token can see it
+
+    return Pack(
+        tokens=padded([one.tokens for one in packs]),
+        positions=padded([one.positions for one in packs]),
+        examples=padded([one.examples + number for number, one in enumerate(packs)]),
+        owners=padded([one.owners for one in packs]),
+        predictors=torch.cat([one.predictors + start for one, start in zip(packs, starts, strict=True)]),
+        targets=torch.cat([one.targets for one in packs]),
+        weights=torch.cat([one.weights for one in packs]),
+    )

@@ -10,14 +10,16 @@ from urllib.parse import unquote
 
 from studybot.errors import InputError
 from studybot.evaluation.questions import Evidence, Question, phrase_pattern
-from studybot.sentences import split_sentences
+from studybot.sentences import leans_back, split_sentences
 from studybot.training.courses import Course
 from studybot.types import Block, Document, Location
 from studybot.words import squash
 
 SQUAD1, SQUAD2 = "squad1_train_44_articles.json", "squad2_train_10_articles.json"
+# SQuAD's articles by their place in the file. The last group is for measuring, and training never reads it.
+TRAINING_ARTICLES, VALIDATION_ARTICLES, TEST_ARTICLES = slice(0, 34), slice(34, 38), slice(38, 44)
+TRAINING_CLAPNQ, VALIDATION_CLAPNQ = slice(-40), slice(-40, None)
 _MOST_ANSWER_WORDS = 70
-_LEANS_BACK = re.compile(r"(?:This|These|That|Those|It|They|He|She|Such|Thus|Therefore|As a result)\b")
 _REFERENCE_MARK = re.compile(r"\s*\[(?:[\d, ]+|[a-z]|citation needed|note \d+)\]")
 
 
@@ -68,7 +70,7 @@ def _around(paragraph: str, start: int, end: int) -> list[str]:
     if not held:
         return []
     chosen, widened = sentences[held[0] : held[-1] + 1], sentences[max(0, held[0] - 1) : held[-1] + 1]
-    return widened if _LEANS_BACK.match(chosen[0]) and len(" ".join(widened).split()) <= 60 else chosen
+    return widened if leans_back(chosen[0]) and len(" ".join(widened).split()) <= 60 else chosen
 
 
 def _course(origin: str, documents: list[Document], questions: list[Question]) -> Course:
@@ -153,7 +155,7 @@ def qed_course(items: list[Any]) -> Course:
     return _course("qed", documents, questions)
 
 
-def selqa_course(items: list[Any], sections: int) -> Course:
+def selqa_course(items: list[Any], sections: int | None) -> Course:
     """The sections with the most questions, which share their passages best."""
     by_section = defaultdict(list)
     for item in items:

@@ -23,7 +23,7 @@ from studybot.training.options import TrainingOptions
 from studybot.training.packing import Pack, pack
 
 MOST_EXAMPLE_TOKENS = 4096  # the mask and attention grow with its square
-_WATCHED_EXAMPLES = 24  # validation during the run; calibration at its end uses them all
+_WATCHED_EXAMPLES = 60  # validation during the run; calibration at its end uses them all
 _HELD_OUT_SHARE = 0.05
 
 

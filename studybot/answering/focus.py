@@ -1,0 +1,108 @@
+"""Narrows the passages that search found to the few sentences that the decoder reads.
+
+Given whole passages, a small decoder often starts on the wrong sentence and then copies it faithfully.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from studybot.answering.alignment import Quote
+from studybot.answering.parts import question_parts
+from studybot.answering.prompt import Excerpt
+from studybot.sentences import leans_back
+from studybot.types import Hit, Passage
+from studybot.words import content_stems, squash
+
+MOST_PASSAGES = 6
+_PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
+_MOST_SHOWN, _SHOWN_GAP, _MOST_WORDS = 4, 3.5, 160
+_NEEDED_GAP = 2.0  # a sentence this close to the best one belongs in the answer, unless the decoder objects
+_LEAST_FOR_A_PART = -3.0
+
+SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
+
+
+@dataclass(frozen=True)
+class Pick:
+    quote: Quote  # one sentence
+    score: float
+
+
+@dataclass(frozen=True)
+class Focus:
+    shown: list[Pick]  # the best one first
+    needed: list[tuple[str, Pick]]  # each with the question, or the part of it, that it answers
+
+
+def narrow(question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False) -> Focus:
+    def ranking(asked: str) -> list[Pick]:
+        picks = rank_sentences(asked, hits, score)
+        return [pick for pick in picks if pick.quote.sentences[0].highlighted or not highlights]
+
+    ranked = ranking(question)
+    if not ranked:
+        return Focus([], [])
+    for_parts = [(part, ranking(part)[0]) for part in question_parts(question)]
+    needed = [(part, pick) for part, pick in for_parts if pick.score >= _LEAST_FOR_A_PART]
+    needed += [(question, pick) for pick in ranked if _carries_on(pick, ranked[0], question)]
+    promoted = [Pick(pick.quote, ranked[0].score) for _, pick in needed]
+    shown = worth_reading([ranked[0], *promoted, *ranked[1:]])
+    close = [
+        pick for pick in shown[1:] if pick not in promoted and pick.score >= shown[0].score - _NEEDED_GAP
+    ]
+    return Focus(shown, [(question, shown[0]), *needed, *((question, pick) for pick in close)])
+
+
+def _carries_on(pick: Pick, best: Pick, question: str) -> bool:
+    """The best sentence may only announce the answer, as "There are two phases" does."""
+    follows = pick.quote.passage is best.quote.passage and pick.quote.start == best.quote.end
+    return follows and len(set(content_stems(best.quote.text)) - set(content_stems(question))) <= 1
+
+
+def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> list[Pick]:
+    """Best first."""
+    picks = [
+        Pick(Quote(hit.passage, at, at + 1), own + _PASSAGE_SHARE * hit.score)
+        for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
+        for at, own in enumerate(scores)
+        if hit.passage.sentences[at].kind not in ("heading", "columns")
+    ]
+    return sorted(picks, key=lambda pick: -pick.score)
+
+
+def worth_reading(picks: list[Pick]) -> list[Pick]:
+    """A sentence that stands in several places, as a highlight and its source do, is read once."""
+    chosen = picks[:1]
+    for pick in picks[1:]:
+        if any(_says_the_same(pick, other) for other in chosen):
+            continue
+        words = sum(len(other.quote.text.split()) for other in [*chosen, pick])
+        if len(chosen) == _MOST_SHOWN or pick.score < picks[0].score - _SHOWN_GAP or words > _MOST_WORDS:
+            break
+        chosen.append(pick)
+    return chosen
+
+
+def _says_the_same(pick: Pick, better: Pick) -> bool:
+    """Either may be cut short, since a highlight often is."""
+    shorter, longer = sorted((squash(pick.quote.text), squash(better.quote.text)), key=len)
+    return shorter == longer or (len(shorter) > 0.6 * len(longer) and shorter in longer)
+
+
+def passages_of(picks: list[Pick]) -> list[Passage]:
+    return [*{id(pick.quote.passage): pick.quote.passage for pick in picks}.values()]
+
+
+def excerpts_of(picks: list[Pick]) -> list[Excerpt]:
+    """Each passage's picks in their own order, with what they can't be understood without."""
+    excerpts = []
+    for passage in passages_of(picks):
+        picked = {pick.quote.start for pick in picks if pick.quote.passage is passage}
+        leant_on = {at - 1 for at in picked if leans_back(passage.sentences[at].text)}
+        kept = [
+            sentence
+            for at, sentence in enumerate(passage.sentences)
+            if at in picked | leant_on or (sentence.kind == "columns" and at < max(picked))
+        ]
+        excerpts.append(Excerpt.of(passage.model_copy(update={"sentences": kept})))
+    return excerpts

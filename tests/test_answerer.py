@@ -1,0 +1,101 @@
+import pytest
+
+from studybot.answering import focus
+from studybot.answering.answerer import Answerer, Trace
+from studybot.answering.confidence import Calibration
+from studybot.answering.parts import question_parts
+from studybot.devices import choose_device
+from studybot.search.picker import Picker
+from studybot.types import Hit, Passage, Sentence
+
+SLUICE, GAUGE = "The sluice opens at dawn.", "The gauge logged 12 readings."
+
+
+def hit(*texts, highlighted=False):
+    sentences = [Sentence(text=text, highlighted=highlighted) for text in texts]
+    return Hit(passage=Passage(source="a", context="Harbour", sentences=sentences), score=5)
+
+
+class Scripted:
+    """Gives each reply in turn, as (log odds of declining, sentences)."""
+
+    calibration = Calibration()
+
+    def __init__(self, *replies):
+        self.replies = iter(replies)
+
+    def read(self, question, excerpts):
+        decline, sentences = next(self.replies, (9.0, []))
+        return decline, iter(sentences)
+
+
+def answer_with(writer, scores):
+    trace = Trace()
+    answerer = Answerer(writer, lambda *_: [scores])
+    *pieces, answer = answerer.stream("What happens?", [hit(SLUICE, GAUGE)], 0.5, trace)
+    assert "".join(piece.text for piece in pieces) == answer.answer
+    return answer.answer, trace.fell_back
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (["At dawn the sluice opens."], ("At dawn the sluice opens [1].", False)),
+        (["At dawn the sluice opens.", SLUICE], ("At dawn the sluice opens [1].", False)),
+        (["At dawn the sluice opens.", "Herons nest nearby."], ("At dawn the sluice opens [1].", False)),
+        (["The gauge logged 90 readings."], ("“The gauge logged 12 readings” [1].", True)),
+        (["Herons nest nearby."], ("“The sluice opens at dawn” [1].", True)),
+    ],
+)
+def test_what_fails_the_check_is_never_streamed(written, shown):
+    assert answer_with(Scripted((0.0, written)), [5.0, -5.0]) == shown
+
+
+@pytest.mark.parametrize(("objection", "added"), [(-1.0, " The gauge logged 12 readings [2]."), (5.0, "")])
+def test_a_needed_sentence_that_was_left_out_gets_a_second_look(objection, added):
+    writer = Scripted((0.0, [SLUICE]), (objection, [GAUGE]))
+    assert answer_with(writer, [5.0, 4.5]) == (f"The sluice opens at dawn [1].{added}", False)
+
+
+@pytest.mark.parametrize(
+    ("question", "parts"),
+    [
+        ("Who built the dam, and how high is it?", ["Who built the dam?", "how high is it?"]),
+        ("who built the dam and whats its height", ["who built the dam?", "whats its height?"]),
+        ("Who built the dam? And why there at all?", ["Who built the dam?", "why there at all?"]),
+        ("When and where was the dam built?", []),
+        ("Who built the dam and the sluice?", []),
+    ],
+)
+def test_a_question_is_split_only_if_it_asks_two_things(question, parts):
+    assert question_parts(question) == parts
+
+
+@pytest.fixture(scope="module")
+def picker():
+    return Picker.load(choose_device("cpu"))
+
+
+def shown(picker, question, hits, **narrowing):
+    return [pick.quote.text for pick in focus.narrow(question, hits, picker.scores, **narrowing).shown]
+
+
+def test_the_picker_finds_the_sentence_for_each_part(picker):
+    built, paid = "The dam was built by Ingrid Maar.", "Pilots are paid 90 crowns for each crossing."
+    hits = [hit("Herons nest nearby.", built, GAUGE), hit(SLUICE, paid)]
+    assert shown(picker, "Who built the dam?", hits)[0] == built
+    assert {built, paid} <= {*shown(picker, "Who built the dam, and how much are pilots paid?", hits)}
+
+
+def test_a_sentence_that_only_announces_the_answer_brings_the_next(picker):
+    texts = "A tide has two phases.", "The flood comes in, and the ebb goes out."
+    assert shown(picker, "What are the two phases of a tide?", [hit(*texts, GAUGE)])[:2] in (
+        [*texts],
+        [*reversed(texts)],
+    )
+
+
+def test_a_highlight_and_its_source_are_read_once_and_highlights_can_be_asked_alone(picker):
+    hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True)]
+    assert shown(picker, "When does the sluice open?", hits).count(SLUICE) == 1
+    assert shown(picker, "What did the gauge log?", hits, highlights=True) == [SLUICE]
