@@ -1,18 +1,19 @@
 FROM python:3.11-slim
 
+# The default wheel of torch brings gigabytes of CUDA libraries, which only the gpu profile wants.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 WORKDIR /app
 COPY constraints.txt .
-# The default wheel of torch brings gigabytes of CUDA libraries.
-RUN pip install --no-cache-dir --constraint constraints.txt --index-url https://download.pytorch.org/whl/cpu torch
+RUN pip install --no-cache-dir --constraint constraints.txt --index-url "$TORCH_INDEX" torch
 COPY pyproject.toml README.md LICENSE ./
 COPY studybot studybot
 COPY tui tui
-RUN pip install --no-cache-dir --constraint constraints.txt . \
-    && useradd --create-home studybot \
-    && install -d -o studybot /data/index /data/models
+RUN pip install --no-cache-dir --constraint constraints.txt ".[postgres]" \
+    && useradd --create-home --uid 1000 studybot \
+    && install -d -o studybot /data /data/models
 
 USER studybot
 WORKDIR /data
-ENV STUDYBOT_INDEX=/data/index HF_HOME=/data/models
+ENV STUDYBOT_DATA=/data/records HF_HOME=/data/models XDG_CACHE_HOME=/data/models/cache
 EXPOSE 8000
-CMD ["sh", "-c", "studybot index /course && exec studybot serve --host 0.0.0.0"]
+CMD ["sh", "-c", "studybot index /course && exec studybot serve --host 0.0.0.0 --watch"]

@@ -17,12 +17,13 @@ from studybot.answering.answerer import DECLINE_TEXT
 from studybot.answering.citing import CitedAnswer
 from studybot.answering.confidence import Calibration, Signals
 from studybot.answering.focus import MOST_PASSAGES, rank_sentences
+from studybot.databases.choosing import INDEX_FILE
 from studybot.engine import Engine
 from studybot.evaluation.examining import examine
 from studybot.evaluation.questions import Question, read_questions
 from studybot.evaluation.scoring import Outcome, tally
 from studybot.jsonl import write_records
-from studybot.search.store import DATABASE_NAME, Store
+from studybot.search.store import Store
 from studybot.settings import load_settings
 from studybot.types import Passage
 
@@ -31,7 +32,7 @@ DECLINED = Answer(status="declined", answer=DECLINE_TEXT)
 
 def quoting(index: Path, keys: list[Question], with_picker: bool) -> Iterator[Outcome]:
     """The two best sentences, by the reranker or by our picker."""
-    engine = Engine(load_settings(index=index), Store(index / DATABASE_NAME))
+    engine = Engine(load_settings(index=index), Store.in_file(index / INDEX_FILE))
 
     def reranked(question: str, passages: list[Passage]) -> list[list[float]]:
         texts = ([f"{passage.context}\n{s.text}" for s in passage.sentences] for passage in passages)
@@ -39,7 +40,7 @@ def quoting(index: Path, keys: list[Question], with_picker: bool) -> Iterator[Ou
 
     for key in keys:
         hits, answer = engine.searcher.search(key.question, MOST_PASSAGES), CitedAnswer()
-        picks = rank_sentences(key.question, hits, engine.picker.scores if with_picker else reranked)
+        picks = rank_sentences(key.question, hits, engine.models.picker.scores if with_picker else reranked)
         for pick in picks[:2]:
             answer.add_verbatim(pick.quote)
         relevance = picks[0].score if with_picker else hits[0].score

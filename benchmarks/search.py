@@ -44,7 +44,7 @@ def main(course: Path, keys: list[Question], scratch: Path) -> None:
     bare = {source: [p.model_copy(update={"context": ""}) for p in group] for source, group in whole.items()}
     print(f"{len(files)} files, {sum(map(len, whole.values())):,} passages, {len(keys)} questions")
     for name, passages in (("with context", whole), ("without", bare)):
-        counts = found_within(passages, keys, Store(scratch / f"{name}.sqlite3"))
+        counts = found_within(passages, keys, Store.in_file(scratch / f"{name}.sqlite3"))
         print(name, *(f"top {depth}: {count}" for depth, count in zip(DEPTHS, counts, strict=True)), sep=", ")
 
 
@@ -52,4 +52,8 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), [key for key in read_questions(Path(sys.argv[2])) if key.evidence], Path(folder))
+        main(
+            Path(sys.argv[1]),
+            [key for key in read_questions(Path(sys.argv[2])) if key.evidence],
+            Path(folder),
+        )

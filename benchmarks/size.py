@@ -17,12 +17,13 @@ from statistics import median
 import numpy as np
 
 from studybot import Assistant
+from studybot.databases.choosing import INDEX_FILE
 from studybot.engine import Engine
 from studybot.evaluation.questions import read_questions
 from studybot.hub import DEFAULT_EMBEDDER
 from studybot.indexing.sync import sync
 from studybot.search.searcher import RERANKED
-from studybot.search.store import DATABASE_NAME, Store
+from studybot.search.store import Store
 from studybot.search.vectors import VectorIndex
 from studybot.settings import load_settings
 
@@ -57,7 +58,7 @@ class Sized:
             return [(vector / np.linalg.norm(vector)).astype("<f4").tobytes() for vector in noisy]
 
         self.building = seconds(self.sync, perturbed)
-        self.store = Store(self.index / DATABASE_NAME)
+        self.store = Store.in_file(self.index / INDEX_FILE)
         self.engine = Engine(load_settings(index=self.index), self.store)
 
     def sync(self, embed: Callable[[str, list[str]], list[bytes]]) -> None:
@@ -78,14 +79,14 @@ class Sized:
             index.catch_up(view)
         shared = [
             len({ids[at] for at in np.argsort(-(vectors @ query))[:10]} & {*index.nearest(query, 10, None)})
-            for query in self.engine.embedder(DEFAULT_EMBEDDER).queries(questions)
+            for query in self.engine.models.embedder(DEFAULT_EMBEDDER).queries(questions)
         ]
         return sum(shared) / (10 * len(shared))
 
 
 def main(course: Path, questions: list[str], scratch: Path) -> None:
     Assistant(scratch / "real").index(course)
-    real = Store(scratch / "real" / DATABASE_NAME)
+    real = Store.in_file(scratch / "real" / INDEX_FILE)
     ids, vectors = vectors_of(real)
     with real.reading() as view:
         texts = [" ".join(passage.text.split()[:95]) for passage in view.passages(ids)]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         PassagesFound,
         SearchResult,
         Status,
+        Turn,
     )
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "SearchResult",
     "Status",
     "StudybotError",
+    "Turn",
 ]
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from studybot.answering.decoder_choice import choose_decoder
+from studybot.answering.follow_ups import standalone
 from studybot.errors import InputError
 from studybot.hardware import expected_device
 from studybot.questions import checked_question
-from studybot.search.store import DATABASE_NAME, Store
-from studybot.settings import load_settings
+from studybot.search.store import Store
+from studybot.settings import Settings, load_settings
 from studybot.types import (
     Answer,
     AnswerEvent,
@@ -20,12 +21,27 @@ from studybot.types import (
     SearchResult,
     SourceStatus,
     Status,
+    Turn,
 )
 
 if TYPE_CHECKING:
     from studybot.engine import Engine
+    from studybot.models import Models
 
 MOST_RESULTS = 50
+
+
+class _ModelsOnDemand:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._lock = settings, threading.Lock()
+        self._models: Models | None = None
+
+    def get(self) -> "Models":
+        with self._lock:
+            from studybot.models import Models
+
+            self._models = self._models or Models(self._settings)
+            return self._models
 
 
 class Assistant:
@@ -39,9 +55,10 @@ class Assistant:
         self._settings = load_settings(index=index, **settings)
         if settings.get("server"):
             raise InputError("An Assistant runs its own models.", "To use a server, call its HTTP API.")
-        self._index = self._settings.index.absolute()
-        self._store = Store(self._index / DATABASE_NAME)
-        self._models_lock = threading.Lock()
+        if not self._settings.database_url:
+            self._settings = self._settings.model_copy(update={"index": self._settings.index.absolute()})
+        self._store = Store.of(self._settings)
+        self._models = _ModelsOnDemand(self._settings)
 
     def index(
         self,
@@ -54,19 +71,16 @@ class Assistant:
         from studybot.indexing.sync import sync
 
         def embed(embedder: str, texts: list[str]) -> list[bytes]:
-            with self._models_lock:
-                return self._engine.embed(embedder, texts)
+            return self._engine.embed(embedder, texts)
 
         course = None if folder is None else Path(folder)
-        settings = self._settings.model_copy(update={"index": self._index})
-        return sync(settings, course, embed, rebuild, progress or (lambda *_: None))
+        return sync(self._settings, course, embed, rebuild, progress or (lambda *_: None))
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
         self._store.require()
-        with self._models_lock:
-            self._engine.load()
-            self._engine.search("warm up", 1)
+        self._engine.load()
+        self._engine.search("warm up", 1)
 
     def search(
         self, query: str, *, k: int = 5, sources: Sequence[str] = (), highlights: bool = False
@@ -76,18 +90,20 @@ class Assistant:
         if not 1 <= k <= MOST_RESULTS:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
         self._store.require()
-        with self._models_lock:
-            return [hit.result() for hit in self._engine.search(query, k, _globs(sources), highlights)]
+        return [hit.result() for hit in self._engine.search(query, k, _globs(sources), highlights)]
 
     def ask(
         self,
         question: str,
         *,
+        history: Sequence[Turn] = (),
         strictness: float | None = None,
         sources: Sequence[str] = (),
         highlights: bool = False,
     ) -> Answer:
-        *_, answer = self.stream(question, strictness=strictness, sources=sources, highlights=highlights)
+        *_, answer = self.stream(
+            question, history=history, strictness=strictness, sources=sources, highlights=highlights
+        )
         assert isinstance(answer, Answer)
         return answer
 
@@ -95,12 +111,13 @@ class Assistant:
         self,
         question: str,
         *,
+        history: Sequence[Turn] = (),
         strictness: float | None = None,
         sources: Sequence[str] = (),
         highlights: bool = False,
     ) -> Iterator[AnswerEvent]:
         """`PassagesFound`, then each `AnswerPiece`, then the `Answer`. Bad input raises at the call."""
-        question = checked_question(question)
+        question = standalone(checked_question(question), [Turn.model_validate(turn) for turn in history])
         strictness = self._settings.strictness if strictness is None else strictness
         if not 0 <= strictness <= 1:
             raise InputError(f"Strictness can't be {strictness}.", "Give a number from 0 to 1.")
@@ -113,7 +130,7 @@ class Assistant:
             info, counts = view.info(), view.passage_counts()
             skipped, warnings = view.skipped(), view.warnings()
         return Status(
-            index=str(self._index),
+            index=str(self._settings.index),
             folder=info.folder,
             sources=[SourceStatus(source=source, passages=count) for source, count in sorted(counts.items())],
             skipped=skipped,
@@ -130,22 +147,28 @@ class Assistant:
     def _engine(self) -> "Engine":
         from studybot.engine import Engine
 
-        return Engine(self._settings, self._store)
+        return Engine(self._settings, self._store, self._models.get())
 
     def _events(
         self, question: str, strictness: float, sources: list[str], highlights: bool
     ) -> Iterator[AnswerEvent]:
+        from studybot.study.outlines import outline, outline_wished
+
+        if wish := outline_wished(question):
+            with self._store.reading() as view:
+                events = outline(view, question, wish, view.narrowed(sources, highlights))
+            if events:
+                yield from events
+                return
         from studybot.answering.answerer import Trace
 
-        with self._models_lock:
-            events = self._engine.answer(question, strictness, Trace(), sources, highlights)
-        while True:
-            # Never held across a yield, so that a reader who walks away blocks nobody.
-            with self._models_lock:
-                event = next(events, None)
-            if event is None:
-                return
-            yield event
+        yield from self._engine.answer(question, strictness, Trace(), sources, highlights)
+
+
+def share_models(assistants: list[Assistant]) -> None:
+    """For assistants that differ only in their index, before any has been used."""
+    for assistant in assistants[1:]:
+        assistant._models = assistants[0]._models
 
 
 def _globs(sources: Sequence[str]) -> list[str]:

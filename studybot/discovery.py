@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from studybot.settings import Settings
+from studybot.settings import SHAPING, Settings
 from studybot.types import Value
 
 INSTANCE_HEADER = "X-Studybot-Instance"
@@ -52,11 +52,12 @@ def announced(settings: Settings) -> Announcement | None:
 
 def _file(settings: Settings) -> Path:
     """Named after everything that shapes an answer, apart from the strictness, which each request carries."""
-    shaping = settings.model_dump(exclude={"host", "port", "server", "strictness", "embedder"})
+    shaping = settings.model_dump(include={*SHAPING})
     shaping |= {
         name: _stamp(Path(shaping[name]).expanduser()) or shaping[name] for name in _MODELS if shaping[name]
     }
     shaping |= {"index": settings.index.resolve(), "code": _stamp(Path(__file__).parent)}
+    shaping["database"] = settings.database_url and settings.database_url.get_secret_value()
     digest = hashlib.sha256(repr(shaping).encode(errors="backslashreplace")).hexdigest()
     return settings.index.absolute() / f"server-{digest[:16]}.json"
 

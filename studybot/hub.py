@@ -18,7 +18,14 @@ def model_folder(name: str) -> Path:
     return _cached(name) or _downloaded(name)
 
 
-def _cached(name: str) -> Path | None:
+def tokenizer_folder(name: str) -> Path:
+    """Fetches no weights."""
+    if Path(name).expanduser().is_dir():
+        return Path(name).expanduser()
+    return _cached(name, weights=False) or _downloaded(name, weights=False)
+
+
+def _cached(name: str, weights: bool = True) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
     from huggingface_hub.errors import HFValidationError
 
@@ -32,10 +39,10 @@ def _cached(name: str) -> Path | None:
         return None
     folder = Path(str(found[0])).parent
     # An interrupted download leaves the small files without the weights.
-    return folder if any(folder.glob("model*.safetensors")) else None
+    return folder if not weights or any(folder.glob("model*.safetensors")) else None
 
 
-def _downloaded(name: str) -> Path:
+def _downloaded(name: str, weights: bool = True) -> Path:
     from huggingface_hub import snapshot_download
 
     remedy = (
@@ -43,11 +50,13 @@ def _downloaded(name: str) -> Path:
         "or give the path of a folder that holds the model."
     )
     try:
-        snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_OTHER_RUNTIMES)
+        snapshot_download(
+            name, allow_patterns=_FILES if weights else ["*.json"], ignore_patterns=_OTHER_RUNTIMES
+        )
     # The hub's errors derive from whichever HTTP library its release uses, and share no base class.
     except Exception as error:
         cause = str(error).strip().partition("\n")[0][:100]
         raise ModelError(f"Can't download the model {name} ({cause}).", remedy) from error
-    if folder := _cached(name):
+    if folder := _cached(name, weights):
         return folder
     raise ModelError(f"Can't get safetensors weights and a tokenizer for the model {name}.", remedy)

@@ -4,6 +4,7 @@ from studybot.errors import InputError
 from studybot.readers.text import clean_text
 
 MOST_QUESTION_CHARACTERS = 1000
+MOST_TURNS = 100  # of a request's history
 
 
 def checked_question(text: str) -> str:

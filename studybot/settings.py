@@ -1,18 +1,33 @@
 """Settings: from arguments, then `STUDYBOT_*` variables, then `studybot.toml` in the working folder."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from studybot.errors import InputError, UnreadableFileError
 from studybot.hub import DEFAULT_RERANKER, DEFAULT_TRANSCRIBER
 from studybot.readers.text import decode
 
 SETTINGS_FILE = Path("studybot.toml")
+DEFAULT_COURSE = "studybot"
+DEFAULT_RATE = 20  # requests a minute from one visitor
+# The settings that decide what an index's answers say, apart from the strictness.
+SHAPING = (
+    *("device", "model", "adapter", "reranker", "full_precision", "decoder_url"),
+    *("temperature", "top_k", "top_p", "seed"),
+)
+_SECRETS = ("database_url", "decoder_url", "decoder_key", "key", "server")
 
 
 def _server_url(typed: str) -> str:
@@ -20,13 +35,60 @@ def _server_url(typed: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("it should look like http://localhost:8000")
+    if "@" in parts.netloc:
+        raise ValueError("it may not hold a user or password")
     return url.rstrip("/")
+
+
+def web_origin(typed: str) -> str:
+    """As a browser sends it, from any address on the site."""
+    parts = urlsplit(typed.strip())
+    if typed.strip() == "*":
+        return "*"
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("it should look like https://school.example")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
+    is_usual = parts.port in (None, 443 if parts.scheme == "https" else 80)
+    return f"{parts.scheme}://{host}" if is_usual else f"{parts.scheme}://{host}:{parts.port}"
+
+
+def _host_name(typed: str) -> str:
+    return urlsplit(_server_url(typed)).hostname or ""
+
+
+def _listed(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _named(value: object) -> object:
+    pairs = _listed(value)
+    if not isinstance(pairs, list):
+        return value
+    named = {name.strip(): path.strip() for name, _, path in (str(pair).partition("=") for pair in pairs)}
+    if len(named) < len(pairs) or not all(named.values()):
+        raise ValueError("each should be NAME=INDEX, with a name of its own")
+    return named
+
+
+def _course_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,64}", name) or name.lower() == DEFAULT_COURSE:
+        raise ValueError(f"a name has only letters, digits, dots and dashes, and is not {DEFAULT_COURSE}")
+    return name.lower()
+
+
+_Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+_Url = Annotated[str, AfterValidator(_server_url)]
+_Origin = Annotated[str, AfterValidator(web_origin)]
+_Host = Annotated[str, AfterValidator(_host_name)]
+_CourseName = Annotated[str, AfterValidator(_course_name)]
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STUDYBOT_", env_ignore_empty=True, frozen=True)
 
-    index: Annotated[Path, AfterValidator(Path.expanduser)] = Path("index")
+    index: _Folder = Path("index")
+    data: _Folder | None = None
+    database_url: SecretStr | None = None
     device: Annotated[str, AfterValidator(str.lower)] = Field(
         "auto", pattern=r"(?i)^(auto|cpu|mps|cuda(:\d+)?)$"
     )
@@ -35,6 +97,8 @@ class Settings(BaseSettings):
     embedder: str | None = None
     reranker: str = DEFAULT_RERANKER
     transcriber: str = DEFAULT_TRANSCRIBER
+    decoder_url: _Url | None = None
+    decoder_key: SecretStr | None = None
     full_precision: bool = False
     strictness: float = Field(0.5, ge=0, le=1)
     temperature: float | None = Field(None, ge=0, le=10)
@@ -43,7 +107,18 @@ class Settings(BaseSettings):
     seed: int | None = Field(None, ge=0, lt=2**63)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=1, le=65535)
-    server: Annotated[str, AfterValidator(_server_url)] | None = None
+    courses: Annotated[dict[_CourseName, _Folder], NoDecode, BeforeValidator(_named)] = {}
+    allow_origin: Annotated[list[_Origin], NoDecode, BeforeValidator(_listed)] = []
+    allow_host: Annotated[list[_Host], NoDecode, BeforeValidator(_listed)] = []
+    allow_keyless: bool = False
+    share_files: bool = False
+    trusted_proxies: str = "127.0.0.1,::1"
+    queue_size: int = Field(32, ge=1, le=10_000)
+    cache_size: int = Field(2000, ge=0)
+    keep_questions_days: int = Field(90, ge=0, le=36_500)
+    server: _Url | None = None
+    key: SecretStr | None = None
+    course: str | None = None
 
     @classmethod
     def settings_customise_sources(
@@ -83,6 +158,6 @@ def load_settings(**given: Any) -> Settings:
             else fault["msg"].lower().removeprefix("value error, ")
         )
         raise InputError(
-            f"The setting {name} can't be {fault['input']!r}: {reason}.",
+            f"The setting {name} can't be {'that' if name in _SECRETS else repr(fault['input'])}: {reason}.",
             f"Correct it in the flag, in STUDYBOT_{name.upper()} or in {SETTINGS_FILE}.",
         ) from error

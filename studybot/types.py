@@ -176,9 +176,17 @@ class Answer(Value):
     related: list[SearchResult] = []
 
 
+class Turn(Value):
+    """An earlier question and its answer."""
+
+    question: str
+    answer: str = ""
+
+
 class PassagesFound(Value):
     """A stream's first event."""
 
+    question: str  # as it was taken, which for a follow-up brings in its subject
     passages: list[SearchResult]
 
 
@@ -233,6 +241,13 @@ class IndexReport(Value):
 class SourceStatus(Value):
     source: str
     passages: int
+
+
+class Library(Value):
+    sources: list[SourceStatus]
+    skipped: list[FileProblem]
+    warnings: list[FileProblem]
+    ignored: list[str]
 
 
 class DecoderStatus(Value):

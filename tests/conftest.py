@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import settings
+from programs import running_postgres
 
 from studybot import Assistant
 from studybot.bench.processes import serving
@@ -22,10 +23,30 @@ for name in [name for name in os.environ if name.startswith("STUDYBOT_")]:
     del os.environ[name]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_developers_records(tmp_path_factory):
+    os.environ["STUDYBOT_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture(autouse=True)
 def _away_from_the_checkout(tmp_path, monkeypatch):
     """So that no test reads a developer's studybot.toml or writes to their index."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("STUDYBOT_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    with running_postgres() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, monkeypatch):
+    """Runs a test on each."""
+    if request.param == "postgres":
+        monkeypatch.setenv("STUDYBOT_DATABASE_URL", request.getfixturevalue("postgres_url"))
+    return request.param
 
 
 @pytest.fixture(scope="session")

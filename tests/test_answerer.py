@@ -17,21 +17,21 @@ def hit(*texts, highlighted=False):
 
 
 class Scripted:
-    """Gives each reply in turn, as (log odds of declining, sentences)."""
+    """Replies by the sentences that it is shown, as (log odds of declining, sentences)."""
 
     calibration = Calibration()
 
-    def __init__(self, *replies):
-        self.replies = iter(replies)
+    def __init__(self, replies):
+        self.replies = replies
 
     def read(self, question, excerpts):
-        decline, sentences = next(self.replies, (9.0, []))
+        decline, sentences = self.replies[excerpts[0].text]
         return decline, iter(sentences)
 
 
-def answer_with(writer, scores):
+def answer_with(replies, scores):
     trace = Trace()
-    answerer = Answerer(writer, lambda *_: [scores])
+    answerer = Answerer(Scripted(replies), lambda *_: [scores])
     *pieces, answer = answerer.stream("What happens?", [hit(SLUICE, GAUGE)], 0.5, trace)
     assert "".join(piece.text for piece in pieces) == answer.answer
     return answer.answer, trace.fell_back
@@ -43,18 +43,24 @@ def answer_with(writer, scores):
         (["At dawn the sluice opens."], ("At dawn the sluice opens [1].", False)),
         (["At dawn the sluice opens.", SLUICE], ("At dawn the sluice opens [1].", False)),
         (["At dawn the sluice opens.", "Herons nest nearby."], ("At dawn the sluice opens [1].", False)),
-        (["The gauge logged 90 readings."], ("“The gauge logged 12 readings” [1].", True)),
+        (["The sluice opens at 5."], ("“The sluice opens at dawn” [1].", True)),
         (["Herons nest nearby."], ("“The sluice opens at dawn” [1].", True)),
     ],
 )
 def test_what_fails_the_check_is_never_streamed(written, shown):
-    assert answer_with(Scripted((0.0, written)), [5.0, -5.0]) == shown
+    assert answer_with({SLUICE: (0, written)}, [5, -5]) == shown
 
 
-@pytest.mark.parametrize(("objection", "added"), [(-1.0, " The gauge logged 12 readings [2]."), (5.0, "")])
+@pytest.mark.parametrize(("objection", "added"), [(-1, " The gauge logged 12 readings [2]."), (5, "")])
 def test_a_needed_sentence_that_was_left_out_gets_a_second_look(objection, added):
-    writer = Scripted((0.0, [SLUICE]), (objection, [GAUGE]))
-    assert answer_with(writer, [5.0, 4.5]) == (f"The sluice opens at dawn [1].{added}", False)
+    replies = {SLUICE: (-2, [SLUICE]), GAUGE: (objection, [GAUGE])}
+    replies[f"{SLUICE} {GAUGE}"] = 0, [SLUICE]
+    assert answer_with(replies, [5, 4.5]) == (f"The sluice opens at dawn [1].{added}", False)
+
+
+def test_the_decoder_can_overrule_the_picker():
+    replies = {SLUICE: (5, [SLUICE]), GAUGE: (-5, [GAUGE]), f"{SLUICE} {GAUGE}": (0, [SLUICE])}
+    assert answer_with(replies, [5, 4.5]) == ("The gauge logged 12 readings [1].", False)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +83,7 @@ def picker():
 
 
 def shown(picker, question, hits, **narrowing):
-    return [pick.quote.text for pick in focus.narrow(question, hits, picker.scores, **narrowing).shown]
+    return [pick.quote.text for pick in focus.narrow(question, focus.ranker(hits, picker.scores, **narrowing), lambda _: 0).shown]
 
 
 def test_the_picker_finds_the_sentence_for_each_part(picker):

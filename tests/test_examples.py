@@ -34,7 +34,7 @@ def test_an_example_answers_just_where_its_passages_hold_the_evidence(tmp_path):
     encoders = Encoders(
         Embedder(DEFAULT_EMBEDDER, cpu), Reranker(load_settings().reranker, cpu), Picker.load(cpu)
     )
-    composer = Composer(course, Store(tmp_path / "index.sqlite3"), encoders)
+    composer = Composer(course, Store.in_file(tmp_path / "index.sqlite3"), encoders)
     keys = {key.question: key for key in course.questions}
     examples = list(composer.for_training(random.Random(0), uses=1))
     examples += filter(None, (composer.as_asked(key, withhold=True) for key in course.questions[:3]))

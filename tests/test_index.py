@@ -1,15 +1,15 @@
 import os
 import shutil
-import sqlite3
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import pytest
-from filelock import FileLock
 from sqlalchemy import text
 
 from studybot import Assistant, StudybotError
 from studybot.search import schema
 from studybot.search.store import Store, Transaction
+from studybot.settings import load_settings
 
 TIDES = "# Sea\n\n## Tides\n\nThe Moon raises the tides.\n\n## Salt\n\nRivers carry salt to the sea.\n"
 BEES = "Bees dance to show the way to flowers."
@@ -17,7 +17,7 @@ BINARY = bytes(range(256)) * 8
 
 
 @pytest.fixture
-def fresh(tmp_path):
+def fresh(tmp_path, database):
     return Assistant(tmp_path / "index")
 
 
@@ -161,22 +161,61 @@ def test_a_failure_part_way_through_a_file_leaves_its_old_version(fresh, course,
 
 def test_a_second_writer_is_turned_away(fresh, course, tmp_path, monkeypatch):
     monkeypatch.setattr("studybot.indexing.sync._PATIENCE_SECONDS", 0.1)
-    with FileLock(tmp_path / "index/writer.lock"), pytest.raises(StudybotError, match="Another process"):
+    first = Store.of(load_settings(index=tmp_path / "index")).database
+    with first.sole_writer(1), pytest.raises(StudybotError, match="Another process"):
         fresh.index(course({"bees.txt": BEES}))
+    assert fresh.index(course({})).added == 1
 
 
-def test_a_damaged_index_is_explained_and_can_be_rebuilt(fresh, course, tmp_path):
+def test_a_reader_sees_one_state_while_another_commits_or_rebuilds(fresh, course, tmp_path):
+    fresh.index(course({"bees.txt": BEES}))
+    store = Store.of(load_settings(index=tmp_path / "index"))
+    for rebuild, text_now in ((False, "Wasps sting."), (True, "Ants march.")):
+        with ThreadPoolExecutor(1) as beside, store.reading() as view:
+            before = view.passages(list(view.passage_ids()))
+            writing = beside.submit(fresh.index, course({"bees.txt": text_now}), rebuild=rebuild)
+            wait([writing], timeout=0.5)  # it may have to wait for this reader
+            assert view.passages(list(view.passage_ids())) == before
+        assert (writing.result().passages, everything(fresh)) == (1, [text_now])
+
+
+def test_keywords_match_by_stem_weigh_rare_words_and_are_never_operators(fresh, course, tmp_path):
+    notes = {f"{n}.txt": f"The tide turned {n} times." for n in range(5)}
+    fresh.index(course(notes | {"rare.txt": "Dredgers/barges <work> by night."}))
+    with Store.of(load_settings(index=tmp_path / "index")).reading() as view:
+
+        def found(query, among=None):
+            return [passage.source for passage in view.passages(view.keyword_matches(query, 9, among))]
+
+        assert found("tides barge")[0] == "rare.txt"
+        assert found("work' OR NOT & !(:* \\") == ["rare.txt"]
+        assert found("tides barge", view.passage_ids(["3.txt"])) == ["3.txt"]
+
+
+def test_an_index_of_format_1_opens(tmp_path):
+    (tmp_path / "index").mkdir()
+    shutil.copy(Path(__file__).parent / "data/index-format-1.sqlite3", tmp_path / "index/index.sqlite3")
+    assert everything(Assistant(tmp_path / "index")) == [BEES]
+
+
+def test_a_damaged_index_is_explained_and_can_be_rebuilt(fresh, course, tmp_path, database):
     folder = course({"bees.txt": BEES})
     fresh.index(folder)
-    (tmp_path / "index/index.sqlite3").write_bytes(BINARY)
+    if database == "sqlite":
+        (tmp_path / "index/index.sqlite3").write_bytes(BINARY)
+    else:
+        with Store.of(load_settings(index=tmp_path / "index")).database.transaction(
+            "write", "", ""
+        ) as session:
+            session.connection().execute(text("DROP TABLE passage"))
     with pytest.raises(StudybotError, match=r"damaged.*--rebuild"):
         fresh.search("bees")
     fresh.index(folder, rebuild=True)
     assert everything(fresh) == [BEES]
 
 
-def test_migrations_run_once_and_whole_and_a_newer_format_is_refused(tmp_path, monkeypatch):
-    store = Store(tmp_path / "index.sqlite3")
+def test_migrations_run_once_and_whole_and_a_newer_format_is_refused(tmp_path, monkeypatch, database):
+    store = Store.of(load_settings(index=tmp_path))
     store.create("course", "embedder")
 
     def add_column(connection):
@@ -186,8 +225,8 @@ def test_migrations_run_once_and_whole_and_a_newer_format_is_refused(tmp_path, m
         raise KeyboardInterrupt
 
     def version():
-        with closing(sqlite3.connect(store.path)) as database:
-            return database.execute("SELECT format_version FROM index_info").fetchone()[0]
+        with store.database.transaction("read", "", "") as session:
+            return session.connection().scalar(text("SELECT format_version FROM index_info"))
 
     start, released = version(), schema.MIGRATIONS
     monkeypatch.setattr(schema, "MIGRATIONS", [*released, add_column, fail])

@@ -10,13 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from studybot import Assistant, IndexReport, StudybotError
+from studybot.databases.choosing import INDEX_FILE
 from studybot.indexing.sync import sync
 from studybot.indexing.watching import watching
-from studybot.search.store import DATABASE_NAME, Store
+from studybot.search.store import Store
 from studybot.search.vectors import VectorIndex
 from studybot.settings import load_settings
 
@@ -47,7 +48,7 @@ def hashed(_, texts):
 def contents(index, vectors=None):
     """Everything that search can see, less the ids."""
     vectors = vectors or VectorIndex()
-    with Store(index / DATABASE_NAME).reading() as view:
+    with Store.of(load_settings(index=index)).reading() as view:
 
         def named(ids):
             return sorted(passage.model_dump_json() for passage in view.passages(list(ids)))
@@ -79,9 +80,9 @@ def apply(folder, action, name, other, text):
         (os.replace if action == "rename" else shutil.copyfile)(path, target)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(EDITS, max_size=10))
-def test_any_sequence_of_edits_ends_as_a_fresh_build_does(edits):
+def test_any_sequence_of_edits_ends_as_a_fresh_build_does(database, edits):
     with tempfile.TemporaryDirectory() as scratch:
         folder, kept, fresh = (Path(scratch, name) for name in ("course", "kept", "fresh"))
         folder.mkdir()
@@ -129,7 +130,7 @@ def versions(assistant):
     return [(len(results), *{result.text.split()[3] for result in results}) for results in found]
 
 
-def test_a_killed_indexer_leaves_each_file_whole_and_loses_no_work(course, tmp_path):
+def test_a_killed_indexer_leaves_each_file_whole_and_loses_no_work(course, tmp_path, database):
     folder, index = course(lectures("old")), tmp_path / "index"
     assistant = Assistant(index)
     kill_half_way(indexer(folder, index))
@@ -148,7 +149,7 @@ def test_a_full_disk_is_explained_and_the_index_still_answers(course, tmp_path):
     folder, index = course({"0.md": lectures("old")["0.md"]}), tmp_path / "index"
     assistant = Assistant(index)
     assistant.index(folder)
-    room = (index / DATABASE_NAME).stat().st_size + 30_000
+    room = (index / INDEX_FILE).stat().st_size + 30_000
     course(lectures("new"))
     process = indexer(
         folder, index, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

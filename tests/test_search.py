@@ -3,8 +3,9 @@ import json
 import pytest
 
 from studybot import Assistant, StudybotError
+from studybot.databases.choosing import INDEX_FILE
 from studybot.search.searcher import fuse
-from studybot.search.store import DATABASE_NAME, Store
+from studybot.search.store import Store
 
 
 def test_a_paraphrase_finds_its_passage(assistant):
@@ -53,7 +54,7 @@ def test_k_has_limits(assistant, k):
 def test_in_a_large_index_the_rarest_words_are_the_ones_scored(course, tmp_path, monkeypatch):
     files = {f"{n}.txt": f"Bees visit flower {n}." for n in range(4)} | {"rare.txt": "Wasps hunt."}
     Assistant(tmp_path / "index").index(course(files))
-    with Store(tmp_path / "index" / DATABASE_NAME).reading() as view:
+    with Store.in_file(tmp_path / "index" / INDEX_FILE).reading() as view:
         assert len(view.keyword_matches("bees wasps", 9, None)) == 5
         monkeypatch.setattr("studybot.search.keywords._MOST_SCORED", 3)
         [found] = view.passages(view.keyword_matches("bees wasps", 9, None))

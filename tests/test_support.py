@@ -58,6 +58,18 @@ def test_a_question_turned_into_a_statement_answers_only_whether(question, fault
     assert find_fault(claim, align(claim, PASSAGES), question) == fault
 
 
+def test_the_question_cannot_lend_a_claim_its_premise():
+    claim = "The sluice opens at dawn during storm surges."
+    assert find_fault(claim, align(claim, PASSAGES), "When does it open during storm surges?") == "borrowed"
+
+
+def test_an_answer_to_why_must_keep_the_reason():
+    notes = "The old sluice gate opens at dawn because silt settles overnight."
+    passages, claim = chunk(read_bytes(notes.encode(), "a.md"), "a.md"), "The old sluice gate opens at dawn."
+    faults = [find_fault(claim, align(claim, passages), f"{word} does it open?") for word in ("Why", "When")]
+    assert faults == ["thin", None]
+
+
 COMPARED = """The north gauge drifts with the wind, whereas the south gauge sticks in cold weather.
 Error fell from 12 cm in spring, against 30 cm in autumn.
 

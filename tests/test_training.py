@@ -9,7 +9,7 @@ from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.confidence import Signals
 from studybot.answering.decoder_choice import SHIPPED_ADAPTER, choose_decoder
-from studybot.answering.writer import Writer
+from studybot.answering.writer import OwnWriter
 from studybot.jsonl import write_records
 from studybot.model.adapters import Adapter
 from studybot.model.loading import StoredWeights, load_decoder
@@ -112,7 +112,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tiny_base):
 
 def test_a_decoder_trained_from_scratch_learns_to_answer_and_decline(tiny_base):
     run("scratch", model=str(tiny_base), from_scratch=True, batch=1, epochs=30, learning_rate=0.004)
-    writer = Writer(choose_decoder("scratch", None), CPU, Sampling())
+    writer = OwnWriter(choose_decoder("scratch", None), CPU, Sampling())
     (to_answer, sentences), (to_decline, _) = (
         writer.read(q.question, EXAMPLE.passages) for q in EXAMPLE.questions
     )

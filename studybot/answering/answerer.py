@@ -9,11 +9,11 @@ from studybot.answering.citing import CitedAnswer
 from studybot.answering.confidence import Signals
 from studybot.answering.support import find_fault
 from studybot.answering.writer import Writer
-from studybot.types import Answer, AnswerPiece, Hit, Passage
+from studybot.types import Answer, AnswerPiece, Hit
 
 DECLINE_TEXT = "The course material doesn't say."
 _RELATED = 3
-_OBJECTION = 2.0  # log odds of declining
+_OBJECTION = 3.0  # log odds of declining
 
 
 @dataclass
@@ -34,13 +34,16 @@ class Answerer:
         self, question: str, hits: list[Hit], strictness: float, trace: Trace, highlights: bool = False
     ) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer()
-        narrowed = focus.narrow(question, hits, self._sentence_scores, highlights)
-        if picks := narrowed.shown:
+        rank = focus.ranker(hits, self._sentence_scores, highlights)
+        if picks := focus.worth_reading(rank(question)):
             excerpts = focus.excerpts_of(picks)
             decline, sentences = self._writer.read(question, excerpts)
-            trace.signals = Signals.gather(question, map(str, excerpts), decline, picks[0].score)
+            trace.signals = Signals(decline, *focus.search_signals(question, hits, picks))
             trace.confidence = self._writer.calibration.confidence(trace.signals)
             if trace.confidence >= strictness:
+                narrowed = focus.narrow(question, rank, lambda shown: self._writer.read(question, shown)[0])
+                if (settled := focus.excerpts_of(narrowed.shown)) != excerpts:
+                    _, sentences = self._writer.read(question, settled)
                 for text in self._written(question, sentences, narrowed, answer, trace):
                     yield AnswerPiece(text=text)
         if answer.is_empty:
@@ -59,35 +62,38 @@ class Answerer:
         answer: CitedAnswer,
         trace: Trace,
     ) -> Iterator[str]:
-        """The decoder tends to stop early, so it is shown each needed sentence that it left out, alone."""
-        yield from _checked(question, sentences, focus.passages_of(narrowed.shown), answer, trace)
-        if answer.is_empty:
-            trace.fell_back = True
-            for _, pick in narrowed.needed:
-                yield from answer.add_verbatim(pick.quote)
+        """The decoder tends to stop early, so it is shown each needed sentence that it left out, alone.
+
+        If its words for the best one, or for a part of the question, fail the check then too, that is quoted.
+        """
+        best = narrowed.shown[0]
+        yield from _checked(question, sentences, narrowed.shown, answer, trace)
         for asked, pick in narrowed.needed:
             if answer.is_full or answer.cites(pick.quote) or answer.repeats(pick.quote.text):
                 continue
-            decline, sentences = self._writer.read(asked, focus.excerpts_of([pick]))
-            if decline < _OBJECTION or pick is narrowed.shown[0]:
-                yield from _checked(asked, sentences, [pick.quote.passage], answer, trace)
+            if (asked, [pick]) != (question, narrowed.shown):
+                decline, sentences = self._writer.read(asked, focus.excerpts_of([pick]))
+                if decline >= _OBJECTION and pick is not best:
+                    continue
+                yield from _checked(asked, sentences, [pick], answer, trace)
+            is_owed = (pick is best or asked != question) and not answer.cites(pick.quote)
+            if is_owed and (pieces := answer.add_verbatim(pick.quote)):
+                trace.fell_back = True
+                yield from pieces
 
 
 def _checked(
-    question: str, sentences: Iterator[str], passages: list[Passage], answer: CitedAnswer, trace: Trace
+    question: str, sentences: Iterator[str], picks: list[focus.Pick], answer: CitedAnswer, trace: Trace
 ) -> Iterator[str]:
+    """Stops at the first fault, since what follows may lean on it."""
     for sentence in sentences:
         if not answer.is_empty and answer.repeats(sentence):
             continue
-        quotes = align(sentence, passages)
+        quotes = align(sentence, focus.passages_of(picks))
         fault = find_fault(sentence, quotes, question)
         trace.drafted.append((sentence, fault))
-        if fault is None and answer.fits(sentence, quotes):
-            yield answer.add(sentence, quotes)
-        elif not quotes or fault == "wording":
-            break  # the decoder has left the passages, so its words point to no quote
-        elif pieces := answer.add_verbatim(quotes[0]):
-            trace.fell_back = True
-            yield from pieces
+        if fault or answer.is_full or not answer.fits(sentence, quotes):
+            return
+        yield answer.add(sentence, quotes)
         if answer.is_full:
-            break
+            return

@@ -18,6 +18,18 @@ def without_markers(text: str) -> str:
     return _BRACKETED_NUMBERS.sub(lambda match: f"({match[1].strip().replace(' ,', ',')})", text)
 
 
+def citation_of(number: int, quote: Quote) -> Citation:
+    first = quote.sentences[0]
+    return Citation(
+        n=number,
+        source=quote.passage.source,
+        quote=quote.text,
+        location=first.location,
+        highlighted=any(sentence.highlighted for sentence in quote.sentences),
+        url=link_to(first.url, first.location),
+    )
+
+
 class CitedAnswer:
     def __init__(self) -> None:
         self._pieces: list[str] = []
@@ -71,17 +83,7 @@ class CitedAnswer:
         return pieces
 
     def finish(self) -> Answer:
-        citations = [
-            Citation(
-                n=number,
-                source=quote.passage.source,
-                quote=quote.text,
-                location=quote.sentences[0].location,
-                highlighted=any(sentence.highlighted for sentence in quote.sentences),
-                url=link_to(quote.sentences[0].url, quote.sentences[0].location),
-            )
-            for number, quote in enumerate(self._quotes, start=1)
-        ]
+        citations = [citation_of(number, quote) for number, quote in enumerate(self._quotes, start=1)]
         return Answer(status="answered", answer="".join(self._pieces), citations=citations)
 
     def _number(self, quote: Quote) -> int:

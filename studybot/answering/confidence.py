@@ -1,25 +1,16 @@
 """How likely it is that the passages answer the question."""
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from studybot.types import Value
-from studybot.words import content_stems, names, stem
 
 
 class Signals(NamedTuple):
     decline: float  # the log odds that the decoder opens with the decline word
-    relevance: float  # the reranker's score for the best passage
-    unmet_words: float  # the share of the question's content words that no passage has
-    unmet_name: float  # 1 if one of those is a name, else 0
-
-    @classmethod
-    def gather(cls, question: str, passages: Iterable[str], decline: float, relevance: float) -> "Signals":
-        asked, offered = set(content_stems(question)), set(content_stems(" ".join(passages)))
-        unmet = asked - offered
-        has_unmet_name = any(stem(name) in unmet for name in names(question))
-        return cls(decline, relevance, len(unmet) / max(1, len(asked)), float(has_unmet_name))
+    relevance: float  # the picker's score for the best sentence
+    topic: float  # the reranker's for the best passage; far above `relevance`, it is the sign of a near miss
+    unmet_name: float  # 1 if no passage has one of the question's names, else 0
 
 
 class Calibration(Value):
@@ -27,7 +18,7 @@ class Calibration(Value):
 
     decline: float = 0.0
     relevance: float = 0.5
-    unmet_words: float = 0.0
+    topic: float = 0.0
     unmet_name: float = 0.0
     bias: float = 0.0
 

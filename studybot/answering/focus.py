@@ -5,21 +5,25 @@ Given whole passages, a small decoder often starts on the wrong sentence and the
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from studybot.answering.alignment import Quote
 from studybot.answering.parts import question_parts
 from studybot.answering.prompt import Excerpt
 from studybot.sentences import leans_back
 from studybot.types import Hit, Passage
-from studybot.words import content_stems, squash
+from studybot.words import content_stems, names, squash, stem
 
 MOST_PASSAGES = 6
 _PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
 _MOST_SHOWN, _SHOWN_GAP, _MOST_WORDS = 4, 3.5, 160
-_NEEDED_GAP = 2.0  # a sentence this close to the best one belongs in the answer, unless the decoder objects
+_NEEDED_GAP = 3.0  # a sentence this close to the best one belongs in the answer, unless the decoder objects
+_MOST_JUDGED, _JUDGED_GAP, _JUDGE_SHARE = 8, 4.0, 0.6
+_CODE_PENALTY = 2.0  # code repeats a question's words and seldom answers it
 _LEAST_FOR_A_PART = -3.0
 
 SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
+Objection = Callable[[list[Excerpt]], float]  # the log odds that the decoder would decline
 
 
 @dataclass(frozen=True)
@@ -34,23 +38,48 @@ class Focus:
     needed: list[tuple[str, Pick]]  # each with the question, or the part of it, that it answers
 
 
-def narrow(question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False) -> Focus:
-    def ranking(asked: str) -> list[Pick]:
+Rank = Callable[[str], list[Pick]]  # for a question or a part of one, best first
+
+
+def ranker(hits: list[Hit], score: SentenceScores, highlights: bool = False) -> Rank:
+    @cache
+    def rank(asked: str) -> list[Pick]:
         picks = rank_sentences(asked, hits, score)
         return [pick for pick in picks if pick.quote.sentences[0].highlighted or not highlights]
 
-    ranked = ranking(question)
-    if not ranked:
-        return Focus([], [])
-    for_parts = [(part, ranking(part)[0]) for part in question_parts(question)]
+    return rank
+
+
+def search_signals(question: str, hits: list[Hit], picks: list[Pick]) -> tuple[float, float, float]:
+    """Those of `confidence.Signals` that need no decoder."""
+    offered = {*content_stems(" ".join(f"{hit.passage.context} {hit.passage.spoken_text}" for hit in hits))}
+    return picks[0].score, hits[0].score, float(any(stem(name) not in offered for name in names(question)))
+
+
+def narrow(question: str, rank: Rank, object_to: Objection) -> Focus:
+    picked = rank(question)
+    ranked = _judged(question, picked, object_to)
+    for_parts = [(part, rank(part)[0]) for part in question_parts(question)]
     needed = [(part, pick) for part, pick in for_parts if pick.score >= _LEAST_FOR_A_PART]
-    needed += [(question, pick) for pick in ranked if _carries_on(pick, ranked[0], question)]
+    needed += [(question, pick) for pick in picked if _carries_on(pick, ranked[0], question)]
     promoted = [Pick(pick.quote, ranked[0].score) for _, pick in needed]
     shown = worth_reading([ranked[0], *promoted, *ranked[1:]])
-    close = [
-        pick for pick in shown[1:] if pick not in promoted and pick.score >= shown[0].score - _NEEDED_GAP
-    ]
+    close = [pick for pick in shown[1:] if pick not in promoted and pick.score >= shown[0].score - _NEEDED_GAP]
     return Focus(shown, [(question, shown[0]), *needed, *((question, pick) for pick in close)])
+
+
+def _judged(question: str, picked: list[Pick], object_to: Objection) -> list[Pick]:
+    """The picker is quick, but the decoder sees through more rewording, so it gets a say among the rivals."""
+    rivals: list[Pick] = []
+    for pick in picked:
+        if len(rivals) == _MOST_JUDGED or pick.score < picked[0].score - _JUDGED_GAP:
+            break
+        if not any(_says_the_same(pick, other) for other in rivals):
+            rivals.append(pick)
+    if len(rivals) == 1:
+        return rivals
+    judged = (Pick(pick.quote, pick.score - _JUDGE_SHARE * object_to(excerpts_of([pick]))) for pick in rivals)
+    return sorted(judged, key=lambda pick: -pick.score)
 
 
 def _carries_on(pick: Pick, best: Pick, question: str) -> bool:
@@ -62,7 +91,7 @@ def _carries_on(pick: Pick, best: Pick, question: str) -> bool:
 def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> list[Pick]:
     """Best first."""
     picks = [
-        Pick(Quote(hit.passage, at, at + 1), own + _PASSAGE_SHARE * hit.score)
+        Pick(Quote(hit.passage, at, at + 1), own + _PASSAGE_SHARE * hit.score - _CODE_PENALTY * (hit.passage.sentences[at].kind == "code"))
         for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
         for at, own in enumerate(scores)
         if hit.passage.sentences[at].kind not in ("heading", "columns")

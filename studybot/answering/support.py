@@ -8,10 +8,12 @@ from studybot.answering.alignment import Quote
 from studybot.answering.splices import is_spliced
 from studybot.words import content_stems, names, stem, words
 
-Fault = Literal["number", "name", "negation", "splice", "wording", "echo"]
+Fault = Literal["number", "name", "negation", "splice", "wording", "borrowed", "echo", "thin"]
 
 _LEAST_QUOTED = 0.4  # of the claim's content words, in the quotes themselves
-_LEAST_KNOWN = 0.75  # in the quotes, their passages or the question
+_LEAST_KNOWN = 0.85  # in the quotes, their passages or the question
+_LEAST_KEPT = 0.3  # of what the quote adds to a question that asks why
+_MOST_BORROWED = 2  # of the question's words that the passage lacks: a few are rewording, more a premise
 
 _NUMBER = re.compile(r"(?:(?<![\w)\]])[-−](?=\d))?\d+(?:\.\d+)?")
 _UNIT = re.compile(
@@ -30,6 +32,8 @@ _CONTRAST = re.compile(r"\b(?:instead of|rather than)\b", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b|\bor\b", re.IGNORECASE
 )
+_ASKS_WHY = re.compile(r"\b(?:why|explain|how come)\b", re.IGNORECASE)
+_REASON = re.compile(r"(?:^To|\b(?:[Bb]ecause|[Ss]ince|so that|[Ii]n order|[Dd]ue to)) ([^,.;]+)")
 _YES_OR_NO = re.compile(r"^(?:yes|no)[,:;] ", re.IGNORECASE)
 
 
@@ -64,10 +68,22 @@ def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
         return "wording"
     if any(is_spliced(claim, text) for text in (quoted, *_rows_with_headers(quotes))):
         return "splice"
+    if len(claimed & asked - nearby) > _MOST_BORROWED:
+        return "borrowed"
     # A question turned into a statement says nothing, or confirms a premise that may be false.
     if claimed <= asked and not _ASKS_WHETHER.search(question):
         return "echo"
+    if _ASKS_WHY.search(question) and _drops_the_reason(claimed - asked, quoted, asked):
+        return "thin"
     return None
+
+
+def _drops_the_reason(news: set[str], quoted: str, asked: set[str]) -> bool:
+    """Asked why, the decoder may keep a sentence's conclusion alone."""
+    reasons = [set(content_stems(reason)) - asked for reason in _REASON.findall(quoted)]
+    if any(reasons) and not any(news & reason for reason in reasons):
+        return True
+    return len(news) < _LEAST_KEPT * len(set(content_stems(quoted)) - asked)
 
 
 def _has_unit(unit: str, known: set[str]) -> bool:

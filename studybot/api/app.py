@@ -1,98 +1,61 @@
-"""The routes."""
+"""Puts the routes and the middleware together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import Executor
-from functools import partial
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
-from typing import Any
 
-from fastapi import FastAPI
-from fastapi.responses import RedirectResponse, Response, StreamingResponse
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
 
-from studybot.api.failures import error_response, handle_failures
-from studybot.api.schemas import AskRequest, Health, SearchRequest
-from studybot.assistant import Assistant
+from studybot.api.failures import FAILURES, handle_failures
+from studybot.api.gate import Gate
+from studybot.api.metrics import Observer
+from studybot.api.routes import asking, chat, report, site, sources
+from studybot.api.service import Service
 from studybot.discovery import INSTANCE_HEADER
 from studybot.errors import StudybotError
-from studybot.types import EVENT_TYPES, Answer, AnswerEvent, ErrorReply, SearchResults
 
-_KEEP_ALIVE_SECONDS = 10
-_EVENT_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
-_STREAM_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-_FAILURES: dict[int | str, dict[str, Any]] = {status: {"model": ErrorReply} for status in (413, 422, 503)}
+_FORGETTING_SECONDS = 3600
+
+_logger = logging.getLogger(__name__)
 
 
-def create_app(
-    assistant: Assistant, worker: Executor, is_loaded: Callable[[], bool], instance: str
-) -> FastAPI:
-    """All model work runs on `worker`, which should have one thread: torch uses every core already."""
+def create_app(service: Service, instance: str) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        forgetting = asyncio.create_task(_forget_old_questions(service))
+        yield
+        forgetting.cancel()
+
     app = FastAPI(
-        title="Studybot", version=version("studybot"), summary="Cited answers from course material."
+        title="Studybot",
+        version=version("studybot"),
+        summary="Cited answers from course material.",
+        lifespan=lifespan,
+        responses=FAILURES,
+        redoc_url=None,
+        redirect_slashes=False,
     )
+    app.state.service = service
     handle_failures(app)
-    turn = asyncio.Lock()
-
-    async def server_sent(events: Iterator[AnswerEvent]) -> AsyncIterator[str]:
-        async def following() -> AnswerEvent | None:
-            return await asyncio.wrap_future(worker.submit(next, events, None))
-
-        # One stream at a time, so that a crowd of them doesn't each hold a KV cache.
-        async with turn:
-            while True:
-                pending = asyncio.ensure_future(following())
-                try:
-                    while not (await asyncio.wait([pending], timeout=_KEEP_ALIVE_SECONDS))[0]:
-                        yield ": waiting\n\n"
-                    if (event := pending.result()) is None:
-                        return
-                    yield _framed(event)
-                except StudybotError as error:
-                    yield _framed(ErrorReply.of(error.problem, error.remedy))
-                    return
-                finally:
-                    pending.cancel()
-
-    @app.post(
-        "/v1/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}} | _FAILURES
+    # The gate checks the key. This only tells /docs to offer a field for it.
+    described = [Depends(HTTPBearer(auto_error=False))]
+    for routes in (asking, chat, sources, report):
+        app.include_router(routes.router, dependencies=described)
+    app.include_router(site.router)
+    app.add_middleware(Gate, service.access, [service.settings.host.lower(), *service.settings.allow_host])
+    app.add_middleware(
+        Observer, service.metrics, {INSTANCE_HEADER: instance, "X-Content-Type-Options": "nosniff"}
     )
-    async def ask(request: AskRequest) -> Answer | Response:
-        """Answer a question from the course, or decline it."""
-        arguments = request.model_dump(exclude={"stream"})
-        if request.stream:
-            events = await asyncio.to_thread(partial(assistant.stream, **arguments))
-            return StreamingResponse(
-                server_sent(events), media_type="text/event-stream", headers=_STREAM_HEADERS
-            )
-        return await asyncio.wrap_future(worker.submit(assistant.ask, **arguments))
-
-    @app.post("/v1/search", responses=_FAILURES)
-    async def search(request: SearchRequest) -> SearchResults:
-        """List the passages that best fit a query."""
-        return SearchResults(
-            results=await asyncio.wrap_future(worker.submit(assistant.search, **request.model_dump()))
-        )
-
-    @app.get("/healthz")
-    async def healthz(response: Response) -> Health:
-        """200 while the process runs."""
-        response.headers[INSTANCE_HEADER] = instance
-        return Health(status="ok")
-
-    @app.get("/readyz", response_model=Health, responses={503: {"model": ErrorReply}})
-    def readyz() -> Health | Response:
-        """200 once the models are loaded and the index opens."""
-        if not is_loaded():
-            return error_response(503, "The models are still loading.", "Try again in a few seconds.")
-        assistant.status()
-        return Health(status="ready")
-
-    @app.get("/", include_in_schema=False)
-    async def home() -> Response:
-        return RedirectResponse("docs")
-
     return app
 
 
-def _framed(event: AnswerEvent | ErrorReply) -> str:
-    return f"event: {_EVENT_NAMES[type(event)]}\ndata: {event.model_dump_json()}\n\n"
+async def _forget_old_questions(service: Service) -> None:
+    while True:
+        try:
+            await asyncio.to_thread(service.log.forget_old, [c.index_name for c in service.courses.values()])
+        except StudybotError as error:
+            _logger.warning("Old questions were not deleted. %s", error)
+        await asyncio.sleep(_FORGETTING_SECONDS)

@@ -1,54 +1,59 @@
-"""Gives every failure one shape, and refuses oversized bodies before they are read."""
+"""Gives every failure one shape."""
+
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.requests import ClientDisconnect
 
 from studybot.errors import InputError, StudybotError
 from studybot.types import ErrorReply
 
-MOST_BODY_BYTES = 64 * 1024
+CLIENT_LEFT = 499  # as nginx counts it; nobody receives it
+FAILURES: dict[int | str, dict[str, Any]] = {kind: {"model": ErrorReply} for kind in ("4XX", 422, 503)}
 _SEE_DOCS = "The routes and their bodies are described at /docs."
+_RETRY_SECONDS = 5
 
 
-def error_response(status: int, message: str, remedy: str) -> JSONResponse:
-    return JSONResponse(ErrorReply.of(message, remedy).model_dump(), status)
+class RefusalError(StudybotError):
+    def __init__(self, status: int, problem: str, remedy: str, headers: dict[str, str] | None = None) -> None:
+        super().__init__(problem, remedy)
+        self.status, self.headers = status, headers or {}
+
+
+def response_to(error: StudybotError) -> JSONResponse:
+    if isinstance(error, RefusalError):
+        status, headers = error.status, error.headers
+    elif isinstance(error, InputError):
+        status, headers = 422, {}
+    else:
+        status, headers = 503, {"Retry-After": str(_RETRY_SECONDS)}
+    problem, remedy = (text.encode(errors="replace").decode() for text in (error.problem, error.remedy))
+    return JSONResponse(ErrorReply.of(problem, remedy).model_dump(), status, headers)
 
 
 def handle_failures(app: FastAPI) -> None:
-    app.add_middleware(_BodyLimit)
-
     @app.exception_handler(StudybotError)
     async def ours(_: Request, error: StudybotError) -> JSONResponse:
-        return error_response(422 if isinstance(error, InputError) else 503, error.problem, error.remedy)
+        return response_to(error)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
         fault = error.errors()[0]
-        return error_response(422, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.", _SEE_DOCS)
+        return response_to(InputError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.", _SEE_DOCS))
 
     @app.exception_handler(HTTPException)
     async def refused(_: Request, error: HTTPException) -> JSONResponse:
-        response = error_response(error.status_code, f"{error.detail}.", _SEE_DOCS)
-        response.headers.update(error.headers or {})
-        return response
+        return response_to(
+            RefusalError(error.status_code, f"{error.detail}.", _SEE_DOCS, {**(error.headers or {})})
+        )
 
+    @app.exception_handler(ClientDisconnect)
+    async def left(_: Request, error: ClientDisconnect) -> JSONResponse:
+        return response_to(RefusalError(CLIENT_LEFT, "The client left.", "Ask again."))
 
-class _BodyLimit:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
-
-        async def counting() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MOST_BODY_BYTES:
-                raise HTTPException(413, f"The body is over {MOST_BODY_BYTES:,} bytes")
-            return message
-
-        await self._app(scope, counting, send)
+    @app.exception_handler(Exception)
+    async def unforeseen(_: Request, error: Exception) -> JSONResponse:
+        return response_to(RefusalError(500, "Studybot failed.", "The server's log has the cause."))

@@ -1,28 +1,47 @@
-"""The bodies of requests and errors. Replies are the types of `studybot.types`."""
+"""The bodies of requests and replies. Answers and search results are the types of `studybot.types`."""
+
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from studybot.assistant import MOST_RESULTS
+from studybot.questions import MOST_QUESTION_CHARACTERS, MOST_TURNS
+from studybot.types import Turn
+
+CourseName = Annotated[str | None, Field(description="By default `studybot`, the server's own index.")]
 
 
 class _Narrowing(BaseModel):
+    course: CourseName = None
     sources: list[str] = Field(
-        [], max_length=100, description="Use only the files that match one of these globs."
+        default=[], max_length=100, description="Use only the files that match one of these globs."
     )
-    highlights: bool = Field(False, description="Use only highlighted passages.")
+    highlights: bool = Field(default=False, description="Use only highlighted passages.")
 
 
 class AskRequest(_Narrowing):
     question: str = Field(examples=["Why are attention scores scaled?"])
-    stream: bool = Field(
-        False, description="Reply with server-sent events: `passages`, `piece`s, then `answer`."
+    history: list[Turn] = Field(
+        default=[], max_length=MOST_TURNS, description="The turns before, oldest first."
     )
-    strictness: float | None = Field(None, ge=0, le=1, description="How sure it must be before it answers.")
+    stream: bool = Field(
+        default=False, description="Reply with server-sent events: `passages`, `piece`s, then `answer`."
+    )
+    strictness: float | None = Field(
+        default=None, ge=0, le=1, description="How sure it must be before it answers."
+    )
 
 
 class SearchRequest(_Narrowing):
     query: str = Field(examples=["positional encoding"])
     k: int = Field(5, ge=1, le=MOST_RESULTS)
+
+
+class Feedback(BaseModel):
+    course: CourseName = None
+    answer_id: str = Field(pattern="^[0-9a-f]{32}$", description="The answer's X-Studybot-Answer header.")
+    helpful: bool
+    comment: str = Field("", max_length=MOST_QUESTION_CHARACTERS)
 
 
 class Health(BaseModel):

@@ -5,33 +5,48 @@ import signal
 import socket
 import sys
 import uuid
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack
 
 import uvicorn
 
+from studybot.api.access import is_loopback
 from studybot.api.app import create_app
-from studybot.assistant import Assistant
+from studybot.api.service import Service
 from studybot.discovery import announcing
 from studybot.errors import InputError
 from studybot.indexing.watching import News, watching
 from studybot.settings import Settings
 
+_BACKLOG = 2048
+_GRACE_SECONDS = 90  # for the queue to empty after SIGTERM
 
-def run_server(settings: Settings, tell_of_changes: News | None = None) -> None:
-    """Watches the course folder if `tell_of_changes` is given."""
-    assistant = Assistant(**settings.model_dump(exclude={"server"}))
+
+def run_server(settings: Settings, listener_for_changes: Callable[[], News] | None = None) -> None:
+    """Watches each course's folder if `listener_for_changes` is given."""
     host, port, instance = settings.host, settings.port, uuid.uuid4().hex
-    assistant.status()  # a missing index or a wrong adapter is reported before anything starts
-    with (
-        _listen(host, port) as listener,
-        announcing(settings, listener.getsockname()[0], port, instance),
-        ThreadPoolExecutor(1, "models") as worker,
-        watching(assistant, tell_of_changes) if tell_of_changes else nullcontext(),
-    ):
-        loading = worker.submit(assistant.load)
-        app = create_app(assistant, worker, lambda: loading.done() and not loading.exception(), instance)
-        server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with ExitStack() as closing:
+        service = Service(settings, closing)
+        if not (service.access.keys() or is_loopback(host) or host == "localhost" or settings.allow_keyless):
+            raise InputError(
+                f"With no keys, anyone who can reach {host} could read the course.",
+                "Make a key with `studybot keys create`, or add --allow-keyless if that is what you want.",
+            )
+        listener = closing.enter_context(_listen(host, port))
+        closing.enter_context(announcing(settings, listener.getsockname()[0], port, instance))
+        if listener_for_changes:
+            for course in service.courses.values():
+                closing.enter_context(watching(course.assistant, listener_for_changes()))
+        config = uvicorn.Config(
+            create_app(service, instance),
+            log_level="warning",
+            ws="none",
+            backlog=_BACKLOG,
+            forwarded_allow_ips=settings.trusted_proxies,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        server, loading = uvicorn.Server(config), service.desk.workers.submit(service.load)
 
         def on_loaded(_: Future[None]) -> None:
             if loading.exception():
@@ -50,7 +65,12 @@ def run_server(settings: Settings, tell_of_changes: News | None = None) -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+        # Connections inherit this. asyncio sets it only on its own sockets, and a reply would wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(

@@ -23,6 +23,7 @@ from studybot.answering.decoder_choice import choose_decoder
 from studybot.bench import peers
 from studybot.bench.processes import seconds_to_run, serving
 from studybot.bench.report import BenchReport, EngineSpeed
+from studybot.databases.choosing import INDEX_FILE
 from studybot.engine import Engine
 from studybot.errors import InputError
 from studybot.exporting import GGUF_FILE, export_decoder
@@ -30,8 +31,8 @@ from studybot.hub import model_folder
 from studybot.model.timing import PLAIN_TOKENS, Rates, Write, interleaved, rate_limits, time_ours
 from studybot.remote import Remote
 from studybot.search.searcher import RERANKED
-from studybot.search.store import DATABASE_NAME, Store
-from studybot.settings import Settings
+from studybot.search.store import Store
+from studybot.settings import SHAPING, Settings
 from studybot.types import Hit
 
 _ANSWER_TOKENS = 90
@@ -50,14 +51,24 @@ Progress = Callable[[str, float], None]
 def benchmark(
     settings: Settings, questions: list[str] | None, count: int, with_peers: bool, progress: Progress
 ) -> BenchReport:
-    store = Store(settings.index / DATABASE_NAME)
+    if settings.database_url or settings.decoder_url:
+        raise InputError(
+            "The benchmark times this machine's own index and decoder.", "Unset database_url and decoder_url."
+        )
+    store = Store.of(settings)
     questions = questions or _questions_from(store, count)
     questions = questions[:: max(1, len(questions) // count)][:count]
     with tempfile.TemporaryDirectory() as scratch:
         # On a copy, which `index` may change and which no running server answers for.
         with store.reading():
-            shutil.copyfile(store.path, Path(scratch, DATABASE_NAME))
-        forced = {"index": Path(scratch), "strictness": 0.0, "server": None}
+            shutil.copyfile(settings.index / INDEX_FILE, Path(scratch, INDEX_FILE))
+        forced = {
+            "index": Path(scratch),
+            "data": Path(scratch),
+            "strictness": 0.0,
+            "cache_size": 0,
+            "server": None,
+        }
         return _Run(settings.model_copy(update=forced), questions, with_peers, progress).report()
 
 
@@ -88,7 +99,8 @@ class _Run:
             with_peers,
             progress,
         )
-        self._engine = Engine(settings, Store(settings.index / DATABASE_NAME))
+        self._engine = Engine(settings, Store.of(settings))
+        self._writer = self._engine.models.own_writer
         self._choice = choose_decoder(settings.model, settings.adapter)
         self._seconds: dict[str, list[float]] = defaultdict(list)
         self._llama_cpp_flags: list[str] | None = None
@@ -98,13 +110,13 @@ class _Run:
         self._progress("the stages of an answer", 0)
         list(self._engine.answer(self._questions[0], 0, Trace()))
         found = {question: self._time_stages(question) for question in self._questions}
-        writer = self._engine.writer
+        writer = self._writer
         prompts = [self._first_prompt(question, hits) for question, hits in found.items()]
         engines = self._time_decoders(prompts)
         self._progress("the server", 0.7)
         megabytes = self._time_processes(found)
         seconds = {name: median(spans) for name, spans in self._seconds.items()}
-        device = self._engine.device
+        device = self._engine.models.device
         return BenchReport(
             processor=_processor(),
             device=torch.cuda.get_device_name(device) if device.type == "cuda" else device.type,
@@ -120,8 +132,8 @@ class _Run:
         )
 
     def _first_prompt(self, question: str, hits: list[Hit]) -> list[int]:
-        picks = focus.worth_reading(focus.rank_sentences(question, hits, self._engine.picker.scores))
-        return self._engine.writer.prompt_tokens(question, focus.excerpts_of(picks))
+        picks = focus.worth_reading(focus.rank_sentences(question, hits, self._engine.sentence_scores))
+        return self._writer.prompt_tokens(question, focus.excerpts_of(picks))
 
     @contextmanager
     def _timing(self, name: str) -> Iterator[None]:
@@ -135,7 +147,7 @@ class _Run:
             candidates = searcher.candidates(question, RERANKED)
         with self._timing("reranking"):
             hits = searcher.rerank(question, candidates)[: focus.MOST_PASSAGES]
-        events = Answerer(self._engine.writer, self._engine.picker.scores).stream(question, hits, 0, Trace())
+        events = Answerer(self._writer, self._engine.models.picker.scores).stream(question, hits, 0, Trace())
         with self._timing("picking, prefill and first sentence"):
             next(events)
         with self._timing("further sentences"):
@@ -143,8 +155,8 @@ class _Run:
         return hits
 
     def _time_decoders(self, prompts: list[list[int]]) -> dict[str, EngineSpeed]:
-        end, device = self._engine.writer.tokenizer.end, self._engine.device
-        plain: dict[str, Write] = {"studybot": partial(time_ours, self._engine.writer.decoder)}
+        end, device = self._writer.tokenizer.end, self._engine.models.device
+        plain: dict[str, Write] = {"studybot": partial(time_ours, self._writer.decoder)}
         answering = dict(plain)
         with ExitStack() as running:
             if self._with_peers:
@@ -178,7 +190,9 @@ class _Run:
 
     def _time_processes(self, found: dict[str, list[Hit]]) -> float:
         """Returns the most memory that the server held after an answer, in megabytes."""
-        stated = self._settings.model_dump(exclude_none=True, exclude={"embedder"})
+        stated = self._settings.model_dump(
+            exclude_none=True, include={*SHAPING, "index", "data", "strictness", "cache_size"}
+        )
         environment = os.environ | {f"STUDYBOT_{name.upper()}": str(value) for name, value in stated.items()}
         environment["STUDYBOT_SERVER"] = ""
 
@@ -186,7 +200,7 @@ class _Run:
             self._seconds[name].append(seconds_to_run(list(command), environment))
 
         recipe = (
-            peers.transformers_on(model_folder(self._choice.base), self._engine.device)
+            peers.transformers_on(model_folder(self._choice.base), self._engine.models.device)
             if self._with_peers
             else None
         )
@@ -210,7 +224,7 @@ class _Run:
                         recipe(
                             self._recipe_prompt(question, hits),
                             _ANSWER_TOKENS,
-                            self._engine.writer.tokenizer.end,
+                            self._writer.tokenizer.end,
                         )
         self._progress("start-up", 0.9)
         for question in self._questions[:_STARTS]:
@@ -223,7 +237,7 @@ class _Run:
         return most_bytes / 1e6
 
     def _recipe_prompt(self, question: str, hits: list[Hit]) -> list[int]:
-        tokenizer = self._engine.writer.tokenizer
+        tokenizer = self._writer.tokenizer
         texts = (" ".join(hit.passage.text.split()[:_RECIPE_WORDS]) for hit in hits[:_RECIPE_PASSAGES])
         return [
             *prompt.instruction_tokens(tokenizer),

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from studybot.cli import asking, engines, library, serving, teaching
+from studybot.cli import asking, cards, engines, keys, lab, library, serving, teaching
 from studybot.cli.output import print_error
 from studybot.errors import StudybotError
 
@@ -21,11 +21,14 @@ for command in (
     asking.ask,
     asking.search,
     serving.tui,
+    cards.cards,
     serving.serve,
     library.status,
     library.extract,
 ):
     app.command()(command)
+app.add_typer(lab.app, name="lab")
+app.add_typer(keys.app, name="keys")
 app.command("eval")(teaching.evaluate)
 app.command()(teaching.examples)
 app.command()(teaching.train)

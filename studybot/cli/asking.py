@@ -12,6 +12,7 @@ def ask(
     question: Annotated[list[str], Argument(help="What you want to know.", show_default=False)],
     index: options.Index = None,
     server: options.Server = None,
+    course: options.Course = None,
     source: options.Sources = None,
     highlights: options.Highlights = False,
     strictness: options.Strictness = None,
@@ -30,7 +31,7 @@ def ask(
 
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
     models = {"device": device, "model": model, "adapter": adapter}
-    client = Client(index=index, server=server, strictness=strictness, **models, **sampling)
+    client = Client(index=index, server=server, course=course, strictness=strictness, **models, **sampling)
     with err.status("Searching"):
         events = client.stream(" ".join(question), source or (), highlights)
         next(events)
@@ -54,6 +55,7 @@ def search(
     k: Annotated[int, Option("-k", "--k", help="How many passages, up to 50.")] = 5,
     index: options.Index = None,
     server: options.Server = None,
+    course: options.Course = None,
     source: options.Sources = None,
     highlights: options.Highlights = False,
     as_json: options.Json = False,
@@ -63,7 +65,7 @@ def search(
     from studybot.client import Client
     from studybot.types import SearchResults
 
-    client = Client(index=index, server=server, device=device)
+    client = Client(index=index, server=server, course=course, device=device)
     with err.status("Searching"):
         results = client.search(" ".join(query), k, source or (), highlights)
     if as_json:

@@ -72,7 +72,7 @@ def add(
     from studybot.indexing.sync import course_folder
     from studybot.settings import load_settings
 
-    folder = course_folder(load_settings(index=index).index, to)
+    folder = course_folder(load_settings(index=index), to)
     if not folder.is_dir():
         raise InputError(f"The course folder {folder} doesn't exist.", "Make it, or name another with --to.")
     with err.status("Adding"):

@@ -13,6 +13,9 @@ Index = Annotated[
 Server = Annotated[
     str | None, Option(metavar="URL", help="Ask this server, and load no models.", show_default=False)
 ]
+Course = Annotated[
+    str | None, Option(metavar="NAME", help="Which of the server's courses.", show_default=False)
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Sources = Annotated[
     list[str] | None,

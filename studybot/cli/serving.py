@@ -12,6 +12,19 @@ from studybot.cli.output import err
 def serve(
     host: Annotated[str | None, Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
     port: Annotated[int | None, Option(help="The port to listen on.", show_default="8000")] = None,
+    course: Annotated[
+        list[str] | None, Option(metavar="NAME=INDEX", help="Serve this course too. May be repeated.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None, Option(metavar="URL", help="Let this site's pages call. May be repeated.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A name that the server goes by. May be repeated.")
+    ] = None,
+    allow_keyless: Annotated[
+        bool, Option("--allow-keyless", help="Answer other machines though no key has been made.")
+    ] = False,
+    share_files: Annotated[bool, Option("--share-files", help="Let callers download the files.")] = False,
     watch: options.Watch = False,
     index: options.Index = None,
     strictness: options.Strictness = None,
@@ -19,14 +32,17 @@ def serve(
     model: options.Model = None,
     adapter: options.Adapter = None,
 ) -> None:
-    """Serve the HTTP API, with its documentation at /docs."""
+    """Serve the question box at /, and the HTTP API with its documentation at /docs."""
     from studybot.api.server import run_server
     from studybot.settings import load_settings
 
     models = {"device": device, "model": model, "adapter": adapter}
+    listed = {"courses": course, "allow_origin": allow_origin, "allow_host": allow_host}
+    switched = {"allow_keyless": allow_keyless, "share_files": share_files}
+    given = {name: value for name, value in (listed | switched).items() if value}
     run_server(
-        load_settings(host=host, port=port, index=index, strictness=strictness, **models),
-        NewsPrinter(err) if watch else None,
+        load_settings(host=host, port=port, index=index, strictness=strictness, **models, **given),
+        (lambda: NewsPrinter(err)) if watch else None,
     )
 
 
@@ -34,6 +50,7 @@ def tui(
     watch: options.Watch = False,
     index: options.Index = None,
     server: options.Server = None,
+    course: options.Course = None,
     strictness: options.Strictness = None,
     device: options.Device = None,
     model: options.Model = None,
@@ -45,5 +62,5 @@ def tui(
     from studybot.client import Client
 
     models = {"device": device, "model": model, "adapter": adapter}
-    client = Client(index=index, server=server, strictness=strictness, **models)
+    client = Client(index=index, server=server, course=course, strictness=strictness, **models)
     run_app(client, client.assistant_to_watch() if watch else None)

@@ -6,7 +6,7 @@ from studybot.errors import InputError
 from studybot.evaluation.questions import Question
 from studybot.evaluation.scoring import Outcome
 from studybot.questions import checked_question
-from studybot.search.store import DATABASE_NAME, Store
+from studybot.search.store import Store
 from studybot.settings import Settings
 from studybot.types import Answer
 
@@ -20,7 +20,7 @@ def examine(
             questions.append(checked_question(key.question))
         except InputError as error:
             raise InputError(f"Question {number} of the file: {error.problem}", error.remedy) from error
-    store = Store(settings.index / DATABASE_NAME)
+    store = Store.of(settings)
     store.require()
 
     from studybot.answering.answerer import Trace

@@ -37,7 +37,7 @@ def add_source(source: str, folder: Path) -> Path:
             raise InputError(f"Can't add {source}. {error.problem}", error.remedy) from error
         if not is_url and arrived.resolve().is_relative_to(folder.resolve()):
             return arrived
-        target = _free_or_same(folder / _safe(arrived.name), arrived)
+        target = _free_or_same(folder / safe_name(arrived.name), arrived)
         if is_url:
             note_origin(folder, target.name, source)
         if not target.exists():
@@ -55,7 +55,7 @@ def _free_or_same(wanted: Path, arrived: Path) -> Path:
     )
 
 
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     """Valid on every system, and not hidden from the indexer."""
     path = Path(_UNSAFE.sub("_", name).strip(". ~$#") or "source")
     stem = path.stem.encode(errors="replace")[:180].decode(errors="ignore")
@@ -124,4 +124,4 @@ def _name(reply: httpx.Response) -> str:
     is_vague = kind in ("text/plain", "application/octet-stream")
     if not is_vague and mimetypes.guess_type(name)[0] != kind:
         name += mimetypes.guess_extension(kind) or ""
-    return _safe(name)
+    return safe_name(name)

@@ -30,6 +30,10 @@ class Listing:
     ignored: list[str] = field(default_factory=list)
 
 
+def is_litter(name: str) -> bool:
+    return _LITTER.fullmatch(name) is not None
+
+
 def list_course(folder: Path, index: Path) -> Listing:
     if not folder.is_dir():
         problem = "is a file, not a folder" if folder.exists() else "doesn't exist"
@@ -45,11 +49,7 @@ def list_course(folder: Path, index: Path) -> Listing:
         listing.closed_folders[_source_name(Path(error.filename), folder)] = str(error.strerror)
 
     def wanted(parent: Path, names: list[str], ending: str) -> dict[str, Path]:
-        paths = {
-            _source_name(parent / name, folder): parent / name
-            for name in names
-            if not _LITTER.fullmatch(name)
-        }
+        paths = {_source_name(parent / name, folder): parent / name for name in names if not is_litter(name)}
         ignored = {source for source in paths if rules.match_file(source.lower() + ending)}
         listing.ignored += sorted(source + ending for source in ignored)
         return {source: paths[source] for source in sorted(paths.keys() - ignored)}

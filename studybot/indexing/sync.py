@@ -1,10 +1,6 @@
 """Makes an index match a folder: in place if it holds that folder already, and otherwise beside it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from studybot.errors import IndexUnavailableError, InputError
 from studybot.hub import DEFAULT_EMBEDDER
@@ -12,7 +8,7 @@ from studybot.indexing.folder import list_course
 from studybot.indexing.matching import Embed, Matcher, Progress
 from studybot.indexing.origins import read_origins
 from studybot.search.schema import IndexRow
-from studybot.search.store import DATABASE_NAME, Store
+from studybot.search.store import Store
 from studybot.settings import Settings
 from studybot.types import IndexReport
 
@@ -20,43 +16,43 @@ DEFAULT_FOLDER = Path("corpus")
 _PATIENCE_SECONDS = 10  # for another writer: long enough for a watcher to finish with a saved note
 
 
-def course_folder(index: Path, named: Path | None, tolerate_damage: bool = False) -> Path:
-    last = None if named else _last_build(Store(index / DATABASE_NAME), tolerate_damage)
+def course_folder(settings: Settings, named: Path | None, tolerate_damage: bool = False) -> Path:
+    last = None if named else _last_build(Store.of(settings), tolerate_damage)
     return (named or (Path(last.folder) if last else DEFAULT_FOLDER)).expanduser().resolve()
 
 
 def sync(
     settings: Settings, named: Path | None, embed: Embed, rebuild: bool, progress: Progress
 ) -> IndexReport:
-    index = settings.index
-    live, aside = Store(index / DATABASE_NAME), Store(index / f"new-{DATABASE_NAME}")
+    index, live = settings.index, Store.of(settings)
+    aside = Store(live.database.aside())
     # A wrong folder is refused before anything is made.
-    list_course(course_folder(index, named, rebuild), index)
-    with _sole_writer(index):
+    list_course(course_folder(settings, named, rebuild), index)
+    with live.database.sole_writer(_PATIENCE_SECONDS):
         # Looked at under the lock, since another writer may have gone first.
-        folder, last = course_folder(index, named, rebuild), _last_build(live, rebuild)
+        folder, last = course_folder(settings, named, rebuild), _last_build(live, rebuild)
         embedder = settings.embedder or (last.embedder if last else DEFAULT_EMBEDDER)
         listing, origins = list_course(folder, index), read_origins(folder)
         reusable = live if last and not rebuild and last.embedder == embedder else None
         if last and reusable and last.folder == str(folder):
-            aside.delete()
+            aside.database.delete()
             return Matcher(live, None, embedder, embed, progress, settings).match(listing, origins)
         # The old index answers until the new one is whole, and an interrupted build goes on where it stopped.
         begun = _last_build(aside, tolerate_damage=True)
         if not begun or (begun.folder, begun.embedder) != (str(folder), embedder):
-            aside.delete()
+            aside.database.delete()
             aside.create(str(folder), embedder)
         report = Matcher(aside, reusable, embedder, embed, progress, settings).match(listing, origins)
         if not report.passages:
-            aside.delete()
+            aside.database.delete()
             causes = " ".join(f"{file.source}: {file.reason}" for file in report.skipped[:10])
             raise InputError(f"No file in {folder} could be read, so nothing was changed.", causes)
-        aside.move_over(live)
+        aside.database.move_over(live.database)
         return report
 
 
 def _last_build(store: Store, tolerate_damage: bool) -> IndexRow | None:
-    if not store.exists():
+    if not store.database.exists():
         return None
     try:
         with store.reading() as view:
@@ -65,23 +61,3 @@ def _last_build(store: Store, tolerate_damage: bool) -> IndexRow | None:
         if tolerate_damage:
             return None
         raise
-
-
-@contextmanager
-def _sole_writer(index: Path) -> Iterator[None]:
-    lock = FileLock(index / "writer.lock", timeout=_PATIENCE_SECONDS)
-    try:
-        index.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout as error:
-        raise IndexUnavailableError(
-            f"Another process is writing the index in {index}.", "Wait for it to finish, then try again."
-        ) from error
-    except OSError as error:
-        raise IndexUnavailableError(
-            f"Can't write to {index}: {error.strerror}.", "Name a folder that you may write to with --index."
-        ) from error
-    try:
-        yield
-    finally:
-        lock.release()

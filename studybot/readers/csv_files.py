@@ -25,27 +25,39 @@ _Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 def read_if_csv(text: str, name: str) -> Document | None:
     text = _SEPARATOR_HINT.sub("", text)
-    samples = {separator: _sample(text, separator) for separator in _SEPARATORS}
-    separator = max(samples, key=lambda separator: _regularity(samples[separator]))
-    sample = samples[separator]
+    separator = _separator(text)
+    sample = _sample(text, separator)
     is_named = PurePath(name).suffix.lower() in _SUFFIXES
     if not _regularity(sample)[0] or not (
         is_named or _is_readwise(sample) or _is_plainly_csv(sample, separator)
     ):
         return None
-    try:
-        rows = [*_rows(text, separator)]
-    except csv.Error as error:
-        raise UnreadableFileError(
-            f"The table is damaged ({error}), probably by a quotation mark that is never closed.",
-            "Open it in a spreadsheet and save it again.",
-        ) from error
+    rows = _all_rows(text, separator)
     header = _header_at(sample)
     if _is_readwise(sample):
         return _readwise(rows[header][1], rows[header + 1 :])
     above = [Block(text=" ".join(cells), location=Location(line=line)) for line, cells in rows[:header]]
     table = [(cells, Location(line=line)) for line, cells in _without_empty_columns(rows[header:])]
     return Document(blocks=above + table_blocks(table), title=above[0].text if above else None)
+
+
+def table_cells(text: str) -> list[list[str]]:
+    text = _SEPARATOR_HINT.sub("", text)
+    return [cells for _, cells in _all_rows(text, _separator(text))]
+
+
+def _separator(text: str) -> str:
+    return max(_SEPARATORS, key=lambda separator: _regularity(_sample(text, separator)))
+
+
+def _all_rows(text: str, separator: str) -> list[_Row]:
+    try:
+        return [*_rows(text, separator)]
+    except csv.Error as error:
+        raise UnreadableFileError(
+            f"The table is damaged ({error}), probably by a quotation mark that is never closed.",
+            "Open it in a spreadsheet and save it again.",
+        ) from error
 
 
 def _rows(text: str, separator: str) -> Iterator[_Row]:

@@ -1,9 +1,9 @@
 """The index's tables, and the steps that bring an older index up to date."""
 
-from collections.abc import Callable
-
-from sqlalchemy import JSON, Connection, MetaData
+from sqlalchemy import JSON, MetaData
 from sqlmodel import Field, SQLModel
+
+from studybot.databases.base import Migration
 
 
 class IndexTable(SQLModel):
@@ -47,12 +47,8 @@ class PassageRow(IndexTable, table=True):
     vector: bytes  # little-endian float32, of length 1
 
 
-KEYWORD_TABLE = (
-    "CREATE VIRTUAL TABLE keywords USING fts5(text, tokenize = 'porter unicode61 remove_diacritics 2')"
-)
-
 # MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.
-MIGRATIONS: list[Callable[[Connection], None]] = []
+MIGRATIONS: list[Migration] = []
 
 
 def format_version() -> int:

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
-from pathlib import PurePosixPath
 
 from studybot.references import lists_references
 from studybot.search.encoders import Embedder, Reranker
@@ -34,7 +32,7 @@ class Searcher:
     ) -> list[Passage]:
         with self._store.reading() as view:
             self._vectors.catch_up(view)
-            among = _narrowed(view, sources, highlights)
+            among = view.narrowed(sources, highlights)
             vector = self._embedder_named(view.info().embedder).queries([query])[0]
             rankings = [
                 self._vectors.nearest(vector, _FUSED_DEPTH, among),
@@ -81,15 +79,3 @@ def _varied(view: Transaction, ranked: list[int], count: int) -> list[Passage]:
         if len(chosen) >= count:
             break
     return [*chosen.values()][:count]
-
-
-def _narrowed(view: Transaction, globs: Sequence[str], highlights: bool) -> set[int] | None:
-    if not globs:
-        return view.passage_ids(highlighted=True) if highlights else None
-    paths = [
-        path
-        for path in view.sources()
-        for name in (path, PurePosixPath(path).name)
-        if any(name == glob or fnmatchcase(name.casefold(), glob.casefold()) for glob in globs)
-    ]
-    return view.passage_ids(paths, highlights)

@@ -1,23 +1,24 @@
 """The index's SQL database: the source of truth for passages and their vectors."""
 
 import hashlib
-import sqlite3
 import uuid
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
 
-from sqlalchemy import NullPool, create_engine, delete, func, text, update
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import delete, func, update
 from sqlmodel import Session, col, select
 
+from studybot.databases.base import Database, Purpose
+from studybot.databases.choosing import index_database
+from studybot.databases.sqlite import SqliteFile
 from studybot.errors import IndexUnavailableError
 from studybot.search import keywords, schema
 from studybot.search.schema import IndexRow, IndexTable, PassageRow, SourceRow
+from studybot.settings import Settings
 from studybot.types import FileProblem, Passage, Sentence
 
-DATABASE_NAME = "index.sqlite3"
-_BUSY_SECONDS = 30
 _IDS_PER_QUERY = 500
 
 
@@ -39,7 +40,8 @@ class Transaction:
         return self._session.exec(select(IndexRow)).one()
 
     def sources(self) -> dict[str, SourceRow]:
-        return {row.path: row for row in self._session.exec(select(SourceRow).order_by(SourceRow.path))}
+        rows = sorted(self._session.exec(select(SourceRow)), key=lambda row: row.path)
+        return {row.path: row for row in rows}
 
     def skipped(self) -> list[FileProblem]:
         kept = " Its last readable version is still in the index."
@@ -65,6 +67,23 @@ class Transaction:
         if highlighted:
             query = query.where(PassageRow.highlighted)
         return {passage_id for passage_id in self._session.exec(query) if passage_id is not None}
+
+    def narrowed(self, globs: Sequence[str], highlights: bool) -> set[int] | None:
+        """The ids of the passages that pass the filters, or None if there are no filters."""
+        if not globs:
+            return self.passage_ids(highlighted=True) if highlights else None
+        paths = [
+            path
+            for path in self.sources()
+            for name in (path, PurePosixPath(path).name)
+            if any(name == glob or fnmatchcase(name.casefold(), glob.casefold()) for glob in globs)
+        ]
+        return self.passage_ids(paths, highlights)
+
+    def places(self) -> list[tuple[int, str, str]]:
+        """Each passage's id, source and context, in reading order."""
+        rows = self._session.exec(select(PassageRow.source, PassageRow.id, PassageRow.context))
+        return [(passage_id or 0, source, context) for source, passage_id, context in sorted(rows)]
 
     def passages(self, ids: Sequence[int]) -> list[Passage]:
         rows = {
@@ -132,88 +151,63 @@ class Transaction:
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._journal = path.with_name(f"{path.name}-journal")
-        # A connection for each transaction sees a rebuilt file at once. SQLite's default journal is kept
-        # because WAL fails on network folders.
-        self._engine = create_engine(
-            "sqlite://",
-            creator=lambda: sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None),
-            poolclass=NullPool,
-        )
+    def __init__(self, database: Database) -> None:
+        self.database = database
 
-    def exists(self) -> bool:
-        return self.path.is_file()
+    @classmethod
+    def of(cls, settings: Settings) -> "Store":
+        return cls(index_database(settings))
 
-    def delete(self) -> None:
-        self.path.unlink(missing_ok=True)
-        self._journal.unlink(missing_ok=True)
-
-    def move_over(self, other: "Store") -> None:
-        # A journal left by a killed writer would be played back into the new file.
-        other._journal.unlink(missing_ok=True)
-        self.path.replace(other.path)
+    @classmethod
+    def in_file(cls, path: Path) -> "Store":
+        return cls(SqliteFile(path))
 
     def create(self, folder: str, embedder: str) -> None:
-        with self._session("BEGIN IMMEDIATE") as session:
+        with self._session("create") as session:
             IndexTable.metadata.create_all(session.connection())
-            session.connection().execute(text(schema.KEYWORD_TABLE))
-            build = uuid.uuid4().hex
-            session.add(
-                IndexRow(
-                    format_version=schema.format_version(), folder=folder, embedder=embedder, build=build
-                )
-            )
+            keywords.create(session.connection())
+            version, build = schema.format_version(), uuid.uuid4().hex
+            session.add(IndexRow(format_version=version, folder=folder, embedder=embedder, build=build))
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         self.require()
-        with self._session("BEGIN") as session:
+        with self._session("read") as session:
             yield Transaction(session)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         self.require()
-        with self._session("BEGIN IMMEDIATE") as session:
+        with self._session("write") as session:
             yield Transaction(session)
+
+    def state(self) -> tuple[str, int]:
+        """Differs after any change that search could see."""
+        with self.reading() as view:
+            info = view.info()
+        return info.build, info.revision
 
     def require(self) -> None:
         """Raises unless the index opens, and migrates one of an older format."""
-        if not self.exists():
+        if not self.database.exists():
             raise IndexUnavailableError(
-                f"There is no index in {self.path.parent} yet.",
+                f"There is no index in {self.database.place} yet.",
                 "Run `studybot index FOLDER` on your course folder, or name another index with --index.",
             )
-        with self._session("BEGIN") as session:
+        with self._session("read") as session:
             version = session.exec(select(IndexRow.format_version)).one()
         if version > schema.format_version():
             raise IndexUnavailableError(
-                f"The index in {self.path.parent} was made by a newer Studybot (format {version}).",
+                f"The index in {self.database.place} was made by a newer Studybot (format {version}).",
                 "Upgrade Studybot, or run `studybot index FOLDER --rebuild`.",
             )
         if version < schema.format_version():
-            with self._session("BEGIN IMMEDIATE") as session:
+            with self._session("write") as session:
                 # Read again under the lock: another process may have just migrated it.
                 for step in schema.MIGRATIONS[session.exec(select(IndexRow.format_version)).one() - 1 :]:
                     step(session.connection())
                 session.connection().execute(update(IndexRow).values(format_version=schema.format_version()))
 
-    @contextmanager
-    def _session(self, begin: str) -> Iterator[Session]:
-        try:
-            with Session(self._engine, expire_on_commit=False) as session:
-                # Python's driver starts no transaction for reads, which would then see a writer's commits.
-                session.connection().execute(text(begin))
-                yield session
-                session.commit()
-        except DatabaseError as error:
-            if isinstance(error, OperationalError) and "no such" not in str(error.orig):
-                raise IndexUnavailableError(
-                    f"Can't use the index in {self.path.parent}: {error.orig}.",
-                    "Check that the disk has room and the folder is writable, then try again.",
-                ) from error
-            raise IndexUnavailableError(
-                f"The index in {self.path.parent} is damaged: {error.orig}.",
-                "Run `studybot index FOLDER --rebuild`; your own files are unaffected.",
-            ) from error
+    def _session(self, purpose: Purpose) -> AbstractContextManager[Session]:
+        repair = "Run `studybot index FOLDER --rebuild`; your own files are unaffected."
+        return self.database.transaction(purpose, "index", repair)

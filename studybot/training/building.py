@@ -49,7 +49,7 @@ def build_examples(
     with tempfile.TemporaryDirectory() as scratch:
         for number, course in enumerate(courses):
             progress(course.origin, number / len(courses))
-            composer = Composer(course, Store(Path(scratch, f"{number}.sqlite3")), encoders)
+            composer = Composer(course, Store.in_file(Path(scratch, f"{number}.sqlite3")), encoders)
             if number < len(for_training):
                 made = composer.for_training(rng, uses=2 if course.origin == "written" else 1)
                 training += [perturbed(example, rng) for example in made]

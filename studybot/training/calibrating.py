@@ -27,15 +27,14 @@ def observe(decoder: Decoder, tokenizer: Tokenizer, example: Example) -> Iterato
         logits = target_logits(decoder, row)
     for asked, first in zip(example.questions, logits, strict=True):
         decline = decline_log_odds(first, decline_token(tokenizer))
-        signals = Signals.gather(asked.question, map(str, example.passages), decline, asked.relevance or 0.0)
-        yield signals, asked.answer is not None
+        yield Signals(decline, *(asked.search or (0, 0, 0))), asked.answer is not None
 
 
 def fit(observed: list[tuple[Signals, bool]]) -> Calibration:
     answerable = [has_answer for _, has_answer in observed]
     if min(answerable.count(True), answerable.count(False)) < _LEAST_OF_EACH:
         return _DECODER_ALONE
-    regression = LogisticRegression(max_iter=1000).fit([signals for signals, _ in observed], answerable)
+    regression = LogisticRegression(max_iter=1000, class_weight="balanced").fit([signals for signals, _ in observed], answerable)
     weights = {
         name: round(float(weight), 4)
         for name, weight in zip(Signals._fields, regression.coef_[0], strict=True)

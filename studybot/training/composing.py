@@ -70,13 +70,14 @@ class Composer:
         hits = self._searcher.search(key.question, 2 * focus.MOST_PASSAGES)
         if withhold:
             hits = [hit for hit in hits if not may_answer(key, hit.passage.text)]
-        ranked = focus.rank_sentences(key.question, hits[: focus.MOST_PASSAGES], self._picker.scores)
-        picks = focus.worth_reading(ranked)
+        hits = hits[: focus.MOST_PASSAGES]
+        picks = focus.worth_reading(focus.rank_sentences(key.question, hits, self._picker.scores))
         has_evidence = any(evidence_marks(pick.quote.passage, key)[pick.quote.start] for pick in picks)
         if not picks or (not has_evidence and may_answer(key, _text_of(picks))):
             return None
         answer = key.answer if has_evidence else None
-        return self._example(picks, [Asked(question=key.question, answer=answer, relevance=picks[0].score)])
+        signals = focus.search_signals(key.question, hits, picks)
+        return self._example(picks, [Asked(question=key.question, answer=answer, search=signals)])
 
     def _answering(self, lead: _Located, located: list[_Located], rng: random.Random) -> Example:
         claims, evidence = lead.claims, lead.evidence

@@ -18,7 +18,7 @@ _REMEDY = (
 class Asked(Value):
     question: str = Field(min_length=1)
     answer: str | None = Field(min_length=1)  # None to decline
-    relevance: float | None = None  # the reranker's best score, which calibration needs
+    search: tuple[float, float, float] | None = None  # `focus.search_signals`, for calibration
 
 
 class Example(Value):

@@ -31,7 +31,7 @@ def picker_examples(sets: Path, rng: random.Random) -> list[Marked]:
     examples: list[Marked] = []
     with tempfile.TemporaryDirectory() as scratch:
         for number, course in enumerate(_courses(sets)):
-            examples += _marked(course, Store(Path(scratch, f"{number}.sqlite3")), rng)
+            examples += _marked(course, Store.in_file(Path(scratch, f"{number}.sqlite3")), rng)
     rng.shuffle(examples)
     return examples
 

@@ -1,98 +1,121 @@
-"""The screen: a conversation above, the question below."""
+"""The app: it opens on the conversation, and leads to the other screens. Each is imported when first opened."""
 
 import os
 import sys
-from typing import TYPE_CHECKING, ClassVar
+import threading
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.app import App, ComposeResult
+from textual import work
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.content import Content
-from textual.widgets import Footer, Input, Static
+from textual.screen import Screen
 from tqdm import tqdm
 
 from studybot.client import Client
-from studybot.errors import InputError, StudybotError
-from studybot.questions import checked_question
-from studybot.types import FileProblem
-from studybot_tui.exchange import Exchange
-from studybot_tui.worker import AssistantWorker, Crashed, Failed, Loaded, Progressed, Reindexed, Started
+from studybot.errors import StudybotError
+from studybot.types import FileProblem, IndexReport
+from studybot_tui.background import has_stopped, in_background
+from studybot_tui.course import Course
+from studybot_tui.screens.chat import ChatScreen
 
 if TYPE_CHECKING:
     from studybot.assistant import Assistant
 
-_WELCOME = "Ask a question about your course.\nEvery answer cites its page, line or minute."
+_PLACES = {
+    "search": "Search the course as you type (F2)",
+    "library": "List the sources and what was left out, and index again (F3)",
+    "cards": "Review flashcards, and export them for Anki (F4)",
+    "lab": "Look inside attention, sampling, BERT and the KV cache (F5)",
+    "conversations": "Reopen or delete a saved conversation (Ctrl+O)",
+}
+_CHAT_COMMANDS = {
+    "New conversation": ("new", "The present one stays saved (Ctrl+N)"),
+    "Export the conversation": ("export", "As Markdown, with its citations"),
+    "Save the answer as a card": ("save_card", "The latest, or the one whose source is chosen (Ctrl+S)"),
+    "Scroll up": ("page(-1)", "Page Up"),
+    "Scroll down": ("page(1)", "Page Down"),
+}
 
 
 class StudybotApp(App[None]):
     TITLE = "Studybot"
     CSS_PATH = "app.tcss"
-    AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("pageup", "page(-1)", "Earlier", priority=True),
-        Binding("pagedown", "page(1)", "Later", priority=True),
+        Binding("f2", "visit('search')", "Search"),
+        Binding("f3", "visit('library')", "Library"),
+        Binding("f4", "visit('cards')", "Cards"),
+        Binding("f5", "visit('lab')", "Lab"),
+        Binding("ctrl+o", "visit('conversations')", "Conversations", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
 
     def __init__(self, client: Client, watched: "Assistant | None" = None) -> None:
         super().__init__()
-        self.worker = AssistantWorker(client, self.post_message, watched)
+        self.course, self._watched = Course(client), watched
+        self.chat = ChatScreen(self.course)
         self._skipped: list[FileProblem] = []
-        self._exchanges: list[Exchange] = []
-        self._status = Static("Studybot · loading the models; you can type meanwhile", id="status")
-        self._welcome = Static(_WELCOME, id="welcome")
-        self._conversation = VerticalScroll(self._welcome, id="conversation", can_focus=False)
-        self._input = Input(placeholder="Ask a question", select_on_focus=False)
+        self._stopping = threading.Event()
 
-    def compose(self) -> ComposeResult:
-        yield from (self._status, self._conversation, self._input, Footer())
+    def get_default_screen(self) -> Screen[None]:
+        return self.chat
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.worker.start)
+        if self._watched:
+            self.call_after_refresh(self._watch, self._watched)
 
     def on_unmount(self) -> None:
-        self.worker.stop()
+        self._stopping.set()
 
-    def action_page(self, direction: int) -> None:
-        self._conversation.scroll_relative(y=direction * (self._conversation.size.height - 2), animate=False)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The other screens need the footer for their own keys."""
+        return action != "visit" or self.screen is self.chat
 
-    async def on_input_submitted(self, message: Input.Submitted) -> None:
-        try:
-            question = checked_question(message.value)
-        except InputError as error:
-            self.notify(str(error), severity="warning", markup=False)
-            return
-        self._input.clear()
-        self._welcome.display = False
-        self._exchanges.append(Exchange(question))
-        await self._conversation.mount(self._exchanges[-1])
-        self.worker.ask(len(self._exchanges) - 1, question)
-        self._follow()
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for place, purpose in _PLACES.items():
+            yield SystemCommand(place.capitalize(), purpose, partial(self.action_visit, place))
+        if screen is self.chat:
+            for title, (action, purpose) in _CHAT_COMMANDS.items():
+                yield SystemCommand(title, purpose, partial(self.chat.run_action, action))
+        yield from super().get_system_commands(screen)
 
-    def on_loaded(self, message: Loaded) -> None:
-        self._status.remove_class("problem")
-        self._status.update(Content(f"Studybot · ready · {message.summary}"))
+    async def action_visit(self, place: str) -> None:
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+        await self.push_screen(self._screen_for(place))
 
-    def on_started(self, message: Started) -> None:
-        self._exchanges[message.ticket].start()
+    def _screen_for(self, place: str) -> Screen[None]:
+        if place == "search":
+            from studybot_tui.screens.search import SearchScreen
 
-    def on_progressed(self, message: Progressed) -> None:
-        self._follow_if_near_the_end()
-        self._exchanges[message.ticket].show(message.event)
+            return SearchScreen(self.course)
+        if place == "library":
+            from studybot_tui.screens.library import LibraryScreen
 
-    def on_failed(self, message: Failed) -> None:
-        if message.ticket is None:
-            self._status.add_class("problem")
-            self._status.update(Content(str(message.error)))
-            return
-        exchange = self._exchanges[message.ticket]
-        self._follow_if_near_the_end()
-        exchange.fail(str(message.error))
-        if not self._input.value:
-            self._input.insert_text_at_cursor(exchange.question)
+            return LibraryScreen(self.course)
+        if place == "cards":
+            from studybot_tui.screens.cards import CardsScreen
 
-    def on_reindexed(self, message: Reindexed) -> None:
-        news = message.news
+            return CardsScreen(self.course)
+        if place == "lab":
+            from studybot_tui.screens.lab import LabScreen
+
+            return LabScreen(self.course)
+        from studybot_tui.screens.conversations import ConversationsScreen
+
+        return ConversationsScreen(self.course, self.chat.reopen)
+
+    @work
+    async def _watch(self, assistant: "Assistant") -> None:
+        from studybot.indexing.watching import watch
+
+        def tell(news: IndexReport | StudybotError) -> None:
+            self.call_later(self._tell, news)
+
+        await in_background(partial(watch, assistant, tell, self._stopping))
+
+    def _tell(self, news: IndexReport | StudybotError) -> None:
         if isinstance(news, StudybotError):
             self.notify(str(news), severity="error", markup=False)
             return
@@ -102,24 +125,13 @@ class StudybotApp(App[None]):
         if news.added or news.changed or news.removed:
             self.notify(f"Files added: {news.added}, changed: {news.changed}, removed: {news.removed}.")
 
-    def on_crashed(self, message: Crashed) -> None:
-        raise message.error
-
-    def _follow_if_near_the_end(self) -> None:
-        if self._conversation.max_scroll_y - self._conversation.scroll_y <= 3:
-            self._follow()
-
-    def _follow(self) -> None:
-        # Anchoring a conversation that doesn't fill the screen would push it to the bottom.
-        self.call_after_refresh(self._conversation.scroll_end, animate=False)
-
 
 def run_app(client: Client, watched: "Assistant | None") -> None:
     # Made later, tqdm's process lock would want the real standard error, which Textual has taken by then.
     tqdm.get_lock()
     app = StudybotApp(client, watched)
     app.run()
-    if not app.worker.has_stopped(patience_seconds=0.3):
+    if not has_stopped(patience_seconds=0.3):
         # Python aborts if it shuts down under a thread that is inside torch. The index survives that.
         sys.stdout.flush()
         os._exit(app.return_code or 0)

@@ -1,54 +1,97 @@
-"""One question with its answer and sources. Users' text goes in as `Content`, so it is never markup."""
+"""One question with its answer and sources."""
+
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Static
 
-from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, PassagesFound, Sourced
+from studybot.study.maths import readable
+from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, PassagesFound, SearchResult
+
+_PREVIEW_CHARACTERS = 220
 
 
-class Exchange(VerticalGroup):
+def with_markers(answer: str) -> Content:
+    return Content(readable(answer)).highlight_regex(r"\[\d+\]", style="bold $text-accent")
+
+
+def preview(text: str) -> str:
+    line = " ".join(readable(text).split())
+    return line if len(line) <= _PREVIEW_CHARACTERS else f"{line[:_PREVIEW_CHARACTERS].rpartition(' ')[0]} …"
+
+
+class Source(Static, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "In context")]
+
+    class Chosen(Message):
+        def __init__(self, origin: Citation | SearchResult, context: str) -> None:
+            super().__init__()
+            self.origin, self.context = origin, context
+
+    def __init__(self, origin: Citation | SearchResult, context: str, is_brief: bool = False) -> None:
+        label, text = (f"[{origin.n}]", origin.quote) if isinstance(origin, Citation) else ("•", origin.text)
+        quoted = "" if is_brief else f"\n{preview(text)}"
+        content = Content.assemble((f"{label} ", "bold $text-accent"), (origin.place, "bold"), quoted)
+        super().__init__(content, classes="highlighted" if origin.highlighted else "")
+        self._origin, self._passage = origin, context
+
+    def on_click(self) -> None:
+        self.action_choose()
+
+    def action_choose(self) -> None:
+        self.post_message(self.Chosen(self._origin, self._passage))
+
+
+class ExchangeView(VerticalGroup):
     def __init__(self, question: str) -> None:
         super().__init__()
-        self.question = question
-        self._written = ""
-        self._answer = Static("Waiting its turn…", classes="answer pending")
+        self.question, self.is_finished, self._written = question, False, ""
+        self.found = PassagesFound(question=question, passages=[])
+        self.answer: Answer | None = None
+        self._taken_as = Static(classes="taken")
+        self._text = Static("Waiting its turn…", classes="answer pending")
 
     def compose(self) -> ComposeResult:
-        yield Static(Content(self.question), classes="question")
-        yield self._answer
+        yield from (Static(Content(self.question), classes="question"), self._taken_as, self._text)
 
     def start(self) -> None:
-        self._answer.update("Searching…")
+        self._text.update("Searching…")
 
     def show(self, event: AnswerEvent) -> None:
         if isinstance(event, PassagesFound):
-            self._answer.update("Reading the passages…")
-        elif isinstance(event, AnswerPiece):
-            self._written += event.text
-            self._answer.remove_class("pending")
-            self._answer.update(Content(self._written).highlight_regex(r"\[\d+\]", style="bold $text-accent"))
-        else:
+            self.found = event
+            self._taken_as.update(Content(f"Taken as: {event.question}"))
+            self._taken_as.display = event.question != self.question
+            self._text.update("Reading the passages…")
+            return
+        self._written = self._written + event.text if isinstance(event, AnswerPiece) else event.answer
+        self._text.remove_class("pending")
+        self._text.update(with_markers(self._written))
+        if isinstance(event, Answer):
             self._finish(event)
 
-    def fail(self, message: str) -> None:
-        self._answer.display = bool(self._written)
-        self.mount(Static(Content(message), classes="problem"))
+    def end(self, message: str, kind: str) -> None:
+        self._text.display, self.is_finished = bool(self._written), True
+        self.mount(Static(Content(message), classes=kind))
         self.add_class("finished")
 
     def _finish(self, answer: Answer) -> None:
+        self.answer, self.is_finished = answer, True
         if answer.related:
             self.mount(Static("The nearest passages:", classes="aside"))
+        is_outline = answer.answer.startswith("- ")  # whose points are the quotes themselves
         self.mount_all(
-            [_source(f"[{citation.n}]", citation, citation.quote) for citation in answer.citations]
-            + [_source("•", passage, passage.text) for passage in answer.related]
+            [Source(citation, self._context_of(citation), is_outline) for citation in answer.citations]
+            + [Source(passage, passage.text) for passage in answer.related]
         )
         self.add_class("finished", answer.status)
 
-
-def _source(label: str, origin: Sourced, text: str) -> Static:
-    content = Content.assemble((f"{label} ", "bold $text-accent"), (origin.place, "bold"), "\n", text)
-    if isinstance(origin, Citation) and origin.url:
-        content = Content.assemble(content, "\n", (origin.url, "underline"))
-    return Static(content, classes="source highlighted" if origin.highlighted else "source")
+    def _context_of(self, citation: Citation) -> str:
+        holders = (
+            p.text for p in self.found.passages if p.source == citation.source and citation.quote in p.text
+        )
+        return next(holders, citation.quote)

@@ -1,0 +1,124 @@
+"""Who is calling, and what they may do."""
+
+import asyncio
+import base64
+import ipaddress
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from starlette.requests import Request
+
+from studybot.api.courses import Course, course_name
+from studybot.api.failures import RefusalError
+from studybot.api.rates import check_rate, counting_in, counting_in_memory
+from studybot.records.database import Records
+from studybot.records.keys import key_digest, list_keys
+from studybot.records.schema import KeyRow
+from studybot.settings import DEFAULT_RATE, Settings
+
+VISITOR_HEADER = "X-Studybot-Visitor"
+_MAKE_A_KEY = "`studybot keys create --help` says how to make one."
+
+Right = Literal["ask", "inspect", "change"]
+
+
+@dataclass(frozen=True)
+class Caller:
+    key: KeyRow | None  # None where no key has been made
+    is_local: bool
+
+
+def is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
+
+
+class Access:
+    def __init__(self, settings: Settings, courses: dict[str, Course], records: Records) -> None:
+        self._settings, self._courses, self._records = settings, courses, records
+        self._count = counting_in(records) if settings.database_url else counting_in_memory()
+
+    def keys(self) -> list[KeyRow]:
+        """Read for each request, so that a new or revoked key counts at once."""
+        return list_keys(self._records, [course.index_name for course in self._courses.values()])
+
+    def origins(self, keys: list[KeyRow]) -> list[str]:
+        listed = (origin for key in keys for origin in key.origins)
+        return [*self._settings.allow_origin, *listed]
+
+    def identify(self, request: Request, keys: list[KeyRow]) -> Caller:
+        is_local = is_loopback(_address(request)) and "forwarded" not in request.headers
+        origin = request.headers.get("origin")
+        is_own_page = (
+            request.headers.get("sec-fetch-site") == "same-origin"
+            if origin is None
+            else origin.partition("://")[2] == request.headers.get("host")
+        )
+        if not keys:
+            if not (is_local or self._settings.allow_keyless):
+                raise _unauthorised(request, "This server has no keys, so it answers only its own machine.")
+            if origin and not is_own_page and not {origin, "*"} & {*self._settings.allow_origin}:
+                raise RefusalError(403, "Pages of this origin may not call.", "Name it with --allow-origin.")
+            return Caller(None, is_local)
+        secret = _secret(request)
+        key = next((key for key in keys if key.digest == key_digest(secret) and not key.revoked), None)
+        if key is None:
+            raise _unauthorised(request, "The key is unknown or revoked." if secret else "A key is needed.")
+        allowed: Sequence[str | None] = key.origins or [None, *self._settings.allow_origin]
+        if not (is_own_page or origin in allowed or "*" in allowed):
+            raise RefusalError(403, "This key doesn't work from here.", "Make a key that lists this origin.")
+        return Caller(key, is_local)
+
+    def open_to(self, request: Request) -> list[Course]:
+        key = _caller(request).key
+        return [course for course in self._courses.values() if not key or key.index_name == course.index_name]
+
+    async def admit(self, request: Request, wanted: str | None, right: Right) -> Course:
+        caller, courses = _caller(request), {course.name: course for course in self.open_to(request)}
+        key = caller.key
+        is_admin = key is not None and key.admin
+        if not (right == "ask" or is_admin or (right == "inspect" and not key and caller.is_local)):
+            problem = "This needs an admin key."
+            raise RefusalError(403, problem, _MAKE_A_KEY) if key else _unauthorised(request, problem)
+        if course_name(wanted) not in courses:
+            problem = "This key doesn't open that course." if key else "There is no such course."
+            raise RefusalError(403 if key else 404, problem, f"Name one of these: {', '.join(courses)}.")
+        if rate := key.rate if key else 0 if caller.is_local else DEFAULT_RATE:
+            who = key.digest if key else "", _address(request), request.headers.get(VISITOR_HEADER, "")
+            await asyncio.to_thread(check_rate, self._count, *who, rate)
+        return courses[course_name(wanted)]
+
+
+def _caller(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def _takes_a_password(request: Request) -> bool:
+    """A browser sends a password again by itself, whoever asks it to, so only the report takes one."""
+    return request.method == "GET" and str(request.scope["path"]).startswith("/report")
+
+
+def _secret(request: Request) -> str:
+    scheme, _, value = request.headers.get("authorization", "").strip().partition(" ")
+    if scheme.lower() == "basic" and _takes_a_password(request):
+        with suppress(ValueError):
+            user, _, password = base64.b64decode(value).decode().partition(":")
+            return (password or user).strip()
+    return value.strip() if scheme.lower() == "bearer" else ""
+
+
+def _unauthorised(request: Request, problem: str) -> RefusalError:
+    if _takes_a_password(request):
+        remedy, challenge = "Give an admin key as the password.", 'Basic realm="Admin key as the password"'
+    else:
+        remedy, challenge = "Send a key as `Authorization: Bearer KEY`.", "Bearer"
+    return RefusalError(401, problem, f"{remedy} {_MAKE_A_KEY}", {"WWW-Authenticate": challenge})

@@ -1,0 +1,46 @@
+"""The parts of a running server, which its routes are given."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from studybot.api.access import Access
+from studybot.api.answers import Answers
+from studybot.api.courses import open_courses
+from studybot.api.desk import Desk
+from studybot.api.metrics import Metrics
+from studybot.records.database import Records
+from studybot.records.question_log import QuestionLog
+from studybot.settings import Settings
+
+_REMOTE_WORKERS = 8  # another engine batches the requests that it has at once
+
+
+class Service:
+    def __init__(self, settings: Settings, closing: ExitStack) -> None:
+        self.settings, self.courses = settings, open_courses(settings)
+        records = Records(settings)
+        self.access = Access(settings, self.courses, records)
+        self.log = QuestionLog(records, settings.keep_questions_days)
+        self.metrics = Metrics()
+        self.desk = Desk(_REMOTE_WORKERS if settings.decoder_url else 1, settings.queue_size, self.metrics)
+        self.answers = Answers(settings, self.desk, self.log, self.metrics)
+        self.changing = ThreadPoolExecutor(1, "changes")  # so that an upload holds up no question
+        self.is_loaded = False
+        for workers in (self.answers.logging, self.desk.workers, self.changing):
+            closing.enter_context(workers)
+
+    def load(self) -> None:
+        for course in self.courses.values():
+            course.assistant.load()
+        self.is_loaded = True
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Running = Annotated[Service, Depends(_service)]

@@ -1,0 +1,1 @@
+"""Where tables live: a SQLite file, or a schema in PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Experiments that let a student look inside the models."""

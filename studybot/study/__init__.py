@@ -1,0 +1,1 @@
+"""Outlines, flashcards and saved conversations. Nothing here loads a model."""

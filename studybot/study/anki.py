@@ -1,0 +1,67 @@
+"""Writes cards as an Anki package. Each keeps its id, so importing again updates it."""
+
+import html
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+import genanki
+
+from studybot.errors import InputError
+from studybot.study.cards import Card
+from studybot.study.clozes import term_pattern
+from studybot.study.maths import readable
+
+_STYLE = ".card { font: 20px/1.4 sans-serif; } .cloze { font-weight: bold; color: #3578d8; } small { opacity: .7; }"
+_SOURCE = "<p><small>{{Source}}</small></p>"
+_CLOZE_FRONT = "<p><small>{{Topic}}</small></p>{{cloze:Text}}"
+# Anki knows a note type by its id, so neither these nor their fields may ever change.
+_CLOZE = genanki.Model(
+    1_730_914_221,
+    "Studybot cloze",
+    fields=[{"name": "Text"}, {"name": "Topic"}, {"name": "Source"}],
+    templates=[{"name": "Cloze", "qfmt": _CLOZE_FRONT, "afmt": _CLOZE_FRONT + _SOURCE}],
+    css=_STYLE,
+    model_type=genanki.Model.CLOZE,
+)
+_QUESTION = genanki.Model(
+    1_730_914_222,
+    "Studybot question",
+    fields=[{"name": "Question"}, {"name": "Answer"}, {"name": "Source"}],
+    templates=[
+        {"name": "Card", "qfmt": "{{Question}}", "afmt": "{{Question}}<hr id=answer>{{Answer}}" + _SOURCE}
+    ],
+    css=_STYLE,
+)
+
+
+def export_anki(cards: list[Card], course_name: str, path: Path) -> None:
+    if not cards:
+        raise InputError("There are no cards to export.", "Add notes or highlights in whole sentences.")
+    if path.suffix.lower() != ".apkg" or (path.exists() and not zipfile.is_zipfile(path)):
+        raise InputError(f"{path} is not the name of an Anki package.", "Give a name that ends in .apkg.")
+    name = f"Studybot::{course_name.replace('::', ' ')}"
+    deck = genanki.Deck((1 << 30) + zlib.crc32(name.encode(errors="replace")) % (1 << 30), name)
+    for card in cards:
+        source = _text("\n".join(f"[{citation.n}] {citation.place}" for citation in card.citations))
+        if card.is_cloze:
+            hidden = f"{{{{c1::{_text(card.answer)}}}}}"
+            fields = [
+                hidden.join(map(_text, term_pattern(card.answer).split(card.text))),
+                _text(card.topic),
+                source,
+            ]
+        else:
+            fields = [_text(card.text), _text(card.answer), source]
+        deck.add_note(
+            genanki.Note(_CLOZE if card.is_cloze else _QUESTION, fields, guid=f"studybot-{card.id}")
+        )
+    genanki.Package(deck).write_to_file(path)
+
+
+def _text(text: str) -> str:
+    """Anki would also act on {{c2::…}}, [sound:…] and [latex]."""
+    return re.sub(r"[{}:\[]", lambda found: f"&#{ord(found[0])};", html.escape(readable(text))).replace(
+        "\n", "<br>"
+    )

@@ -1,0 +1,141 @@
+"""A course's flashcards and their schedule."""
+
+import secrets
+from datetime import UTC, datetime
+
+import fsrs
+from sqlmodel import Session, col, select
+
+from studybot.answering.alignment import Quote
+from studybot.answering.citing import citation_of
+from studybot.records.database import Records
+from studybot.records.schema import CardRow
+from studybot.study.clozes import Cloze, ClozeMaker, card_text, term_pattern
+from studybot.study.key_sentences import every_sentence
+from studybot.types import Answer, Citation, Passage, Value
+from studybot.words import content_stems
+
+DEFAULT_COUNT = 50
+BLANK = "[…]"
+_LEAST_LIKENESS = 0.6  # the share of their words that a sentence and its edited self have in common
+
+
+class Card(Value):
+    id: str
+    is_cloze: bool
+    text: str  # a cloze's whole sentence, or else the question
+    answer: str
+    topic: str
+    citations: list[Citation]
+    due: datetime
+    reviews: int
+
+    @property
+    def front(self) -> str:
+        return term_pattern(self.answer).sub(BLANK, self.text) if self.is_cloze else self.text
+
+
+class Deck:
+    def __init__(self, records: Records, course_id: str) -> None:
+        self._records, self.course_id = records, course_id
+        self._scheduler = fsrs.Scheduler()
+
+    def cards(self) -> list[Card]:
+        with self._records.reading() as session:
+            return [_card(row) for row in self._rows(session) if not (row.retired or row.dropped)]
+
+    def review(self, card_id: str, rating: fsrs.Rating, now: datetime) -> Card:
+        with self._records.writing() as session:
+            row = session.get_one(CardRow, card_id)
+            scheduled, log = self._scheduler.review_card(fsrs.Card.from_json(row.schedule), rating, now)
+            row.schedule, row.reviews = scheduled.to_json(), [*row.reviews, log.to_json()]
+        return _card(row)
+
+    def drop(self, card_id: str, dropped: bool = True) -> None:
+        """The row stays, so that the card isn't made again."""
+        with self._records.writing() as session:
+            session.get_one(CardRow, card_id).dropped = dropped
+
+    def save_answer(self, question: str, answer: Answer) -> Card:
+        with self._records.writing() as session:
+            rows = self._rows(session)
+            same = (row for row in rows if not row.is_cloze and row.text == question)
+            row = next(same, None) or self._new_row(len(rows), is_cloze=False)
+            row.text, row.answer, row.dropped = question, answer.answer, False
+            row.citations = [citation.model_dump(mode="json") for citation in answer.citations]
+            session.add(row)
+        return _card(row)
+
+    def refresh(self, passages: list[Passage], count: int = DEFAULT_COUNT) -> None:
+        """Makes cloze cards up to `count`. One whose sentence was edited follows it, and keeps its schedule.
+
+        One whose sentence has gone is put aside until the sentence comes back.
+        """
+        maker = ClozeMaker(passages)
+        sentences = {card_text(quote): quote for quote in every_sentence(passages)}
+        wanted = maker.best(len(sentences))
+        with self._records.writing() as session:
+            rows = self._rows(session)
+            clozes = [row for row in rows if row.is_cloze]
+            unclaimed = sentences.keys() - {row.text for row in clozes}
+            stems = {text: {*content_stems(text)} for text in sentences if text in unclaimed}
+            for row in clozes:
+                text = row.text if row.text in sentences else _edited(row.text, stems)
+                row.retired = not (text and _follow(row, sentences[text], maker))
+                stems.pop(row.text, None)
+            room = count - sum(not (row.retired or row.dropped) for row in clozes)
+            # Even in a full deck, a new highlight earns a card if it is among the best sentences.
+            marked = {cloze.text for cloze in wanted[:count] if cloze.quote.sentences[0].highlighted}
+            unmade = (cloze for cloze in wanted if cloze.text in stems)
+            fresh = [cloze for rank, cloze in enumerate(unmade) if rank < room or cloze.text in marked]
+            for number, cloze in enumerate(fresh, start=len(rows)):
+                session.add(row := self._new_row(number, is_cloze=True))
+                _fill(row, cloze)
+
+    def _rows(self, session: Session) -> list[CardRow]:
+        query = select(CardRow).where(CardRow.course_id == self.course_id).order_by(col(CardRow.number))
+        return list(session.exec(query))
+
+    def _new_row(self, number: int, is_cloze: bool) -> CardRow:
+        schedule = fsrs.Card(card_id=number, due=datetime.now(UTC)).to_json()
+        return CardRow(
+            id=secrets.token_hex(8),
+            course_id=self.course_id,
+            number=number,
+            is_cloze=is_cloze,
+            schedule=schedule,
+        )
+
+
+def _edited(old: str, stems: dict[str, set[str]]) -> str | None:
+    before = {*content_stems(old)}
+    likeness = {text: len(before & now) / max(1, len(before), len(now)) for text, now in stems.items()}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= _LEAST_LIKENESS else None
+
+
+def _follow(row: CardRow, quote: Quote, maker: ClozeMaker) -> bool:
+    """If the hidden words were themselves changed, what took their place is hidden."""
+    text = card_text(quote)
+    if term_pattern(row.answer).search(text):
+        terms = [row.answer]
+    else:
+        terms = sorted(maker.terms(text), key=lambda term: bool(term_pattern(term).search(row.text)))
+    if terms:
+        _fill(row, Cloze(quote, text, terms[0]))
+    return bool(terms)
+
+
+def _fill(row: CardRow, cloze: Cloze) -> None:
+    row.text, row.answer = cloze.text, cloze.term
+    # A heading often names the very thing that is hidden.
+    hidden = {*content_stems(cloze.term)}
+    row.topic = " › ".join(
+        p for p in cloze.quote.passage.context.split(" › ") if not hidden & {*content_stems(p)}
+    )
+    row.citations = [citation_of(1, cloze.quote).model_dump(mode="json")]
+
+
+def _card(row: CardRow) -> Card:
+    stated = row.model_dump(include={"id", "is_cloze", "text", "answer", "topic", "citations"})
+    return Card(**stated, due=fsrs.Card.from_json(row.schedule).due, reviews=len(row.reviews))

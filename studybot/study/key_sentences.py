@@ -1,0 +1,53 @@
+"""Which sentences are worth learning: those that stand alone, and speak of what the material dwells on."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from studybot.answering.alignment import Quote
+from studybot.references import lists_references
+from studybot.sentences import leans_back
+from studybot.types import Passage
+from studybot.words import content_stems
+
+_LEAST_WORDS, _MOST_WORDS = 7, 45
+_HIGHLIGHT_BONUS, _DEFINITION_BONUS, _SPEECH_PENALTY, _CHATTER_PENALTY = 1.0, 0.5, 0.5, 0.5
+_CHATTER = re.compile(
+    r"\b(?:I|me|my|you|your|let['’]s|um+|uh+|yeah|okay|kind of|sort of|guess|stuff|thing|here|below|above"
+    r"|figure|fig|table|section|cell|slide|homework|this|these|those|however|also|latter|former|such)\b",
+    re.IGNORECASE,
+)
+_CARRIES_ON = re.compile(r"(?:And|But|So|Or|Then|Instead|Both|Now|Again|Otherwise|Likewise|Similarly)\b")
+_DEFINES = re.compile(r"\b(?:is an?|are the|called|known as|consists of|composed of|means|because|allows)\b")
+
+
+def every_sentence(passages: list[Passage]) -> Iterator[Quote]:
+    return (Quote(passage, at, at + 1) for passage in passages for at in range(len(passage.sentences)))
+
+
+def flaws(quote: Quote) -> int:
+    """How many signs there are that it is idle talk, or can't be understood alone."""
+    text = quote.text
+    return len(_CHATTER.findall(text)) + leans_back(text) + bool(_CARRIES_ON.match(text)) + text.endswith("?")
+
+
+def scored_sentences(passages: list[Passage]) -> list[tuple[Quote, float]]:
+    """The sentences of running text, in their order."""
+    spread = Counter(stem for passage in passages for stem in set(content_stems(passage.text)))
+    widest = math.log(1 + max(spread.values(), default=1))
+    scored = []
+    for quote in every_sentence([passage for passage in passages if not lists_references(passage)]):
+        sentence, stems = quote.sentences[0], set(content_stems(quote.text))
+        if (
+            sentence.kind in ("prose", "speech")
+            and stems
+            and _LEAST_WORDS <= len(quote.text.split()) <= _MOST_WORDS
+        ):
+            centrality = sum(math.log(spread[stem] or 1) for stem in sorted(stems)) / len(stems) / widest
+            bonus = _HIGHLIGHT_BONUS * sentence.highlighted + _DEFINITION_BONUS * bool(
+                _DEFINES.search(quote.text)
+            )
+            penalty = _SPEECH_PENALTY * (sentence.kind == "speech") + _CHATTER_PENALTY * flaws(quote)
+            scored.append((quote, centrality + min(len(stems), 10) / 10 + bonus - penalty))
+    return scored

@@ -1,0 +1,40 @@
+"""What every screen has: the course, a title bar, and a way to make slow calls."""
+
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from studybot.errors import StudybotError
+from studybot_tui.background import in_background
+from studybot_tui.course import Course
+
+Result = TypeVar("Result")
+
+
+class CourseScreen(Screen[None]):
+    def __init__(self, course: Course, title: str) -> None:
+        super().__init__()
+        self.course, self._name_shown = course, title
+        self.bar = Static(Content.styled(title, "bold"), id="bar")
+
+    def say(self, text: str, is_problem: bool = False) -> None:
+        self.bar.set_class(is_problem, "problem")
+        self.bar.update(Content.assemble((self._name_shown, "bold"), f" · {text}" if text else ""))
+
+    async def attempt(self, work: Callable[[], Result]) -> Result | None:
+        """None after a fault, which the bar then explains."""
+        try:
+            return await in_background(work)
+        except StudybotError as error:
+            self.say(str(error), is_problem=True)
+        except OSError as error:
+            self.say(f"{error}. Check the path and its permissions.", is_problem=True)
+        return None
+
+
+class SideScreen(CourseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "app.pop_screen", "Back")]

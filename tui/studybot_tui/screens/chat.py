@@ -1,0 +1,213 @@
+"""The main screen: a conversation above, the question below."""
+
+import asyncio
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Footer, Input, OptionList, Static
+
+from studybot.errors import InputError, StudybotError
+from studybot.questions import checked_question
+from studybot.study.exchanges import Conversation, Exchange
+from studybot_tui.background import in_background
+from studybot_tui.course import Course
+from studybot_tui.exchange import ExchangeView, Source
+from studybot_tui.screens.base import CourseScreen
+from studybot_tui.screens.dialogs import ContextDialog, PathDialog
+
+_WELCOME = "Ask a question about your course.\nEvery answer cites its page, line or minute."
+
+
+class QuestionBox(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "recall(-1)", "Recall the question before", show=False),
+        Binding("down", "recall(1)", "Recall the question after", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(
+            placeholder="Ask a question. ↑ recalls one, Tab reaches the sources", select_on_focus=False
+        )
+        self._asked: list[str] = []
+        self._at, self._draft = 0, ""
+
+    def remember(self, *questions: str) -> None:
+        self._asked = [earlier for earlier in self._asked if earlier not in questions] + [*questions]
+        self._at = len(self._asked)
+
+    def action_recall(self, step: int) -> None:
+        if self._at == len(self._asked):
+            self._draft = self.value
+        self._at = min(max(self._at + step, 0), len(self._asked))
+        self.value = [*self._asked, self._draft][self._at]
+        self.cursor_position = len(self.value)
+
+
+class ChatScreen(CourseScreen):
+    AUTO_FOCUS = "QuestionBox"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "stop", "Stop"),
+        Binding("ctrl+n", "new", "New"),
+        Binding("ctrl+s", "save_card", "Save card"),
+        Binding("pageup", "page(-1)", "Scroll up", show=False, priority=True),
+        Binding("pagedown", "page(1)", "Scroll down", show=False, priority=True),
+    ]
+
+    def __init__(self, course: Course) -> None:
+        super().__init__(course, "Studybot")
+        self.conversation = Conversation()
+        self._waiting: asyncio.Queue[tuple[ExchangeView, Conversation]] = asyncio.Queue()
+        self._suggested: list[str] = []
+        self._suggestions = OptionList(id="suggestions")
+        self._welcome = Vertical(Static(_WELCOME), self._suggestions, id="welcome")
+        self._scroller = VerticalScroll(self._welcome, id="conversation", can_focus=False)
+        self._box = QuestionBox()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.bar, self._scroller, self._box, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        self.say("loading the models; you can type meanwhile")
+        self.call_after_refresh(self._answer_in_turn)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "stop":
+            return any(not view.is_finished for view in self.query(ExchangeView))
+        return action != "save_card" or self._in_hand() is not None
+
+    async def on_input_submitted(self, message: Input.Submitted) -> None:
+        await self._ask(message.value)
+
+    async def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        await self._ask(self._suggested[message.option_index])
+
+    def on_source_chosen(self, message: Source.Chosen) -> None:
+        self.app.push_screen(ContextDialog(self.course, message.origin, message.context))
+
+    def action_page(self, direction: int) -> None:
+        self._scroller.scroll_relative(y=direction * (self._scroller.size.height - 2), animate=False)
+
+    def action_stop(self) -> None:
+        for view in self.query(ExchangeView):
+            if not view.is_finished:
+                view.end("Stopped.", "aside")
+        self.refresh_bindings()
+
+    async def action_new(self) -> None:
+        await self.reopen(Conversation())
+
+    @work
+    async def action_save_card(self) -> None:
+        if (view := self._in_hand()) and (answer := view.answer):
+            space = await self.attempt(self.course.space)
+            if space and await self.attempt(partial(space.deck.save_answer, view.found.question, answer)):
+                self.notify("Saved as a card.")
+
+    @work
+    async def action_export(self) -> None:
+        if not self.conversation.exchanges:
+            self.notify("There is nothing to export yet.")
+            return
+        dialog = PathDialog(
+            "Export the conversation as Markdown", f"studybot-{datetime.now():%Y-%m-%d-%H%M}.md"
+        )
+        path = await self.app.push_screen_wait(dialog)
+        if path and await self.attempt(partial(self._export, path)):
+            self.notify(f"Wrote {path}", markup=False)
+
+    async def reopen(self, conversation: Conversation) -> None:
+        self.action_stop()
+        await self._scroller.remove_children(ExchangeView)
+        self.conversation, self._welcome.display = conversation, not conversation.exchanges
+        for exchange in conversation.exchanges:
+            await self._scroller.mount(view := ExchangeView(exchange.question))
+            view.show(exchange.found)
+            view.show(exchange.answer)
+            self._box.remember(exchange.question)
+        self._box.focus()
+        self._follow()
+
+    def _export(self, path: Path) -> Path:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(self.conversation.as_markdown())
+        return path
+
+    def _in_hand(self) -> ExchangeView | None:
+        """The answer whose source has the focus, or else the latest."""
+        answered = [view for view in self.query(ExchangeView) if view.answer and view.answer.citations]
+        return next((view for view in answered if view.has_focus_within), answered[-1] if answered else None)
+
+    async def _ask(self, typed: str) -> None:
+        try:
+            question = checked_question(typed)
+        except InputError as error:
+            self.notify(str(error), severity="warning", markup=False)
+            return
+        self._box.clear()
+        self._box.remember(question)
+        self._box.focus()
+        self._welcome.display = False
+        await self._scroller.mount(view := ExchangeView(question))
+        self._waiting.put_nowait((view, self.conversation))
+        self._follow()
+
+    @work
+    async def _answer_in_turn(self) -> None:
+        await self._suggest()
+        summary = await self.attempt(self.course.client.load)
+        while True:
+            if summary:
+                self.say(f"ready · {summary}")
+            view, conversation = await self._waiting.get()
+            try:
+                # The user may have put the cause right since the last try.
+                summary = summary or await in_background(self.course.client.load)
+                await self._answer(view, conversation)
+            except StudybotError as error:
+                if not view.is_finished:
+                    view.end(str(error), "problem")
+                    self._box.insert_text_at_cursor("" if self._box.value else view.question)
+            self._follow(only_if_near=True)
+
+    async def _suggest(self) -> None:
+        self._suggested = await self.attempt(self.course.suggestions) or []
+        self._suggestions.add_options(Content(question) for question in self._suggested)
+        self._suggestions.display, self._suggestions.highlighted = bool(self._suggested), 0
+
+    async def _answer(self, view: ExchangeView, conversation: Conversation) -> None:
+        if view.is_finished:
+            return
+        view.start()
+        events = await in_background(
+            partial(self.course.client.stream, view.question, history=conversation.history())
+        )
+        while not view.is_finished and (event := await in_background(lambda: next(events, None))):
+            if not view.is_finished:
+                self._follow(only_if_near=True)
+                view.show(event)
+        if view.answer:
+            exchange = Exchange(question=view.question, found=view.found, answer=view.answer)
+            conversation.exchanges.append(exchange)
+            try:
+                await in_background(lambda: self.course.space().conversations.save(conversation, exchange))
+            except (StudybotError, OSError) as error:
+                self.notify(f"The conversation was not saved. {error}", severity="warning", markup=False)
+
+    def _follow(self, only_if_near: bool = False) -> None:
+        self.refresh_bindings()
+        if not only_if_near or self._scroller.max_scroll_y - self._scroller.scroll_y <= 3:
+            # Anchoring a conversation that doesn't fill the screen would push it to the bottom.
+            self.call_after_refresh(self._show_the_latest)
+
+    def _show_the_latest(self) -> None:
+        """Its end, unless that would push its beginning off the top."""
+        views = self.query(ExchangeView)
+        top = views.last().virtual_region.y if views else 0
+        self._scroller.scroll_to(y=min(top, self._scroller.max_scroll_y), animate=False)

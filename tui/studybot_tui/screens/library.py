@@ -1,0 +1,82 @@
+"""The course's sources, and the files that were left out."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from studybot.cli.output import counted
+from studybot_tui.course import Course
+from studybot_tui.screens.base import SideScreen
+from studybot_tui.screens.search import SearchScreen
+
+
+class LibraryScreen(SideScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "reindex", "Index again")]
+
+    def __init__(self, course: Course) -> None:
+        super().__init__(course, "Library")
+        self._list, self._is_indexing = OptionList(), False
+
+    def compose(self) -> ComposeResult:
+        yield from (self.bar, self._list, Footer())
+
+    @work
+    async def on_mount(self) -> None:
+        await self._fill()
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        if message.option.id:
+            self.app.push_screen(SearchScreen(self.course, message.option.id))
+
+    @work
+    async def action_reindex(self) -> None:
+        if self._is_indexing:
+            return
+        self._is_indexing = True
+
+        def progress(source: str, share: float) -> None:
+            self.call_later(self.say, f"indexing, {share:.0%}: {source}")
+
+        self.say("indexing")
+        report = await self.attempt(lambda: self.course.client.reindex(progress))
+        self._is_indexing = False
+        if report:
+            await self._fill()
+            self.say(
+                f"{counted(report.added, 'file')} added, {report.changed} changed, {report.removed} removed"
+            )
+
+    async def _fill(self) -> None:
+        if not (library := await self.attempt(self.course.client.library)):
+            return
+        problems = [
+            *(("Left out", problem.source, problem.reason) for problem in library.skipped),
+            *(("Warning", problem.source, problem.reason) for problem in library.warnings),
+            *(("Ignored", source, "It matches .studybotignore.") for source in library.ignored),
+        ]
+        self._list.set_options(
+            [
+                *(
+                    Option(Content.assemble((f"{kind} ", "bold $text-warning"), (source, "bold"), f": {why}"))
+                    for kind, source, why in problems
+                ),
+                *(
+                    Option(
+                        Content.assemble(
+                            one.source, (f"  {counted(one.passages, 'passage')}", "$text-muted")
+                        ),
+                        one.source,
+                    )
+                    for one in library.sources
+                ),
+            ]
+        )
+        self._list.highlighted = 0
+        self.say(
+            f"{counted(len(library.sources), 'source')}, {len(library.skipped)} left out. Enter searches one"
+        )
