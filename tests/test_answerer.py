@@ -83,7 +83,10 @@ def picker():
 
 
 def shown(picker, question, hits, **narrowing):
-    return [pick.quote.text for pick in focus.narrow(question, focus.ranker(hits, picker.scores, **narrowing), lambda _: 0).shown]
+    return [
+        pick.quote.text
+        for pick in focus.narrow(question, focus.ranker(hits, picker.scores, **narrowing), lambda _: 0).shown
+    ]
 
 
 def test_the_picker_finds_the_sentence_for_each_part(picker):

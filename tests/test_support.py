@@ -59,8 +59,9 @@ def test_a_question_turned_into_a_statement_answers_only_whether(question, fault
 
 
 def test_the_question_cannot_lend_a_claim_its_premise():
-    claim = "The sluice opens at dawn during storm surges."
-    assert find_fault(claim, align(claim, PASSAGES), "When does it open during storm surges?") == "borrowed"
+    claim = "The sluice opens at dawn during winter storm surges."
+    question = "When does it open during winter storm surges?"
+    assert find_fault(claim, align(claim, PASSAGES), question) == "borrowed"
 
 
 def test_an_answer_to_why_must_keep_the_reason():

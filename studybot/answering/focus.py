@@ -64,7 +64,9 @@ def narrow(question: str, rank: Rank, object_to: Objection) -> Focus:
     needed += [(question, pick) for pick in picked if _carries_on(pick, ranked[0], question)]
     promoted = [Pick(pick.quote, ranked[0].score) for _, pick in needed]
     shown = worth_reading([ranked[0], *promoted, *ranked[1:]])
-    close = [pick for pick in shown[1:] if pick not in promoted and pick.score >= shown[0].score - _NEEDED_GAP]
+    close = [
+        pick for pick in shown[1:] if pick not in promoted and pick.score >= shown[0].score - _NEEDED_GAP
+    ]
     return Focus(shown, [(question, shown[0]), *needed, *((question, pick) for pick in close)])
 
 
@@ -91,7 +93,10 @@ def _carries_on(pick: Pick, best: Pick, question: str) -> bool:
 def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> list[Pick]:
     """Best first."""
     picks = [
-        Pick(Quote(hit.passage, at, at + 1), own + _PASSAGE_SHARE * hit.score - _CODE_PENALTY * (hit.passage.sentences[at].kind == "code"))
+        Pick(
+            Quote(hit.passage, at, at + 1),
+            own + _PASSAGE_SHARE * hit.score - _CODE_PENALTY * (hit.passage.sentences[at].kind == "code"),
+        )
         for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
         for at, own in enumerate(scores)
         if hit.passage.sentences[at].kind not in ("heading", "columns")

@@ -71,7 +71,7 @@ def own_pairs(path: Path, rng: random.Random) -> Task:
     pairs = [pair for pair in found.items() if all(0 < len(split(side)) <= MOST_TOKENS for side in pair)]
     if len(pairs) < _LEAST_PAIRS:
         raise InputError(
-            f"{path} has {len(pairs)} pairs of up to {MOST_TOKENS} words, and at least {_LEAST_PAIRS} are needed.",
+            f"{path} has {len(pairs)} pairs of up to {MOST_TOKENS} words, and {_LEAST_PAIRS} are needed.",
             _REMEDY,
         )
     rng.shuffle(pairs)

@@ -16,7 +16,7 @@ _LENGTHS, _REPEATS = (8, 32, 64, 128, 192, 256, 384), 3
 
 @torch.inference_mode()
 def attention_weights(decoder: Decoder, tokens: list[int]) -> Tensor:
-    """(layers, heads, queries, keys). The fast kernels never form these, so they are worked out beside them."""
+    """(layers, heads, queries, keys). The fast kernels never form these, so they are worked out here."""
     layers: list[Tensor] = []
 
     def listen(

@@ -84,11 +84,9 @@ def transformer(result: TransformerRun, layer: int | None, head: int | None, wid
             "" if made.expected is None else "✓" if made.output == made.expected else f"✗ {made.expected}"
         )
         table.add_row(Text(made.source), Text(made.output), Text(verdict))
+    score = f"{result.accuracy:.1%} of {result.held_out} unseen pairs exactly right"
     parts: list[RenderableType] = [
-        Text(
-            f"{result.parameters:,} parameters, {result.norm}-norm: {result.accuracy:.1%} of {result.held_out} unseen pairs exactly right.\n",
-            "bold",
-        ),
+        Text(f"{result.parameters:,} parameters, {result.norm}-norm: {score}.\n", "bold"),
         _plot("Loss by step", range(1, len(result.losses) + 1), {"": result.losses}, width),
         table,
     ]
@@ -130,7 +128,8 @@ def bert(result: BertReading) -> RenderableType:
 
 def cache(result: CacheTiming, width: int) -> RenderableType:
     series = {"without the cache": result.uncached_ms, "with it": result.cached_ms}
-    last = f"At {result.lengths[-1]} tokens: {result.cached_ms[-1]:.0f} ms with it, {result.uncached_ms[-1]:.0f} ms without."
+    cached, uncached = result.cached_ms[-1], result.uncached_ms[-1]
+    last = f"At {result.lengths[-1]} tokens: {cached:.0f} ms with it, {uncached:.0f} ms without."
     return Group(
         _plot("Milliseconds for the next token, by tokens so far", result.lengths, series, width), Text(last)
     )

@@ -13,7 +13,9 @@ from studybot.study.cards import Card
 from studybot.study.clozes import term_pattern
 from studybot.study.maths import readable
 
-_STYLE = ".card { font: 20px/1.4 sans-serif; } .cloze { font-weight: bold; color: #3578d8; } small { opacity: .7; }"
+_STYLE = """.card { font: 20px/1.4 sans-serif; }
+.cloze { font-weight: bold; color: #3578d8; }
+small { opacity: .7; }"""
 _SOURCE = "<p><small>{{Source}}</small></p>"
 _CLOZE_FRONT = "<p><small>{{Topic}}</small></p>{{cloze:Text}}"
 # Anki knows a note type by its id, so neither these nor their fields may ever change.

@@ -59,7 +59,7 @@ class ClozeMaker:
         return [*chosen.values()]
 
     def terms(self, text: str) -> list[str]:
-        """What could be hidden, best first: a name being given, a figure, or a phrase that the course repeats."""
+        """What could be hidden, best first: a name being given, a figure, or a recurring phrase."""
         scores = {figure[0]: 2.5 for figure in _QUANTITY.finditer(text) if figure[0] not in ("0", "1", "2")}
         for term in _noun_phrases(text):
             words, uses, start = len(term.split()), self._uses[_key(term)], text.find(term)

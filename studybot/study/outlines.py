@@ -21,7 +21,8 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _HIGHLIGHTS = re.compile(
-    rf"{_POLITE}(?:what (?:did|have) i highlight(?:ed)?|(?:(?:list|show|what are|summari[sz]e) (?:me |all )*)?"
+    rf"{_POLITE}(?:what (?:did|have) i highlight(?:ed)?"
+    r"|(?:(?:list|show|what are|summari[sz]e) (?:me |all )*)?"
     r"(?:my|the) highlights)(?:\W*$| (?:in|from|about|on|of|for)\b(.*))",
     re.IGNORECASE,
 )

@@ -34,7 +34,9 @@ def fit(observed: list[tuple[Signals, bool]]) -> Calibration:
     answerable = [has_answer for _, has_answer in observed]
     if min(answerable.count(True), answerable.count(False)) < _LEAST_OF_EACH:
         return _DECODER_ALONE
-    regression = LogisticRegression(max_iter=1000, class_weight="balanced").fit([signals for signals, _ in observed], answerable)
+    regression = LogisticRegression(max_iter=1000, class_weight="balanced").fit(
+        [signals for signals, _ in observed], answerable
+    )
     weights = {
         name: round(float(weight), 4)
         for name, weight in zip(Signals._fields, regression.coef_[0], strict=True)

@@ -1,4 +1,4 @@
-"""The app: it opens on the conversation, and leads to the other screens. Each is imported when first opened."""
+"""The app opens on the conversation. Each other screen is imported when it is first opened."""
 
 import os
 import sys

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from fsrs import Rating
@@ -81,13 +83,13 @@ class CardsScreen(SideScreen):
 
     @work
     async def action_export(self) -> None:
-        def export() -> bool:
+        def export(path: Path) -> Path:
             space = self.course.space()
             export_anki(space.deck.cards(), space.name, path)
-            return True
+            return path
 
         path = await self.app.push_screen_wait(PathDialog("Export the cards for Anki", "studybot.apkg"))
-        if path and await self.attempt(export):
+        if path and await self.attempt(partial(export, path)):
             self.notify(f"Wrote {path}", markup=False)
 
     def _take(self) -> Card | None:
@@ -113,9 +115,8 @@ class CardsScreen(SideScreen):
         if not cards:
             self._face.update("There are no cards yet. Ctrl+S saves an answer as one.")
         elif not due:
-            self._face.update(
-                f"That is all for now. The next is due on {min(c.due for c in cards).astimezone():%d %b at %H:%M}."
-            )
+            next_due = min(card.due for card in cards).astimezone()
+            self._face.update(f"That is all for now. The next is due on {next_due:%d %b at %H:%M}.")
 
     def _draw(self) -> None:
         self.refresh_bindings()
@@ -128,10 +129,9 @@ class CardsScreen(SideScreen):
             gap = Content.styled(readable(card.answer) if self._is_revealed else BLANK, "bold $text-accent")
             parts.append(gap.join(Content(part) for part in readable(card.front).split(BLANK)))
         else:
-            parts += [
-                (card.text, "bold"),
-                *(["\n\n", with_markers(card.answer)] if self._is_revealed else []),
-            ]
+            parts.append((card.text, "bold"))
+            if self._is_revealed:
+                parts += ["\n\n", with_markers(card.answer)]
         if self._is_revealed:
             places = "\n".join(f"[{citation.n}] {citation.place}" for citation in card.citations)
             parts.append((f"\n\n{places}", "$text-muted"))

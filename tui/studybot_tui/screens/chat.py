@@ -107,7 +107,9 @@ class ChatScreen(CourseScreen):
     async def action_save_card(self) -> None:
         if (view := self._in_hand()) and (answer := view.answer):
             space = await self.attempt(self.course.space)
-            if space and await self.attempt(partial(space.deck.save_answer, view.found.question, answer)):
+            if space is None:
+                return
+            if await self.attempt(partial(space.deck.save_answer, view.found.question, answer)):
                 self.notify("Saved as a card.")
 
     @work
