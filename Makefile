@@ -18,7 +18,7 @@ index: $(INSTALLED)
 	@$(BIN)/studybot index >&2
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -40,7 +40,7 @@ def quoting(index: Path, keys: list[Question], with_picker: bool) -> Iterator[Ou
 
     for key in keys:
         hits, answer = engine.searcher.search(key.question, MOST_PASSAGES), CitedAnswer()
-        picks = rank_sentences(key.question, hits, engine.models.picker.scores if with_picker else reranked)
+        picks = rank_sentences(key.question, hits, engine.sentence_scores if with_picker else reranked)
         for pick in picks[:2]:
             answer.add_verbatim(pick.quote)
         relevance = picks[0].score if with_picker else hits[0].score

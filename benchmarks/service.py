@@ -41,7 +41,8 @@ async def crowd(served: Served, questions: list[str], number: int) -> None:
         while not (await asyncio.wait([asking], timeout=1))[0]:
             probes.append((await http.get("/healthz")).elapsed.total_seconds())
     outcomes = Counter(
-        f"{reply.status_code}{' with Retry-After' * ('retry-after' in reply.headers)}" for reply in asking.result()
+        f"{reply.status_code}{' with Retry-After' * ('retry-after' in reply.headers)}"
+        for reply in asking.result()
     )
     megabytes = psutil.Process(served.pid).memory_info().rss / 1e6
     print(f"{CROWD} at once: {dict(outcomes)}, /healthz {median(probes) * 1e3:.0f} ms, {megabytes:.0f} MB")

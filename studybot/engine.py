@@ -56,4 +56,6 @@ class Engine:
 
     def sentence_scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
         with self.models.turn:
-            return self.models.picker.scores(question, passages)
+            return self.models.spotter.revise(
+                question, passages, self.models.picker.scores(question, passages)
+            )

@@ -6,6 +6,7 @@ from studybot.errors import ModelError
 
 DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+SPOTTER = "deepset/tinyroberta-squad2"
 DEFAULT_TRANSCRIBER = "openai/whisper-base"
 
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]

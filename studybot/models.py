@@ -10,6 +10,7 @@ from studybot.devices import choose_device, keep_freed_memory
 from studybot.model.sampling import Sampling
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
+from studybot.search.spotter import Spotter
 from studybot.settings import Settings
 
 
@@ -36,6 +37,10 @@ class Models:
         return Picker.load(self.device, self._settings.full_precision)
 
     @cached_property
+    def spotter(self) -> Spotter:
+        return Spotter(self.device, self._settings.full_precision)
+
+    @cached_property
     def own_writer(self) -> OwnWriter:
         settings = self._settings
         choice = choose_decoder(settings.model, settings.adapter)
@@ -54,7 +59,7 @@ class Models:
 
     def load(self, embedder: str) -> None:
         def encoders() -> object:
-            return self.embedder(embedder), self.reranker, self.picker
+            return self.embedder(embedder), self.reranker, self.picker, self.spotter
 
         with self.turn:
             if not self._is_loaded and self.device.type != "mps":  # which takes work from one thread only

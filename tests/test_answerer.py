@@ -58,6 +58,17 @@ def test_a_needed_sentence_that_was_left_out_gets_a_second_look(objection, added
     assert answer_with(replies, [5, 4.5]) == (f"The sluice opens at dawn [1].{added}", False)
 
 
+def test_an_explanation_runs_on_into_the_next_sentence():
+    reason = "Silt would otherwise block the channel."
+    replies = {SLUICE: (-2, [SLUICE]), reason: (0, [reason])}
+    answerer = Answerer(Scripted(replies), lambda *_: [[5, -5]])
+    answers = [
+        [*answerer.stream(f"{word} does it open?", [hit(SLUICE, reason)], 0.5, Trace())][-1].answer
+        for word in ("Why", "When")
+    ]
+    assert ["Silt" in answer for answer in answers] == [True, False]
+
+
 def test_the_decoder_can_overrule_the_picker():
     replies = {SLUICE: (5, [SLUICE]), GAUGE: (-5, [GAUGE]), f"{SLUICE} {GAUGE}": (0, [SLUICE])}
     assert answer_with(replies, [5, 4.5]) == ("The gauge logged 12 readings [1].", False)

@@ -71,7 +71,7 @@ def test_it_learns_ones_own_pairs_with_pre_norm(tmp_path, separator):
     run = lab("transformer", "--pairs", file, "--norm", "PRE", "--steps", 80, "--translate", "Two owls")
     assert (run["norm"], run["translations"][0]["output"]) == ("pre", "dos búhos")
     file.write_text("No pairs here.")
-    with pytest.raises(StudybotError, match="at least 10"):
+    with pytest.raises(StudybotError, match="10 are needed"):
         lab("transformer", "--pairs", file)
 
 
@@ -87,7 +87,7 @@ def test_our_attention_weights_are_those_of_transformers(small_base, tokenizer):
 def test_an_answer_attends_to_its_passages(sample_index):
     read = lab("attention", "What does BERT stand for?", "--answer", "--index", sample_index)
     assert "Bidirectional" in read["answer"]
-    assert "".join(read["tokens"]).startswith("# My notes on BERT\n")
+    assert "".join(read["tokens"]).startswith("# My notes on BERT")
     assert torch.tensor(read["weights"]).shape == (32, 15, len(read["tokens"]))
 
 

@@ -64,6 +64,15 @@ def test_the_question_cannot_lend_a_claim_its_premise():
     assert find_fault(claim, align(claim, PASSAGES), question) == "borrowed"
 
 
+def test_a_figure_cannot_take_on_a_condition_that_belongs_to_a_rival():
+    passages, claim = (
+        chunk(read_bytes(b"Usual toll: 16 crowns.", "a.md"), "a.md"),
+        "The toll is 16 crowns in winter.",
+    )
+    quotes, question = align(claim, passages), "What is the toll in winter?"
+    assert find_fault(claim, quotes, question, rivals="In winter, boats pay 6.") == "borrowed"
+
+
 def test_an_answer_to_why_must_keep_the_reason():
     notes = "The old sluice gate opens at dawn because silt settles overnight."
     passages, claim = chunk(read_bytes(notes.encode(), "a.md"), "a.md"), "The old sluice gate opens at dawn."

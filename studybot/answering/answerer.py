@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from studybot.answering import focus
 from studybot.answering.alignment import align
@@ -26,6 +27,28 @@ class Trace:
     fell_back: bool = False
 
 
+class _Readings:
+    """Within one answer, the decoder reads no prompt twice, and writes from none twice."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._read: dict[tuple[object, ...], tuple[float, Iterator[str]]] = {}
+
+    def objection(self, asked: str, picks: list[focus.Pick]) -> float:
+        return self._read[self._key_once_read(asked, picks)][0]
+
+    def sentences(self, asked: str, picks: list[focus.Pick]) -> Iterator[str]:
+        objection, sentences = self._read[key := self._key_once_read(asked, picks)]
+        self._read[key] = objection, iter(())
+        return sentences
+
+    def _key_once_read(self, asked: str, picks: list[focus.Pick]) -> tuple[object, ...]:
+        excerpts = focus.excerpts_of(picks)
+        if (key := (asked, *excerpts)) not in self._read:
+            self._read[key] = self._writer.read(asked, excerpts)
+        return key
+
+
 class Answerer:
     def __init__(self, writer: Writer, sentence_scores: focus.SentenceScores) -> None:
         self._writer, self._sentence_scores = writer, sentence_scores
@@ -33,18 +56,15 @@ class Answerer:
     def stream(
         self, question: str, hits: list[Hit], strictness: float, trace: Trace, highlights: bool = False
     ) -> Iterator[AnswerPiece | Answer]:
-        answer = CitedAnswer()
+        answer, readings = CitedAnswer(), _Readings(self._writer)
         rank = focus.ranker(hits, self._sentence_scores, highlights)
         if picks := focus.worth_reading(rank(question)):
-            excerpts = focus.excerpts_of(picks)
-            decline, sentences = self._writer.read(question, excerpts)
+            decline = readings.objection(question, picks)
             trace.signals = Signals(decline, *focus.search_signals(question, hits, picks))
             trace.confidence = self._writer.calibration.confidence(trace.signals)
             if trace.confidence >= strictness:
-                narrowed = focus.narrow(question, rank, lambda shown: self._writer.read(question, shown)[0])
-                if (settled := focus.excerpts_of(narrowed.shown)) != excerpts:
-                    _, sentences = self._writer.read(question, settled)
-                for text in self._written(question, sentences, narrowed, answer, trace):
+                narrowed = focus.narrow(question, rank, partial(readings.objection, question))
+                for text in _written(question, readings, narrowed, answer, trace):
                     yield AnswerPiece(text=text)
         if answer.is_empty:
             yield AnswerPiece(text=DECLINE_TEXT)
@@ -54,46 +74,37 @@ class Answerer:
         else:
             yield answer.finish()
 
-    def _written(
-        self,
-        question: str,
-        sentences: Iterator[str],
-        narrowed: focus.Focus,
-        answer: CitedAnswer,
-        trace: Trace,
-    ) -> Iterator[str]:
-        """The decoder tends to stop early, so it is shown each needed sentence that it left out, alone.
 
-        If its words for the best one, or for a part of the question, fail the check then too, that is quoted.
-        """
-        best = narrowed.shown[0]
-        yield from _checked(question, sentences, narrowed.shown, answer, trace)
-        for asked, pick in narrowed.needed:
-            if answer.is_full or answer.cites(pick.quote) or answer.repeats(pick.quote.text):
-                continue
-            if (asked, [pick]) != (question, narrowed.shown):
-                decline, sentences = self._writer.read(asked, focus.excerpts_of([pick]))
-                if decline >= _OBJECTION and pick is not best:
-                    continue
-                yield from _checked(asked, sentences, [pick], answer, trace)
-            is_owed = (pick is best or asked != question) and not answer.cites(pick.quote)
-            if is_owed and (pieces := answer.add_verbatim(pick.quote)):
-                trace.fell_back = True
-                yield from pieces
-
-
-def _checked(
-    question: str, sentences: Iterator[str], picks: list[focus.Pick], answer: CitedAnswer, trace: Trace
+def _written(
+    question: str, readings: _Readings, narrowed: focus.Focus, answer: CitedAnswer, trace: Trace
 ) -> Iterator[str]:
-    """Stops at the first fault, since what follows may lean on it."""
-    for sentence in sentences:
-        if not answer.is_empty and answer.repeats(sentence):
+    """The decoder tends to stop early, so it is shown each needed sentence that it left out, alone.
+
+    If its words for one that is owed fail the check then too, that one is quoted.
+    """
+
+    def checked(asked: str, picks: list[focus.Pick]) -> Iterator[str]:
+        """Stops at the first fault, since what follows may lean on it."""
+        for sentence in readings.sentences(asked, picks):
+            if not answer.is_empty and answer.repeats(sentence):
+                continue
+            quotes = align(sentence, focus.passages_of(picks))
+            fault = find_fault(sentence, quotes, asked, narrowed.rivals)
+            trace.drafted.append((sentence, fault))
+            if fault or not answer.fits(sentence, quotes):
+                return
+            yield answer.add(sentence, quotes)
+            if answer.is_full:
+                return
+
+    yield from checked(question, narrowed.shown)
+    for asked, pick, is_owed in narrowed.needed:
+        if answer.is_full or answer.cites(pick.quote) or answer.repeats(pick.quote.text):
             continue
-        quotes = align(sentence, focus.passages_of(picks))
-        fault = find_fault(sentence, quotes, question)
-        trace.drafted.append((sentence, fault))
-        if fault or answer.is_full or not answer.fits(sentence, quotes):
-            return
-        yield answer.add(sentence, quotes)
-        if answer.is_full:
-            return
+        may_object = asked != question or not is_owed
+        if may_object and readings.objection(asked, [pick]) >= _OBJECTION:
+            continue
+        yield from checked(asked, [pick])
+        if is_owed and not answer.cites(pick.quote) and (pieces := answer.add_verbatim(pick.quote)):
+            trace.fell_back = True
+            yield from pieces

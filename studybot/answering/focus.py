@@ -3,13 +3,16 @@
 Given whole passages, a small decoder often starts on the wrong sentence and then copies it faithfully.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from studybot.answering.alignment import Quote
 from studybot.answering.parts import question_parts
 from studybot.answering.prompt import Excerpt
+from studybot.answering.support import ASKS_WHY
 from studybot.sentences import leans_back
 from studybot.types import Hit, Passage
 from studybot.words import content_stems, names, squash, stem
@@ -17,13 +20,13 @@ from studybot.words import content_stems, names, squash, stem
 MOST_PASSAGES = 6
 _PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
 _MOST_SHOWN, _SHOWN_GAP, _MOST_WORDS = 4, 3.5, 160
-_NEEDED_GAP = 3.0  # a sentence this close to the best one belongs in the answer, unless the decoder objects
-_MOST_JUDGED, _JUDGED_GAP, _JUDGE_SHARE = 8, 4.0, 0.6
+_NEEDED_GAP = 4.5  # a sentence this close to the best one belongs in the answer, unless the decoder objects
+_MOST_JUDGED, _JUDGED_GAP, _JUDGE_SHARE = 5, 3.0, 0.8
 _CODE_PENALTY = 2.0  # code repeats a question's words and seldom answers it
 _LEAST_FOR_A_PART = -3.0
 
 SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
-Objection = Callable[[list[Excerpt]], float]  # the log odds that the decoder would decline
+Objection = Callable[[list["Pick"]], float]  # the log odds that the decoder would decline
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,17 @@ class Pick:
     score: float
 
 
+class Need(NamedTuple):
+    asked: str  # the question, or the part of it that the pick answers
+    pick: Pick
+    is_owed: bool  # it is quoted if the decoder can't word it
+
+
 @dataclass(frozen=True)
 class Focus:
     shown: list[Pick]  # the best one first
-    needed: list[tuple[str, Pick]]  # each with the question, or the part of it, that it answers
+    needed: list[Need]
+    rivals: str  # the text of the picker's best sentences
 
 
 Rank = Callable[[str], list[Pick]]  # for a question or a part of one, best first
@@ -58,16 +68,17 @@ def search_signals(question: str, hits: list[Hit], picks: list[Pick]) -> tuple[f
 
 def narrow(question: str, rank: Rank, object_to: Objection) -> Focus:
     picked = rank(question)
-    ranked = _judged(question, picked, object_to)
+    best, *rivals = _judged(question, picked, object_to)
     for_parts = [(part, rank(part)[0]) for part in question_parts(question)]
-    needed = [(part, pick) for part, pick in for_parts if pick.score >= _LEAST_FOR_A_PART]
-    needed += [(question, pick) for pick in picked if _carries_on(pick, ranked[0], question)]
-    promoted = [Pick(pick.quote, ranked[0].score) for _, pick in needed]
-    shown = worth_reading([ranked[0], *promoted, *ranked[1:]])
-    close = [
-        pick for pick in shown[1:] if pick not in promoted and pick.score >= shown[0].score - _NEEDED_GAP
-    ]
-    return Focus(shown, [(question, shown[0]), *needed, *((question, pick) for pick in close)])
+    owed = [Need(part, pick, True) for part, pick in for_parts if pick.score >= _LEAST_FOR_A_PART]
+    owed += [Need(question, pick, True) for pick in _following(best, picked)[: _announced(best, question)]]
+    promoted = [Pick(need.pick.quote, best.score) for need in owed]
+    shown = worth_reading([best, *promoted, *rivals])
+    close = [pick for pick in rivals if pick.score >= best.score - _NEEDED_GAP]
+    # An explanation tends to run on, in words that the question doesn't have.
+    close += _following(best, picked)[: bool(ASKS_WHY.search(question))]
+    needed = [Need(question, best, True), *owed, *(Need(question, pick, False) for pick in close)]
+    return Focus(shown, needed, "\n".join(pick.quote.text for pick in picked[:_MOST_JUDGED]))
 
 
 def _judged(question: str, picked: list[Pick], object_to: Objection) -> list[Pick]:
@@ -80,14 +91,20 @@ def _judged(question: str, picked: list[Pick], object_to: Objection) -> list[Pic
             rivals.append(pick)
     if len(rivals) == 1:
         return rivals
-    judged = (Pick(pick.quote, pick.score - _JUDGE_SHARE * object_to(excerpts_of([pick]))) for pick in rivals)
+    judged = (Pick(pick.quote, pick.score - _JUDGE_SHARE * object_to([pick])) for pick in rivals)
     return sorted(judged, key=lambda pick: -pick.score)
 
 
-def _carries_on(pick: Pick, best: Pick, question: str) -> bool:
-    """The best sentence may only announce the answer, as "There are two phases" does."""
-    follows = pick.quote.passage is best.quote.passage and pick.quote.start == best.quote.end
-    return follows and len(set(content_stems(best.quote.text)) - set(content_stems(question))) <= 1
+def _following(best: Pick, picked: list[Pick]) -> list[Pick]:
+    later = (p for p in picked if p.quote.passage is best.quote.passage and p.quote.start >= best.quote.end)
+    return sorted(later, key=lambda pick: pick.quote.start)
+
+
+def _announced(best: Pick, question: str) -> int:
+    """How many sentences hold the answer if the best one only announces it, as "There are two phases" does."""
+    if set(content_stems(best.quote.text)) - set(content_stems(question)) - {"two", "three"}:
+        return 0
+    return 2 if re.search(r"\b(?:two|three)\b", best.quote.text, re.IGNORECASE) else 1
 
 
 def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> list[Pick]:

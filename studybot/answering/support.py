@@ -32,7 +32,7 @@ _CONTRAST = re.compile(r"\b(?:instead of|rather than)\b", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b|\bor\b", re.IGNORECASE
 )
-_ASKS_WHY = re.compile(r"\b(?:why|explain|how come)\b", re.IGNORECASE)
+ASKS_WHY = re.compile(r"\b(?:why|explain|how come)\b", re.IGNORECASE)
 _REASON = re.compile(r"(?:^To|\b(?:[Bb]ecause|[Ss]ince|so that|[Ii]n order|[Dd]ue to)) ([^,.;]+)")
 _YES_OR_NO = re.compile(r"^(?:yes|no)[,:;] ", re.IGNORECASE)
 
@@ -41,7 +41,8 @@ def numbers(text: str) -> set[str]:
     return set(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text).replace("−", "-")))
 
 
-def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
+def find_fault(claim: str, quotes: list[Quote], question: str, rivals: str = "") -> Fault | None:
+    """`rivals` is the text of the other sentences that might have answered the question."""
     claim = _YES_OR_NO.sub("", claim)
     quoted = "\n".join(quote.text for quote in quotes)
     around = "\n".join(f"{quote.passage.context}\n{quote.passage.spoken_text}" for quote in quotes)
@@ -68,12 +69,14 @@ def find_fault(claim: str, quotes: list[Quote], question: str) -> Fault | None:
         return "wording"
     if any(is_spliced(claim, text) for text in (quoted, *_rows_with_headers(quotes))):
         return "splice"
-    if len(claimed & asked - nearby) > _MOST_BORROWED:
+    borrowed = claimed & asked - nearby
+    # A word that a rival has is no rewording: the figure for it is likely to stand there too.
+    if len(borrowed) > _MOST_BORROWED or (numbers(claim) and borrowed & set(content_stems(rivals))):
         return "borrowed"
     # A question turned into a statement says nothing, or confirms a premise that may be false.
     if claimed <= asked and not _ASKS_WHETHER.search(question):
         return "echo"
-    if _ASKS_WHY.search(question) and _drops_the_reason(claimed - asked, quoted, asked):
+    if ASKS_WHY.search(question) and _drops_the_reason(claimed - asked, quoted, asked):
         return "thin"
     return None
 

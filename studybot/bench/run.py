@@ -147,7 +147,7 @@ class _Run:
             candidates = searcher.candidates(question, RERANKED)
         with self._timing("reranking"):
             hits = searcher.rerank(question, candidates)[: focus.MOST_PASSAGES]
-        events = Answerer(self._writer, self._engine.models.picker.scores).stream(question, hits, 0, Trace())
+        events = Answerer(self._writer, self._engine.sentence_scores).stream(question, hits, 0, Trace())
         with self._timing("picking, prefill and first sentence"):
             next(events)
         with self._timing("further sentences"):

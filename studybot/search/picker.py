@@ -4,6 +4,7 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
+from tokenizers import Encoding
 from torch import Tensor, nn
 
 from studybot.hub import DEFAULT_RERANKER
@@ -45,17 +46,21 @@ class Picker:
         pairs = self._bert.pair_states(question, [searchable_text(passage) for passage in passages])
         found = []
         for passage, (tokens, states) in zip(passages, pairs, strict=True):
-            places = [
-                start if part == 1 else -1
-                for (start, _), part in zip(tokens.offsets, tokens.sequence_ids, strict=True)
-            ]
-            spans, starts = torch.tensor(_spans(passage)), torch.tensor(places)
-            inside = ((spans[:, :1] <= starts) & (starts < spans[:, 1:])).to(states.device, torch.float32)
+            inside = tokens_by_sentence(passage, tokens).to(states.device, torch.float32)
             lengths = inside.sum(1)
             own = inside @ (states.float() @ self._head[:-2]) / lengths.clamp(min=1)
             shared = self._head[-2] * self._bert.classify(states[0]) + self._head[-1]
             found.append(torch.where(lengths > 0, own + shared, _UNREAD))
         return found
+
+
+def tokens_by_sentence(passage: Passage, pair: Encoding) -> Tensor:
+    """(sentences, tokens): which tokens of a question and its passage stand in each sentence."""
+    places = [
+        start if part == 1 else -1 for (start, _), part in zip(pair.offsets, pair.sequence_ids, strict=True)
+    ]
+    spans, starts = torch.tensor(_spans(passage)), torch.tensor(places)
+    return (spans[:, :1] <= starts) & (starts < spans[:, 1:])
 
 
 def _spans(passage: Passage) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """Turns a sentence into a cloze: which sentences to take, and what to hide in each."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,16 +13,22 @@ from studybot.words import content_stems, names
 
 _MOST_WORDS, _MOST_TERM_WORDS, _MOST_CARDS_A_TERM = 38, 4, 2
 _REFERENCE = re.compile(r"\s?\[[\d\s,–-]+\]")
-_GARBLED = re.compile(r"[a-z]{2}[.,][^\W\d_]{2}|[{}\\|_^]{2}|https?:|\b\w\b \w\b \w\b|^Comment: |: *$")
+_GARBLED = re.compile(
+    r"[a-z]{2}[.,][^\W\d_]{2}|[{}\\|_^]{2}|https?:|\b\w\b \w\b \w\b|^Comment: "
+    r"|\(\d+\) [A-Z]"  # a numbered equation has run into the next sentence
+    r"|\b(?:to|in|of|by|as)\.$"  # it ended on a reference
+)
 _QUANTITY = re.compile(r"(?<![\w.,/(§-])\d+(?:[.,]\d+)*(?:%| (?:million|billion))?(?![\w/)-])")
+_FOOTNOTE = re.compile(r"(?<=[a-z]{4}s) \d(?=\.$)")
+_AFTER_ARTICLE = re.compile(r"\b(?:the|an?|each) ([\w-]+)", re.IGNORECASE)
+_MOST_OVERLAP = 0.75  # of a sentence's words with those of one that has a card
 _NAMED = re.compile(r"\b(?:called|known as|termed|named|call (?:it|that|this)) (?:the |an? )?$")
 _LEADING = re.compile(
     r"^(?:the|an?|each|every|all|any|both|most|other|same|only|new|one|two|three|several)\s+", re.I
 )
 _NOT_A_NOUN = re.compile(r"(?:ly|[^e]ed|ive|ous|able|ible|ful|less|est)$")
-_VAGUE = {
-    *content_stems("model work way part result output input example number time step use case first second")
-}
+_VAGUE_WORDS = "model work way part result output input example number time step use case first second one"
+_VAGUE = {*content_stems(_VAGUE_WORDS)}
 
 
 class Cloze(NamedTuple):
@@ -42,25 +48,33 @@ def card_text(quote: Quote) -> str:
 class ClozeMaker:
     def __init__(self, passages: list[Passage]) -> None:
         self._passages = passages
-        running = (quote for quote in every_sentence(passages) if quote.sentences[0].kind != "code")
-        self._uses = Counter(_key(term) for quote in running for term in {*_noun_phrases(card_text(quote))})
+        texts = [card_text(quote) for quote in every_sentence(passages) if quote.sentences[0].kind != "code"]
+        self._uses = Counter(_key(term) for text in texts for term in {*_noun_phrases(text)})
+        self._nouns = {
+            term.lower().removesuffix("s")
+            for text in texts
+            for term in {*_noun_phrases(text)} & {*_AFTER_ARTICLE.findall(text)}
+        }
 
     def best(self, count: int) -> list[Cloze]:
-        """Highlights first, and no term more than twice."""
+        """Highlights first, no term more than twice, and no sentence that repeats another."""
         chosen: dict[str, Cloze] = {}
-        used: Counter[str] = Counter()
+        used: dict[str, list[set[str]]] = defaultdict(list)  # the words of each term's sentences
         for quote, _ in sorted(scored_sentences(self._passages), key=lambda pair: -pair[1]):
             text = card_text(quote)
             if len(chosen) < count and text not in chosen and not flaws(quote) and _is_whole(text):
-                terms = (term for term in self.terms(text) if used[_key(term)] < _MOST_CARDS_A_TERM)
-                if term := next(terms, None):
+                terms = (term for term in self.terms(text) if len(used[_key(term)]) < _MOST_CARDS_A_TERM)
+                stems = {*content_stems(text)}
+                term = next((term for term in terms if not _repeats(stems, used[_key(term)])), None)
+                if term:
                     chosen[text] = Cloze(quote, text, term)
-                    used[_key(term)] += 1
+                    used[_key(term)].append(stems)
         return [*chosen.values()]
 
     def terms(self, text: str) -> list[str]:
         """What could be hidden, best first: a name being given, a figure, or a recurring phrase."""
-        scores = {figure[0]: 2.5 for figure in _QUANTITY.finditer(text) if figure[0] not in ("0", "1", "2")}
+        figures = _QUANTITY.findall(_FOOTNOTE.sub("", text))
+        scores = {figure: 2.5 for figure in figures if figure not in ("0", "1", "2")}
         for term in _noun_phrases(text):
             words, uses, start = len(term.split()), self._uses[_key(term)], text.find(term)
             is_technical = (
@@ -68,7 +82,11 @@ class ClozeMaker:
             )
             if _NAMED.search(text[:start]):
                 scores[term] = 4
-            elif uses > 1 and not set(content_stems(term)) <= _VAGUE and (is_technical or uses > 2):
+            elif (
+                len(term) > 1
+                and not set(content_stems(term)) <= _VAGUE
+                and (uses > 1 if is_technical else uses > 2 and term.lower().removesuffix("s") in self._nouns)
+            ):
                 scores[term] = 1.2 * is_technical + min(uses, 6) / 6 + 0.6 * (start <= len("The "))
         return [
             term for term in sorted(scores, key=lambda term: -scores[term]) if not _given_away(term, text)
@@ -77,6 +95,10 @@ class ClozeMaker:
 
 def _key(term: str) -> str:
     return " ".join(content_stems(term))
+
+
+def _repeats(stems: set[str], others: list[set[str]]) -> bool:
+    return any(len(stems & other) >= _MOST_OVERLAP * len(stems) for other in others)
 
 
 def _is_whole(text: str) -> bool:

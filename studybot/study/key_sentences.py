@@ -15,10 +15,13 @@ _LEAST_WORDS, _MOST_WORDS = 7, 45
 _HIGHLIGHT_BONUS, _DEFINITION_BONUS, _SPEECH_PENALTY, _CHATTER_PENALTY = 1.0, 0.5, 0.5, 0.5
 _CHATTER = re.compile(
     r"\b(?:I|me|my|you|your|let['’]s|um+|uh+|yeah|okay|kind of|sort of|guess|stuff|thing|here|below|above"
-    r"|figure|fig|table|section|cell|slide|homework|this|these|those|however|also|latter|former|such)\b",
+    r"|homework|this|these|those|however|also|latter|former|such|the (?:first|second|third|last) is|there are many"
+    r"|(?:figure|fig|table|section|segment|chapter|page|cell|slide)s?\.? \d+)\b",
     re.IGNORECASE,
 )
-_CARRIES_ON = re.compile(r"(?:And|But|So|Or|Then|Instead|Both|Now|Again|Otherwise|Likewise|Similarly)\b")
+_CARRIES_ON = re.compile(
+    r"(?:And|But|So|Or|Then|Instead|Both|Another|Now|Again|Otherwise|Likewise|Similarly)\b"
+)
 _DEFINES = re.compile(r"\b(?:is an?|are the|called|known as|consists of|composed of|means|because|allows)\b")
 
 

@@ -14,6 +14,7 @@ _SCRIPTS = {
     "^": dict(zip("0123456789+-−=()Tinjkmtxabd", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵀⁱⁿʲᵏᵐᵗˣᵃᵇᵈ", strict=True)),
     "_": dict(zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
 }
+_OPERATOR = re.compile("[≤≥≈≠∈→×·]")
 _STYLED = re.compile(r"\\(?:text|mathrm|textrm|operatorname|mathbf|boldsymbol|mathit)\s*\{([^{}]*)\}")
 
 
@@ -31,7 +32,7 @@ def _formula(found: re.Match[str]) -> str:
     ):
         return found[0]
     try:
-        return " ".join(converter.latex_to_text(source).split())
+        return " ".join(_OPERATOR.sub(r" \g<0> ", converter.latex_to_text(source)).split())
     except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
         return found[0]
 

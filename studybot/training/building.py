@@ -12,6 +12,7 @@ from studybot.hub import DEFAULT_EMBEDDER
 from studybot.jsonl import write_records
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
+from studybot.search.spotter import Spotter
 from studybot.search.store import Store
 from studybot.training import public_sets
 from studybot.training.composing import Composer, Encoders
@@ -41,7 +42,10 @@ def build_examples(
         ) from error
     out.mkdir(parents=True, exist_ok=True)
     encoders = Encoders(
-        Embedder(DEFAULT_EMBEDDER, device), Reranker(reranker_name, device), Picker.load(device)
+        Embedder(DEFAULT_EMBEDDER, device),
+        Reranker(reranker_name, device),
+        Picker.load(device),
+        Spotter(device),
     )
     training: list[Example] = []
     validation: list[Example] = []

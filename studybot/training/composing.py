@@ -14,6 +14,7 @@ from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
 from studybot.search.schema import SourceRow
 from studybot.search.searcher import Searcher
+from studybot.search.spotter import Spotter
 from studybot.search.store import Store, searchable_text
 from studybot.sentences import split_sentences
 from studybot.training.courses import Course
@@ -32,6 +33,10 @@ class Encoders(NamedTuple):
     embedder: Embedder
     reranker: Reranker
     picker: Picker
+    spotter: Spotter
+
+    def sentence_scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
+        return self.spotter.revise(question, passages, self.picker.scores(question, passages))
 
 
 @dataclass
@@ -44,7 +49,7 @@ class _Located:
 
 class Composer:
     def __init__(self, course: Course, store: Store, encoders: Encoders) -> None:
-        self._course, self._picker = course, encoders.picker
+        self._course, self._encoders = course, encoders
         self._passages: list[Passage] = []
         store.create(course.origin, "")
         with store.writing() as change:
@@ -71,7 +76,7 @@ class Composer:
         if withhold:
             hits = [hit for hit in hits if not may_answer(key, hit.passage.text)]
         hits = hits[: focus.MOST_PASSAGES]
-        picks = focus.worth_reading(focus.rank_sentences(key.question, hits, self._picker.scores))
+        picks = focus.worth_reading(focus.rank_sentences(key.question, hits, self._encoders.sentence_scores))
         has_evidence = any(evidence_marks(pick.quote.passage, key)[pick.quote.start] for pick in picks)
         if not picks or (not has_evidence and may_answer(key, _text_of(picks))):
             return None
@@ -125,7 +130,7 @@ class Composer:
         hits = self._searcher.rerank(key.question, needed + found)
         evidence: list[focus.Pick] = []
         others: list[focus.Pick] = []
-        for pick in focus.rank_sentences(key.question, hits, self._picker.scores):
+        for pick in focus.rank_sentences(key.question, hits, self._encoders.picker.scores):
             if any(quote.holds(pick.quote) for _, quotes in claims for quote in quotes):
                 evidence.append(pick)
             elif len(others) < max(_SHOWN_TO_DECLINE) and not may_answer(key, _text_of([pick])):

@@ -5,7 +5,7 @@ import subprocess
 import httpx
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
 from programs import STUDYBOT
 
 from studybot import StudybotError
@@ -193,15 +193,22 @@ def test_the_report_counts_and_its_text_stays_text(keyed):
     assert "HYPERLINK" not in keyed.http.get("/report?course=bees", headers=keyed.bees).text
 
 
-@pytest.fixture(scope="module")
-def described(keyed):
-    return schemathesis.openapi.from_url(f"{keyed.url}/openapi.json")
+def test_no_request_makes_the_server_fail(keyed):
+    operations = [
+        found.ok()
+        for found in schemathesis.openapi.from_url(f"{keyed.url}/openapi.json").get_all_operations()
+    ]
+    assert len(operations) >= 15
 
+    for operation in operations:
+        valid, invalid = (operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode)
 
-@schemathesis.pytest.from_fixture("described").parametrize()
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
-def test_no_request_makes_the_server_fail(case, keyed):
-    reply = case.call(headers=keyed.admin)
-    assert reply.status_code < 500
-    if reply.status_code >= 400 and case.method != "HEAD" and "json" in reply.headers["content-type"][0]:
-        assert reply.json()["error"].keys() == {"message", "remedy"}
+        @given(valid | invalid if operation.body else valid)
+        @settings(max_examples=15, suppress_health_check=list(HealthCheck))
+        def check(case):
+            reply = case.call(headers=keyed.admin)
+            assert reply.status_code < 500
+            if reply.status_code >= 400:
+                assert reply.json()["error"].keys() == {"message", "remedy"}
+
+        check()
