@@ -1,8 +1,8 @@
 """Compares four ways to answer: quoting by the reranker or the picker, and the decoder untrained or trained.
 
-    python benchmarks/answers.py COURSE QUESTIONS.jsonl [--index DIR] [--writers quote trained]
+    python benchmarks/answers.py COURSE QUESTIONS.jsonl [--index DIR] [--save DIR]
 
-Each writer answers every question and says how sure it is. The first table applies the default strictness.
+The first table applies the default strictness.
 The second lets each baseline answer its surest questions, as many as the trained decoder answered.
 """
 
@@ -48,15 +48,20 @@ def quoting(index: Path, keys: list[Question], with_picker: bool) -> Iterator[Ou
         yield Outcome(key=key, answer=answer.finish(), confidence=confidence, fell_back=True)
 
 
-def answer_all(writer: str, index: Path, keys: list[Question]) -> list[Outcome]:
+def answer_all(writer: str, index: Path, keys: list[Question], strictness: float) -> list[Outcome]:
     if writer in ("quote", "picker"):
         return list(quoting(index, keys, with_picker=writer == "picker"))
-    settings = load_settings(index=index, strictness=0, adapter="none" if writer == "untrained" else None)
+    settings = load_settings(
+        index=index, strictness=strictness, adapter="none" if writer == "untrained" else None
+    )
     return examine(settings, keys, lambda _, share: print(f"{writer} {share:.0%}", end="\r", file=sys.stderr))
 
 
-def print_row(writer: str, outcomes: list[Outcome], least_confidence: float) -> int:
-    """Returns how many questions were answered."""
+def nth_confidence(outcomes: list[Outcome], count: int) -> float:
+    return sorted((outcome.confidence for outcome in outcomes), reverse=True)[count - 1]
+
+
+def print_row(writer: str, outcomes: list[Outcome], least_confidence: float) -> None:
     scores = tally(
         [
             o if o.confidence >= least_confidence else o.model_copy(update={"answer": DECLINED})
@@ -70,7 +75,6 @@ def print_row(writer: str, outcomes: list[Outcome], least_confidence: float) -> 
         f"wrong {scores.wrong}, evidence cited {scores.evidence_cited}, "
         f"of {answered} answers {scores.own_words} in own words and {scores.fell_back} fell back"
     )
-    return answered
 
 
 def main() -> None:
@@ -79,23 +83,25 @@ def main() -> None:
     parser.add_argument("questions", type=Path)
     parser.add_argument("--index", type=Path, help="keep the index here between runs")
     parser.add_argument("--save", type=Path, help="a folder for every answer, to read afterwards")
-    parser.add_argument("--writers", nargs="+", default=["quote", "picker", "untrained", "trained"])
     arguments = parser.parse_args()
     keys = read_questions(arguments.questions)
     with tempfile.TemporaryDirectory() as scratch:
         index = arguments.index or Path(scratch)
         Assistant(index).index(arguments.course)
-        results = {writer: answer_all(writer, index, keys) for writer in arguments.writers}
+        usual = load_settings().strictness
+        results = {
+            writer: answer_all(writer, index, keys, usual) for writer in ("trained", "quote", "picker")
+        }
+        answered = sum(outcome.answered for outcome in results["trained"])
+        # The untrained decoder is exactly as sure as the picker, and too slow to write what neither table uses.
+        least = min(usual, nth_confidence(results["picker"], answered))
+        results["untrained"] = answer_all("untrained", index, keys, least)
     print("At the default strictness:")
-    answered = {
-        writer: print_row(writer, outcomes, load_settings().strictness)
-        for writer, outcomes in results.items()
-    }
-    if answered.get("trained"):
-        print("Answering as many as the trained decoder:")
-        for writer, outcomes in results.items():
-            ranked = sorted((outcome.confidence for outcome in outcomes), reverse=True)
-            print_row(writer, outcomes, ranked[answered["trained"] - 1])
+    for writer, outcomes in results.items():
+        print_row(writer, outcomes, usual)
+    print("Answering as many as the trained decoder:")
+    for writer, outcomes in results.items():
+        print_row(writer, outcomes, nth_confidence(outcomes, answered))
     if arguments.save:
         arguments.save.mkdir(parents=True, exist_ok=True)
         for writer, outcomes in results.items():

@@ -19,8 +19,9 @@ import psutil
 from studybot import Assistant
 from studybot.bench.processes import Served, serving
 from studybot.evaluation.questions import read_questions
+from studybot.settings import load_settings
 
-CROWD, CROWDS, TIMED, EDITS = 200, 3, 20, 5
+CROWD, CROWDS, TIMED, EDITS = 200, 2, 15, 5
 
 
 def seconds(http: httpx.Client, question: str) -> float:
@@ -30,11 +31,14 @@ def seconds(http: httpx.Client, question: str) -> float:
 
 
 async def crowd(served: Served, questions: list[str], number: int) -> None:
-    limits, probes = httpx.Limits(max_connections=None), []
+    limits, probes, usual = httpx.Limits(max_connections=None), [], load_settings().strictness
     async with httpx.AsyncClient(base_url=served.url, timeout=600, trust_env=False, limits=limits) as http:
         # A strictness of its own keeps each request out of the cache.
         bodies = (
-            {"question": questions[at % len(questions)], "strictness": 0.5 + (number * CROWD + at + 1) * 1e-9}
+            {
+                "question": questions[at % len(questions)],
+                "strictness": usual + (number * CROWD + at + 1) * 1e-9,
+            }
             for at in range(CROWD)
         )
         asking = asyncio.gather(*(http.post("/v1/ask", json=body) for body in bodies))

@@ -100,7 +100,7 @@ class Settings(BaseSettings):
     decoder_url: _Url | None = None
     decoder_key: SecretStr | None = None
     full_precision: bool = False
-    strictness: float = Field(0.5, ge=0, le=1)
+    strictness: float = Field(0.45, ge=0, le=1)
     temperature: float | None = Field(None, ge=0, le=10)
     top_k: int | None = Field(None, ge=1)
     top_p: float | None = Field(None, gt=0, le=1)

@@ -1,6 +1,7 @@
 import pytest
 
 from studybot.answering import focus
+from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.answerer import Answerer, Trace
 from studybot.answering.confidence import Calibration
 from studybot.answering.parts import question_parts
@@ -86,6 +87,21 @@ def test_the_decoder_can_overrule_the_picker():
 )
 def test_a_question_is_split_only_if_it_asks_two_things(question, parts):
     assert question_parts(question) == parts
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "is_it"),
+    [
+        ("What does MHW stand for?", "MHW = mean high water.", True),
+        ("whats dop short for", "The depth of penetration (DoP) is small.", True),
+        ('What does "RNLI" mean?', "The Royal National Lifeboat Institution, or RNLI, is a charity.", True),
+        ("Full form of IALA?", "IALA, the International Association of Lighthouse Authorities", True),
+        ("What does MHW stand for?", "MHW was higher in March.", False),
+        ("What does it mean?", "In tides it is the range.", False),
+    ],
+)
+def test_an_abbreviation_is_found_where_it_is_spelled_out(question, text, is_it):
+    assert spells_out(abbreviation_asked(question), text) == is_it
 
 
 @pytest.fixture(scope="module")

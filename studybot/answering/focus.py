@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.alignment import Quote
 from studybot.answering.parts import question_parts
 from studybot.answering.prompt import Excerpt
 from studybot.answering.support import ASKS_WHY
 from studybot.sentences import leans_back
-from studybot.types import Hit, Passage
+from studybot.types import Hit, Passage, Sentence
 from studybot.words import content_stems, names, squash, stem
 
 MOST_PASSAGES = 6
@@ -23,6 +24,7 @@ _MOST_SHOWN, _SHOWN_GAP, _MOST_WORDS = 4, 3.5, 160
 _NEEDED_GAP = 4.5  # a sentence this close to the best one belongs in the answer, unless the decoder objects
 _MOST_JUDGED, _JUDGED_GAP, _JUDGE_SHARE = 5, 3.0, 0.8
 _CODE_PENALTY = 2.0  # code repeats a question's words and seldom answers it
+_SPELLED_OUT_BONUS = 8.0
 _LEAST_FOR_A_PART = -3.0
 
 SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
@@ -101,7 +103,7 @@ def _following(best: Pick, picked: list[Pick]) -> list[Pick]:
 
 
 def _announced(best: Pick, question: str) -> int:
-    """How many sentences hold the answer if the best one only announces it, as "There are two phases" does."""
+    """How many sentences hold the answer if the best only announces it, as "There are two phases" does."""
     if set(content_stems(best.quote.text)) - set(content_stems(question)) - {"two", "three"}:
         return 0
     return 2 if re.search(r"\b(?:two|three)\b", best.quote.text, re.IGNORECASE) else 1
@@ -109,14 +111,17 @@ def _announced(best: Pick, question: str) -> int:
 
 def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> list[Pick]:
     """Best first."""
+    abbreviation = abbreviation_asked(question)
+
+    def bonus(sentence: Sentence) -> float:
+        is_spelled_out = bool(abbreviation and spells_out(abbreviation, sentence.text))
+        return _SPELLED_OUT_BONUS * is_spelled_out - _CODE_PENALTY * (sentence.kind == "code")
+
     picks = [
-        Pick(
-            Quote(hit.passage, at, at + 1),
-            own + _PASSAGE_SHARE * hit.score - _CODE_PENALTY * (hit.passage.sentences[at].kind == "code"),
-        )
+        Pick(Quote(hit.passage, at, at + 1), own + _PASSAGE_SHARE * hit.score + bonus(sentence))
         for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
-        for at, own in enumerate(scores)
-        if hit.passage.sentences[at].kind not in ("heading", "columns")
+        for at, (sentence, own) in enumerate(zip(hit.passage.sentences, scores, strict=True))
+        if sentence.kind not in ("heading", "columns")
     ]
     return sorted(picks, key=lambda pick: -pick.score)
 

@@ -23,7 +23,7 @@ Sources = Annotated[
 ]
 Highlights = Annotated[bool, Option("--highlights", help="Use only highlighted passages.")]
 Strictness = Annotated[
-    float | None, Option(help="From 0 to 1: how sure it must be before it answers.", show_default="0.5")
+    float | None, Option(help="From 0 to 1: how sure it must be before it answers.", show_default="0.45")
 ]
 Device = Annotated[
     str | None, Option(help="cpu, cuda or mps.", show_default="the best one", rich_help_panel=_MODELS)

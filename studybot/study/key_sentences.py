@@ -15,7 +15,8 @@ _LEAST_WORDS, _MOST_WORDS = 7, 45
 _HIGHLIGHT_BONUS, _DEFINITION_BONUS, _SPEECH_PENALTY, _CHATTER_PENALTY = 1.0, 0.5, 0.5, 0.5
 _CHATTER = re.compile(
     r"\b(?:I|me|my|you|your|let['’]s|um+|uh+|yeah|okay|kind of|sort of|guess|stuff|thing|here|below|above"
-    r"|homework|this|these|those|however|also|latter|former|such|the (?:first|second|third|last) is|there are many"
+    r"|homework|this|these|those|however|also|latter|former|such"
+    r"|the (?:first|second|third|last) is|there are many"
     r"|(?:figure|fig|table|section|segment|chapter|page|cell|slide)s?\.? \d+)\b",
     re.IGNORECASE,
 )
