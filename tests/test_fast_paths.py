@@ -39,7 +39,7 @@ def weight_cache(tmp_path_factory):
 
 
 @needs_int8
-@pytest.mark.parametrize(("at_once", "as_avx2"), [(400, False), (8, False), (400, True)])
+@pytest.mark.parametrize(("at_once", "as_avx2"), [(400, False), (8, False), (400, True), (8, True)])
 def test_int8_agrees_with_float32_on_nine_tokens_in_ten(
     at_once, as_avx2, reference, small_base, weight_cache, monkeypatch
 ):

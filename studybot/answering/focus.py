@@ -75,7 +75,9 @@ def narrow(question: str, rank: Rank, object_to: Objection) -> Focus:
     owed = [Need(part, pick, True) for part, pick in for_parts if pick.score >= _LEAST_FOR_A_PART]
     owed += [Need(question, pick, True) for pick in _following(best, picked)[: _announced(best, question)]]
     promoted = [Pick(need.pick.quote, best.score) for need in owed]
-    shown = worth_reading([best, *promoted, *rivals])
+    # If nothing has changed at the top, the decoder goes on from the reading that it has made already.
+    is_settled = best.quote is picked[0].quote and not owed
+    shown = worth_reading(picked if is_settled else [best, *promoted, *rivals])
     close = [pick for pick in rivals if pick.score >= best.score - _NEEDED_GAP]
     # An explanation tends to run on, in words that the question doesn't have.
     close += _following(best, picked)[: bool(ASKS_WHY.search(question))]

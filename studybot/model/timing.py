@@ -111,6 +111,8 @@ def device_limits(device: torch.device) -> tuple[float, float]:
     products = [partial(torch.mm, square, square)]
     if device.type == "cpu" and cpu_has_int8():
         products.append(partial(torch._int_mm, square.to(torch.int8), square.to(torch.int8).T))
+    elif device.type == "cpu" and int8.can_pack():
+        products.append(partial(int8.PackedProjection(square.to(torch.int8), square[0], False), square))
     bandwidth = beyond_any_cache.nbytes / least_seconds(beyond_any_cache.sum)
     return bandwidth, 2 * size**3 / min(map(least_seconds, products))
 
@@ -124,7 +126,11 @@ def rate_limits(decoder: Decoder) -> Rates:
         * config.hidden_size
         * (heads * config.head_size + 3 * config.intermediate_size)
     )
-    bytes_each = 1 if isinstance(decoder.head, int8.Int8Projection) else decoder.dtype.itemsize
+    bytes_each = (
+        1
+        if isinstance(decoder.head, int8.MappedProjection | int8.PackedProjection)
+        else decoder.dtype.itemsize
+    )
     return Rates(
         operations / (2 * weights),
         bandwidth / bytes_each / (weights + config.vocab_size * config.hidden_size),

@@ -10,7 +10,6 @@ from pathlib import Path
 from studybot.errors import EmptyFileError, StudybotError, UnreadableFileError
 from studybot.hub import DEFAULT_TRANSCRIBER
 from studybot.links import video_of_file
-from studybot.readers.choosing import read_by_content
 from studybot.readers.recordings import MAX_GIGABYTES, is_recording, read_recording
 from studybot.readers.text import clean_document
 from studybot.types import Document
@@ -66,6 +65,8 @@ def load_file(path: Path) -> LoadedFile:
 
 def read_bytes(data: bytes, name: str) -> Document:
     """The content chooses the reader; `name` only settles one kind of text against another."""
+    from studybot.readers.choosing import read_by_content  # a thin client needs none of the readers
+
     with _explaining_reader_faults():
         return _finished(read_by_content(data, name), name)
 
