@@ -93,7 +93,7 @@ def main() -> None:
             writer: answer_all(writer, index, keys, usual) for writer in ("trained", "quote", "picker")
         }
         answered = sum(outcome.answered for outcome in results["trained"])
-        # The untrained decoder is exactly as sure as the picker, and slow, so it writes no more than is needed.
+        # The untrained decoder is as sure as the picker, and slow, so it writes no more than is needed.
         least = min(usual, nth_confidence(results["picker"], answered))
         results["untrained"] = answer_all("untrained", index, keys, least)
     print("At the default strictness:")

@@ -135,3 +135,9 @@ def test_a_highlight_and_its_source_are_read_once_and_highlights_can_be_asked_al
     hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True)]
     assert shown(picker, "When does the sluice open?", hits).count(SLUICE) == 1
     assert shown(picker, "What did the gauge log?", hits, highlights=True) == [SLUICE]
+
+
+def test_a_title_that_the_question_names_is_not_its_answer():
+    hits = [hit("Tides of the North Sea", "Okafor wrote it.")]
+    picks = focus.rank_sentences("Who wrote Tides of the North Sea?", hits, lambda *_: [[1, -1]])
+    assert picks[0].quote.text == "Okafor wrote it."

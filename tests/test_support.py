@@ -42,6 +42,7 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
         ("The sluice does not open at dawn.", "negation"),
         ("Dredging does not cost 40 million a year.", "negation"),
         ("The sluice protects nesting birds from storms and predators.", "wording"),
+        ("Harbour survey › Costs: dredging costs 40 million a year.", "wording"),
     ],
 )
 def test_a_claim_is_held_against_its_quote(claim, fault):
@@ -56,6 +57,21 @@ def test_a_claim_is_held_against_its_quote(claim, fault):
 def test_a_question_turned_into_a_statement_answers_only_whether(question, fault):
     claim = "The sluice opens at dawn."
     assert find_fault(claim, align(claim, PASSAGES), question) == fault
+
+
+@pytest.mark.parametrize(
+    ("source", "fault"),
+    [
+        ("The ferry waits, since the tide is low.", None),
+        ("The tide is low, so the ferry waits.", None),
+        ("The ferry waits and the tide is low.", "cause"),
+        ("The ferry waits and the tide is low, because the moon is new.", "cause"),
+    ],
+)
+def test_only_the_source_can_say_that_one_thing_causes_another(source, fault):
+    claim = "The ferry waits because the tide is low."
+    passages = [Passage(source="a", context="", sentences=[Sentence(text=source)])]
+    assert find_fault(claim, align(claim, passages), "What holds it up?") == fault
 
 
 def test_the_question_cannot_lend_a_claim_its_premise():

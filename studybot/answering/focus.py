@@ -24,6 +24,7 @@ _MOST_SHOWN, _SHOWN_GAP, _MOST_WORDS = 4, 3.5, 160
 _NEEDED_GAP = 4.5  # a sentence this close to the best one belongs in the answer, unless the decoder objects
 _MOST_JUDGED, _JUDGED_GAP, _JUDGE_SHARE = 5, 3.0, 0.8
 _CODE_PENALTY = 2.0  # code repeats a question's words and seldom answers it
+_LABEL_PENALTY = 6.0
 _SPELLED_OUT_BONUS = 8.0
 _LEAST_FOR_A_PART = -3.0
 
@@ -113,11 +114,15 @@ def _announced(best: Pick, question: str) -> int:
 
 def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> list[Pick]:
     """Best first."""
-    abbreviation = abbreviation_asked(question)
+    abbreviation, asked = abbreviation_asked(question), set(content_stems(question))
 
     def bonus(sentence: Sentence) -> float:
         is_spelled_out = bool(abbreviation and spells_out(abbreviation, sentence.text))
-        return _SPELLED_OUT_BONUS * is_spelled_out - _CODE_PENALTY * (sentence.kind == "code")
+        return (
+            _SPELLED_OUT_BONUS * is_spelled_out
+            - _CODE_PENALTY * (sentence.kind == "code")
+            - _LABEL_PENALTY * _only_names(sentence.text, asked)
+        )
 
     picks = [
         Pick(Quote(hit.passage, at, at + 1), own + _PASSAGE_SHARE * hit.score + bonus(sentence))
@@ -126,6 +131,11 @@ def rank_sentences(question: str, hits: list[Hit], score: SentenceScores) -> lis
         if sentence.kind not in ("heading", "columns")
     ]
     return sorted(picks, key=lambda pick: -pick.score)
+
+
+def _only_names(text: str, asked: set[str]) -> bool:
+    """A title that the question has already, with nothing said of it."""
+    return text[-1:].isalnum() and set(content_stems(text)) <= asked
 
 
 def worth_reading(picks: list[Pick]) -> list[Pick]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from studybot.answering.alignment import Quote
+from studybot.answering.causes import invents_a_cause
 from studybot.answering.splices import is_spliced
 from studybot.words import content_stems, names, stem, words
 
-Fault = Literal["number", "name", "negation", "splice", "wording", "borrowed", "echo", "thin"]
+Fault = Literal["number", "name", "negation", "splice", "cause", "wording", "borrowed", "echo", "thin"]
 
 _LEAST_QUOTED = 0.4  # of the claim's content words, in the quotes themselves
 _LEAST_KNOWN = 0.85  # in the quotes, their passages or the question
@@ -63,12 +64,15 @@ def find_fault(claim: str, quotes: list[Quote], question: str, rivals: str = "")
         return "number"
     if (
         not claimed
+        or ("›" in claim and "›" not in quoted)  # the prompt's line of headings, copied
         or len(claimed & in_quotes) < _LEAST_QUOTED * len(claimed)
         or len(claimed & known) < _LEAST_KNOWN * len(claimed)
     ):
         return "wording"
     if any(is_spliced(claim, text) for text in (quoted, *_rows_with_headers(quotes))):
         return "splice"
+    if invents_a_cause(claim, quoted):
+        return "cause"
     borrowed = claimed & asked - nearby
     # A word that a rival has is no rewording: the figure for it is likely to stand there too.
     if len(borrowed) > _MOST_BORROWED or (numbers(claim) and borrowed & set(content_stems(rivals))):
