@@ -10,6 +10,8 @@ from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.confidence import Calibration
 from studybot.answering.decoder_choice import DecoderChoice, choose_decoder
+from studybot.answering.remote_writer import RemoteWriter
+from studybot.answering.writer import OwnWriter
 from studybot.bench.processes import serving
 from studybot.exporting import GGUF_FILE, export_decoder
 from studybot.model.adapters import Adapter
@@ -78,3 +80,20 @@ def test_llama_cpp_writes_what_we_write(exported, tokens, tokenizer):
         assert post("/tokenize", content=EXCERPT.text)["tokens"] == tokenizer.encode(EXCERPT.text)
         theirs = post("/completion", prompt=tokens, temperature=0, n_predict=8)["content"]
     assert theirs == tokenizer.decode(list(Generation(ours, tokens, 8).tokens(Sampling(), tokenizer.end)))
+
+
+@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp isn't installed")
+def test_a_remote_decoder_reads_as_ours_does_and_must_be_the_trained_one(exported):
+    folder, greedy = exported[0], Sampling()
+    untrained = DecoderChoice(str(folder), None, None)
+    own = OwnWriter(untrained, torch.device("cpu"), greedy, full_precision=True)
+    with serving(["llama-server", "--model", str(folder / GGUF_FILE)], "/health") as server:
+        remote = RemoteWriter(untrained, greedy, server.url, None)
+        (odds, sentences), (_, expected) = (writer.read(QUESTION, [EXCERPT]) for writer in (remote, own))
+        assert odds < 0
+        assert next(sentences) == next(expected)
+        sentences.close()
+        with pytest.raises(StudybotError, match="not Studybot's trained decoder"):
+            RemoteWriter(choose_decoder(str(folder), None), greedy, server.url, None)
+    with pytest.raises(StudybotError, match="Can't use the decoder"):
+        remote.read(QUESTION, [EXCERPT])

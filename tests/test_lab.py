@@ -86,7 +86,7 @@ def test_our_attention_weights_are_those_of_transformers(small_base, tokenizer):
 
 def test_an_answer_attends_to_its_passages(sample_index):
     read = lab("attention", "What does BERT stand for?", "--answer", "--index", sample_index)
-    assert "Bidirectional" in read["answer"]
+    assert "bidirectional encoder" in read["answer"].lower()
     assert "".join(read["tokens"]).startswith("# My notes on BERT")
     assert torch.tensor(read["weights"]).shape == (32, 15, len(read["tokens"]))
 

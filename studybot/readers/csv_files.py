@@ -12,6 +12,7 @@ from studybot.errors import UnreadableFileError
 from studybot.links import web_url
 from studybot.readers.clippings import Clipping, clippings_document
 from studybot.readers.tables import table_blocks
+from studybot.readers.text import unfenced
 from studybot.types import Block, Document, Location
 from studybot.words import squash
 
@@ -24,7 +25,7 @@ _Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 
 def read_if_csv(text: str, name: str) -> Document | None:
-    text = _SEPARATOR_HINT.sub("", text)
+    text = _SEPARATOR_HINT.sub("", unfenced(text))
     separator = _separator(text)
     sample = _sample(text, separator)
     is_named = PurePath(name).suffix.lower() in _SUFFIXES
@@ -83,7 +84,8 @@ def _header_at(sample: list[list[str]]) -> int:
     """A title above the header fills one cell, or has fewer cells than the rows do."""
     width = _regularity(sample)[1]
     fitting = (at for at, cells in enumerate(sample) if len(cells) >= width and sum(map(bool, cells)) > 1)
-    return next(fitting, 0)
+    named = (at for at, cells in enumerate(sample) if _names_highlights(cells))
+    return next(itertools.chain(named, fitting), 0)
 
 
 def _is_plainly_csv(sample: list[list[str]], separator: str) -> bool:
@@ -102,7 +104,11 @@ def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
 
 
 def _is_readwise(sample: list[list[str]]) -> bool:
-    names = set(map(squash, sample[_header_at(sample)]))
+    return any(map(_names_highlights, sample))
+
+
+def _names_highlights(cells: list[str]) -> bool:
+    names = set(map(squash, cells))
     return "highlight" in names and bool(names & {"title", "booktitle", "note"})
 
 

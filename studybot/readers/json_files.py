@@ -12,7 +12,7 @@ from studybot.readers.excalidraw import is_excalidraw, read_excalidraw
 from studybot.readers.highlights import is_highlights, read_highlights
 from studybot.readers.hypothesis import is_hypothesis, read_hypothesis
 from studybot.readers.notebook import is_notebook, read_notebook
-from studybot.readers.text import clean_text
+from studybot.readers.text import clean_text, unfenced
 from studybot.readers.transcript_json import is_transcript, read_transcript
 from studybot.types import Document
 
@@ -70,6 +70,8 @@ def read_if_json(text: str) -> Document | None:
 
 def _unwrap(text: str) -> tuple[str, bool]:
     """The text from where its JSON starts, and whether it could as well be notes that quote some JSON."""
+    if (inside := unfenced(text)) != text:
+        return inside.strip(), True
     if text.startswith("{") or _JSON_START.match(text):
         return text, False
     top = text.split("\n", _MAX_JUNK_LINES)

@@ -45,6 +45,14 @@ def clean_text(text: str) -> str:
     return _TERMINAL_CODE.sub("", text).replace("\r\n", "\n").translate(_REPLACEMENTS)
 
 
+def unfenced(text: str) -> str:
+    """Data copied from a chat or a README may be one code block. Its lines keep their numbers."""
+    opening, _, rest = text.rstrip().partition("\n")
+    inside, _, closing = rest.rpartition("\n")
+    is_one_block = opening.startswith("```") and closing == "```" and "\n```" not in inside
+    return f"\n{inside}" if is_one_block else text
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -1,5 +1,5 @@
 import pytest
-from reader_samples import read
+from reader_samples import read, texts
 
 KINDLE = """Tides (Li, Ana)
 - Your Highlight on page 7 | Location 90-91 | Added on Monday, 3 May 2021 10:00:00
@@ -63,3 +63,9 @@ def test_every_export_gives_the_highlight_once_with_its_page_and_comment(content
 
 def test_a_position_is_not_a_page():
     assert read(READWISE.replace(",page,", ",order,")).blocks[0].location.page is None
+
+
+@pytest.mark.parametrize("wrapping", ["```csv\n{}\n```\n", "Details,,Values\n{}\n"])
+def test_readwise_rows_are_found_in_a_code_block_or_under_a_second_header(wrapping):
+    rows = "Highlight,Book Title,Note\nTides rise.,Sea,\nSilt settles.,Sea,"
+    assert texts(read(wrapping.format(rows), "a.csv")) == ["Tides rise.", "Silt settles."]

@@ -88,3 +88,8 @@ def test_links_reach_the_moment_or_page():
     assert link_to(VIDEO, Location(seconds=69.8)) == f"{VIDEO}&t=69s"
     assert link_to("https://example.org/a.mp4#old", Location(seconds=5)) == "https://example.org/a.mp4#t=5"
     assert link_to("https://example.org/a.pdf", Location(page=4)) == "https://example.org/a.pdf#page=4"
+
+
+def test_json_in_a_code_block_is_a_transcript_only_if_it_looks_like_one():
+    assert texts(read('```json\n[{"start": 1, "text": "Tides rise."}]\n```\n')) == ["Tides rise."]
+    assert texts(read('```json\n{"depth": 4}\n```\n', "a.md")) == ['{"depth": 4}']
