@@ -1,5 +1,7 @@
 """The `studybot` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -37,6 +39,7 @@ app.command()(engines.export)
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # the collections at exit take a tenth of a short command
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows can't encode every note
     try:
