@@ -26,9 +26,9 @@ def cpu_has_bfloat16() -> bool:
     return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()  # type: ignore[no-untyped-call]
 
 
-def cpu_has_int8() -> bool:
-    """Without these instructions, torch multiplies two int8 matrices in a plain loop."""
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()  # type: ignore[no-untyped-call]
+def cpu_has_vnni() -> bool:
+    """AVX-512's instructions that sum products of 8 bits in 32."""
+    return torch.cpu._is_vnni_supported()  # type: ignore[no-untyped-call]
 
 
 def working_dtype(device: torch.device) -> torch.dtype:

@@ -44,8 +44,7 @@ def test_int8_agrees_with_float32_on_nine_tokens_in_ten(
     at_once, as_avx2, reference, small_base, weight_cache, monkeypatch
 ):
     if as_avx2:
-        monkeypatch.setattr(int8, "cpu_has_int8", lambda: False)
-        monkeypatch.setattr(int8, "working_dtype", lambda _: torch.float32)
+        monkeypatch.setattr(int8, "cpu_has_vnni", lambda: False)
     tokens, expected = reference
     decoder = load_fastest(StoredWeights(small_base), CPU, weight_cache)
     cache = decoder.new_cache(len(tokens))

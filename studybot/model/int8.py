@@ -7,18 +7,19 @@ the weights undo. Only the turn before `down` costs anything; the others are fol
 
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import torch
 from torch import Tensor, nn
 
-from studybot.devices import cpu_has_bfloat16, cpu_has_int8, working_dtype
+from studybot.devices import cpu_has_vnni
 from studybot.model.config import DecoderConfig
 from studybot.model.decoder import PROJECTIONS, Decoder
 
 _BLOCK = 64
-_HALF_RANGE = 63  # AVX2 sums two products in 16 bits, which inputs of more than 7 bits could overflow
-_FEW_ROWS = 8  # up to here reading the weights costs more than the arithmetic, so inputs keep their 16 bits
+
+warnings.filterwarnings("ignore", "torch.quantize_per_tensor")  # FBGEMM takes no other kind of tensor
 
 
 def can_pack() -> bool:
@@ -28,20 +29,20 @@ def can_pack() -> bool:
 def suits(config: DecoderConfig, device: torch.device) -> bool:
     vectorised = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
     fits = config.head_size % _BLOCK == 0 and config.intermediate_size % _BLOCK == 0
-    return device.type == "cpu" and vectorised and (cpu_has_int8() or can_pack()) and fits
+    return device.type == "cpu" and vectorised and can_pack() and fits
 
 
 @cache
-def _hadamard(dtype: torch.dtype) -> Tensor:
-    """(block, block): orthogonal, its own inverse, and exact in bfloat16."""
+def _hadamard() -> Tensor:
+    """(block, block): orthogonal, and its own inverse."""
     matrix = torch.ones(1, 1)
     while len(matrix) < _BLOCK:
         matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
-    return matrix.div_(_BLOCK**0.5).to(dtype)
+    return matrix.div_(_BLOCK**0.5)
 
 
 def _turned_in_blocks(x: Tensor) -> Tensor:
-    return (x.reshape(-1, _BLOCK) @ _hadamard(x.dtype)).view(x.shape)
+    return (x.reshape(-1, _BLOCK) @ _hadamard()).view(x.shape)
 
 
 def _turned(x: Tensor) -> Tensor:
@@ -82,51 +83,34 @@ def quantise(config: DecoderConfig, weight_of: Callable[[str], Tensor]) -> dict[
 
 
 def assemble(config: DecoderConfig, tensors: dict[str, Tensor]) -> Decoder:
-    """`tensors` may be mapped from a file. With VNNI no weight is copied; without, the file is let go."""
+    """`tensors` may be mapped from a file, which is let go once they are packed."""
     with torch.device("meta"):
         decoder = Decoder(config)
-    dtype = working_dtype(torch.device("cpu"))
-    projection = MappedProjection if cpu_has_int8() else PackedProjection
-    embedding = tensors["embedding"] if cpu_has_int8() else tensors["embedding"].clone()
-    decoder.embedding.weight = nn.Parameter(embedding, requires_grad=False)
-    decoder.norm.weight = nn.Parameter(torch.ones(config.hidden_size, dtype=dtype), requires_grad=False)
+    decoder.embedding.weight = nn.Parameter(tensors["embedding"].clone(), requires_grad=False)
+    decoder.norm.weight = nn.Parameter(torch.ones(config.hidden_size), requires_grad=False)
     layers = [f"layers.{depth}." for depth in range(config.num_hidden_layers)]
-    for name in ["head", *(layer + part for layer in layers for part in PROJECTIONS)]:
-        levels, scales = tensors[f"{name}.levels"], tensors[f"{name}.scales"]
-        decoder.set_submodule(name, projection(levels, scales, turns=name.endswith("down")))
+    names = ["head", *(layer + part for layer in layers for part in PROJECTIONS)]
+
+    def packed(name: str) -> PackedProjection:
+        return PackedProjection(tensors[f"{name}.levels"], tensors[f"{name}.scales"], name.endswith("down"))
+
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        for name, projection in zip(names, pool.map(packed, names), strict=True):
+            decoder.set_submodule(name, projection)
     for name in (layer + part for layer in layers for part in ("attention_norm", "feed_forward_norm")):
         decoder.set_submodule(name, nn.RMSNorm(config.hidden_size, config.rms_norm_eps, False))
     return decoder.eval()
 
 
-class MappedProjection(nn.Module):
-    """For a processor with VNNI, whose kernels take the weights as they lie in the file."""
-
-    def __init__(self, levels: Tensor, scales: Tensor, turns: bool) -> None:
-        super().__init__()
-        self._levels, self._scales, self._turns = levels, scales, turns  # (out, in) int8, (out,) bfloat16
-        self._working_scales = scales.to(working_dtype(torch.device("cpu")))
-        # Without native bfloat16, integer products are the faster even for one row.
-        self._few_rows = _FEW_ROWS if cpu_has_bfloat16() else 0
-
-    def forward(self, x: Tensor) -> Tensor:
-        if self._turns:
-            x = _turned_in_blocks(x)
-        if len(x) <= self._few_rows:
-            return torch._weight_int8pack_mm(x.bfloat16(), self._levels, self._scales).to(x.dtype)
-        # 126, since bfloat16 may round a quotient up by a whole step.
-        steps = x.abs().amax(1, keepdim=True).div_(126).clamp_(min=1e-12)
-        sums = torch._int_mm((x / steps).round_().to(torch.int8), self._levels.T)
-        return sums.to(x.dtype).mul_(self._working_scales).mul_(steps)
-
-
 class PackedProjection(nn.Module):
-    """FBGEMM, which on plain AVX2 is two to three times as fast as any kernel over unpacked weights."""
+    """FBGEMM, which for a few rows is up to three times as fast as any kernel over unpacked weights."""
 
     def __init__(self, levels: Tensor, scales: Tensor, turns: bool) -> None:
+        """`levels` are (out, in) int8, and `scales` (out,)."""
         super().__init__()
         self._turns = turns
-        warnings.filterwarnings("ignore", "torch.quantize_per_tensor")  # FBGEMM takes no other kind of tensor
+        # Without VNNI two products are summed in 16 bits, which inputs of more than 7 bits could overflow.
+        self._half_range = 127 if cpu_has_vnni() else 63
         zeros = torch.zeros(len(levels), dtype=torch.long)
         weight = torch._make_per_channel_quantized_tensor(levels, scales.double(), zeros, 0)
         self._packed = torch.ops.quantized.linear_prepack(weight, None)
@@ -136,6 +120,6 @@ class PackedProjection(nn.Module):
             x = _turned_in_blocks(x)
         peaks = x.abs().amax(1, keepdim=True).clamp_(min=1e-12)
         product: Tensor = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
-            x / peaks, 1 / _HALF_RANGE, _HALF_RANGE + 1, self._packed
+            x / peaks, 1 / self._half_range, self._half_range + 1, self._packed
         )
         return product.mul_(peaks)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import torch
 
-from studybot.devices import choose_device, cpu_has_int8, keep_freed_memory, working_dtype
+from studybot.devices import choose_device, keep_freed_memory, working_dtype
 from studybot.errors import StudybotError
 from studybot.model import int8
 from studybot.model.config import DecoderConfig
@@ -109,10 +109,10 @@ def device_limits(device: torch.device) -> tuple[float, float]:
     size = 1536 if device.type == "cpu" else 4096
     square = torch.ones(size, size, device=device, dtype=working_dtype(device))
     products = [partial(torch.mm, square, square)]
-    if device.type == "cpu" and cpu_has_int8():
-        products.append(partial(torch._int_mm, square.to(torch.int8), square.to(torch.int8).T))
-    elif device.type == "cpu" and int8.can_pack():
-        products.append(partial(int8.PackedProjection(square.to(torch.int8), square[0], False), square))
+    if device.type == "cpu" and int8.can_pack():
+        products.append(
+            partial(int8.PackedProjection(square.to(torch.int8), square[0], False), square.float())
+        )
     bandwidth = beyond_any_cache.nbytes / least_seconds(beyond_any_cache.sum)
     return bandwidth, 2 * size**3 / min(map(least_seconds, products))
 
@@ -126,11 +126,7 @@ def rate_limits(decoder: Decoder) -> Rates:
         * config.hidden_size
         * (heads * config.head_size + 3 * config.intermediate_size)
     )
-    bytes_each = (
-        1
-        if isinstance(decoder.head, int8.MappedProjection | int8.PackedProjection)
-        else decoder.dtype.itemsize
-    )
+    bytes_each = 1 if isinstance(decoder.head, int8.PackedProjection) else decoder.dtype.itemsize
     return Rates(
         operations / (2 * weights),
         bandwidth / bytes_each / (weights + config.vocab_size * config.hidden_size),
