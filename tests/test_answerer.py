@@ -59,6 +59,19 @@ def test_a_needed_sentence_that_was_left_out_gets_a_second_look(objection, added
     assert answer_with(replies, [5, 4.5]) == (f"The sluice opens at dawn [1].{added}", False)
 
 
+@pytest.mark.parametrize(
+    ("second", "is_added"),
+    [("The gauge logged 7 readings.", False), ("The gauge logged 7 readings on Sunday.", True)],
+)
+def test_a_second_figure_needs_a_word_that_tells_it_from_the_first(second, is_added):
+    other = "The gauge logged 7 readings on Sunday."
+    replies = {GAUGE: (-2, [GAUGE]), other: (0, [second]), f"{GAUGE} {other}": (0, [GAUGE])}
+    answerer = Answerer(Scripted(replies), lambda *_: [[5, 4.5]])
+    *_, answer = answerer.stream("How many readings?", [hit(GAUGE, other)], 0.5, Trace())
+    assert answer.answer.startswith("The gauge logged 12 readings [1].")
+    assert ("7" in answer.answer) == is_added
+
+
 def test_an_explanation_runs_on_into_the_next_sentence():
     reason = "Silt would otherwise block the channel."
     replies = {SLUICE: (-2, [SLUICE]), reason: (0, [reason])}

@@ -83,11 +83,13 @@ def _written(
     If its words for one that is owed fail the check then too, that one is quoted.
     """
 
-    def checked(asked: str, picks: list[focus.Pick]) -> Iterator[str]:
+    def checked(asked: str, picks: list[focus.Pick], is_owed: bool = True) -> Iterator[str]:
         """Stops at the first fault, since what follows may lean on it."""
         for sentence in readings.sentences(asked, picks):
             if not answer.is_empty and answer.repeats(sentence):
                 continue
+            if not is_owed and answer.adds_only_a_figure(sentence, question):
+                return
             quotes = align(sentence, focus.passages_of(picks))
             fault = find_fault(sentence, quotes, asked, narrowed.rivals)
             trace.drafted.append((sentence, fault))
@@ -104,7 +106,7 @@ def _written(
         may_object = asked != question or not is_owed
         if may_object and readings.objection(asked, [pick]) >= _OBJECTION:
             continue
-        yield from checked(asked, [pick])
+        yield from checked(asked, [pick], is_owed)
         if is_owed and not answer.cites(pick.quote) and (pieces := answer.add_verbatim(pick.quote)):
             trace.fell_back = True
             yield from pieces

@@ -59,6 +59,11 @@ class CitedAnswer:
         unsaid = stems - self._said
         return len(unsaid) <= 0.2 * len(stems) and not any(term[0].isdigit() for term in unsaid)
 
+    def adds_only_a_figure(self, sentence: str, question: str) -> bool:
+        """A second figure for the same thing, with no word to tell the two apart."""
+        news = set(content_stems(sentence)) - self._said - set(content_stems(question))
+        return not self.is_empty and bool(news) and all(term[0].isdigit() for term in news)
+
     def add(self, sentence: str, quotes: list[Quote]) -> str:
         """Returns the new piece of the answer's text."""
         markers = " ".join(f"[{number}]" for number in dict.fromkeys(map(self._number, quotes)))
