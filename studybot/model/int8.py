@@ -19,8 +19,6 @@ from studybot.model.decoder import PROJECTIONS, Decoder
 
 _BLOCK = 64
 
-warnings.filterwarnings("ignore", "torch.quantize_per_tensor")  # FBGEMM takes no other kind of tensor
-
 
 def can_pack() -> bool:
     return torch.backends.quantized.engine in ("x86", "fbgemm")
@@ -111,6 +109,7 @@ class PackedProjection(nn.Module):
         self._turns = turns
         # Without VNNI two products are summed in 16 bits, which inputs of more than 7 bits could overflow.
         self._half_range = 127 if cpu_has_vnni() else 63
+        warnings.filterwarnings("ignore", "torch.quantize_per_tensor")  # FBGEMM takes no other kind of tensor
         zeros = torch.zeros(len(levels), dtype=torch.long)
         weight = torch._make_per_channel_quantized_tensor(levels, scales.double(), zeros, 0)
         self._packed = torch.ops.quantized.linear_prepack(weight, None)
