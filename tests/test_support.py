@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studybot.answering.alignment import Quote, align
-from studybot.answering.citing import CitedAnswer
+from studybot.answering.citing import CitedAnswer, citation_of
 from studybot.answering.support import find_fault
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
@@ -152,6 +152,13 @@ def test_markers_count_in_order_of_use_and_a_source_has_none_of_its_own():
         (2, "Harbour survey"),
     ]
     assert finished.citations[1].quote.endswith("checked [3].")
+
+
+def test_a_quote_over_several_turns_names_each_speaker():
+    talk = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>Is it deep?\n\n00:03.000 --> 00:04.000\n<v Bo>No.\n"
+    (passage,) = chunk(read_bytes(talk.encode(), "talk.vtt"), "talk.vtt")
+    places = [str(citation_of(1, Quote(passage, start, 2)).location) for start in (0, 1)]
+    assert places == ["0:01, Ana and Bo", "0:03, Bo"]
 
 
 tokens = st.sampled_from(["tide", "[7]", "[ 8 , 9]", "[[7]]", "[7-9]"]) | st.integers(10, 999).map(str)

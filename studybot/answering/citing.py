@@ -20,11 +20,12 @@ def without_markers(text: str) -> str:
 
 def citation_of(number: int, quote: Quote) -> Citation:
     first = quote.sentences[0]
+    speakers = dict.fromkeys(filter(None, (sentence.location.speaker for sentence in quote.sentences)))
     return Citation(
         n=number,
         source=quote.passage.source,
         quote=quote.text,
-        location=first.location,
+        location=first.location.model_copy(update={"speaker": " and ".join(speakers) or None}),
         highlighted=any(sentence.highlighted for sentence in quote.sentences),
         url=link_to(first.url, first.location),
     )
