@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from studybot.discovery import announced
@@ -45,7 +46,7 @@ class Client:
         backend.load()
         status = backend.status()
         skipped = f", {len(status.skipped)} skipped" if status.skipped else ""
-        return f"sources: {len(status.sources)}{skipped} · {status.folder}"
+        return f"sources: {len(status.sources)}{skipped} · {Path(status.folder).name}"
 
     def assistant_to_watch(self) -> "Assistant":
         if self.settings.server:

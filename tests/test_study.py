@@ -6,10 +6,13 @@ import pytest
 from fsrs import Rating
 
 from studybot import Assistant
+from studybot.indexing.chunking import chunk
+from studybot.readers import read_bytes
 from studybot.settings import load_settings
 from studybot.study.anki import export_anki
 from studybot.study.maths import readable
 from studybot.study.space import StudySpace
+from studybot.study.suggestions import suggest
 
 GAUGE = "The north gauge logged 1,250 readings during the winter survey."
 EBB = "The outward flow of water through a harbour mouth is called the ebb."
@@ -103,3 +106,12 @@ def test_an_outline_quotes_the_place_that_was_named(assistant, question, sources
 )
 def test_latex_is_shown_as_unicode(written, shown):
     assert readable(written) == shown
+
+
+def test_a_suggested_question_keeps_only_the_capitals_of_names():
+    notes = (
+        "Spring tides are higher than usual because the sun and the moon pull in one line.\n\n"
+        "Okafor is a surveyor who measured the harbour's depth through the spring.\n"
+    )
+    suggested = suggest(chunk(read_bytes(notes.encode(), "tides.md"), "tides.md"))
+    assert set(suggested) == {"Why are spring tides higher than usual?", "What is Okafor?", "Summarise tides"}

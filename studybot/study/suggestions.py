@@ -19,12 +19,20 @@ _FORMS = [
 ]
 
 
+def _as_in_mid_sentence(term: str, written: set[str]) -> str:
+    """A name keeps its capital. It is told from other words by never being written without one."""
+    first = term.split()[0]
+    is_ordinary = first in ("The", "An", "A") or (first[1:].islower() and first.lower() in written)
+    return term[0].lower() + term[1:] if is_ordinary else term
+
+
 def suggest(passages: list[Passage]) -> list[str]:
     questions: dict[str, None] = {}
+    written = {word for passage in passages for word in re.findall(r"[\w-]+", passage.text)}
     for quote, _ in sorted(scored_sentences(passages), key=lambda pair: -pair[1]):
         for pattern, form in _FORMS:
             if len(questions) < _MOST and not flaws(quote) and (found := pattern.search(quote.text)):
-                term = re.sub(r"^(?:The|An?) ", lambda article: article[0].lower(), found["term"])
+                term = _as_in_mid_sentence(found["term"], written) if found.start() == 0 else found["term"]
                 questions[form.format(**found.groupdict() | {"term": term})] = None
                 break
     file_names = (PurePosixPath(passage.source).stem for passage in passages)
