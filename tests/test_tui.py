@@ -84,6 +84,27 @@ async def test_questions_wait_for_the_models_and_can_be_stopped_and_recalled(cli
         assert texts(pilot, ".answered Source") == [f"[1] {FILE}, line 1\n{BEES}"]
 
 
+async def test_the_view_follows_waiting_questions_until_the_user_scrolls_back(client):
+    may_answer, stream = threading.Semaphore(0), client.stream
+    client.stream = lambda *given, **options: may_answer.acquire(timeout=120) and stream(*given, **options)
+    async with StudybotApp(client).run_test(size=(80, 16)) as pilot:
+        transcript = pilot.app.screen.query_one("#conversation")
+        for _ in range(4):
+            await send(pilot, "Why do bees dance?")
+        may_answer.release(4)
+        await until(pilot, lambda: len(texts(pilot, ".finished")) == 4)
+        await until(pilot, lambda: transcript.scroll_y == transcript.max_scroll_y > 0)
+
+        await send(pilot, "Why do bees dance?")
+        await pilot.pause()
+        await pilot.press("pageup")
+        await pilot.pause()
+        read_at = transcript.scroll_y
+        may_answer.release()
+        await until(pilot, lambda: len(texts(pilot, ".finished")) == 5)
+        assert transcript.scroll_y == read_at < transcript.max_scroll_y
+
+
 async def test_a_conversation_is_followed_saved_reopened_after_a_rebuild_and_exported(client):
     async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
         await ask(pilot, "What are [/i] bees?")
@@ -192,7 +213,7 @@ async def test_with_a_server(server):
     async with StudybotApp(Client(server=server.url)).run_test(size=(80, 24)) as pilot:
         await ask(pilot, "What is BERT?")
         await ask(pilot, "What does it stand for?")
-        assert "Bidirectional" in texts(pilot, ".answer")[1]
+        assert "bidirectional encoder representations" in texts(pilot, ".answer")[1].lower()
         await pilot.press("ctrl+s", "f3")
         await until(pilot, lambda: any("bert-notes.md" in option for option in options(pilot)))
         await pilot.press("r")

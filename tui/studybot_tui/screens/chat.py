@@ -50,6 +50,28 @@ class QuestionBox(Input):
         self.cursor_position = len(self.value)
 
 
+class Transcript(VerticalScroll):
+    """Keeps the latest exchange in view as it grows, unless the user has scrolled back.
+
+    Textual's anchor would push a short conversation to the bottom, and a long answer's start off the top.
+    """
+
+    _followed_to = 0
+
+    def follow(self) -> None:
+        self._followed_to = 0
+        self.call_after_refresh(self._keep_up)
+
+    def watch_virtual_size(self) -> None:
+        self.call_after_refresh(self._keep_up)
+
+    def _keep_up(self) -> None:
+        views = self.query(ExchangeView)
+        if views and self.scroll_y >= min(self._followed_to, self.max_scroll_y):
+            self._followed_to = min(views.last().virtual_region.y, self.max_scroll_y)
+            self.scroll_to(y=max(self._followed_to, self.scroll_y), animate=False, immediate=True)
+
+
 class ChatScreen(CourseScreen):
     AUTO_FOCUS = "QuestionBox"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -67,7 +89,7 @@ class ChatScreen(CourseScreen):
         self._suggested: list[str] = []
         self._suggestions = OptionList(id="suggestions")
         self._welcome = Vertical(Static(_WELCOME), self._suggestions, id="welcome")
-        self._scroller = VerticalScroll(self._welcome, id="conversation", can_focus=False)
+        self._scroller = Transcript(self._welcome, id="conversation", can_focus=False)
         self._box = QuestionBox()
 
     def compose(self) -> ComposeResult:
@@ -134,7 +156,8 @@ class ChatScreen(CourseScreen):
             view.show(exchange.answer)
             self._box.remember(exchange.question)
         self._box.focus()
-        self._follow()
+        self._scroller.follow()
+        self.refresh_bindings()
 
     def _export(self, path: Path) -> Path:
         with path.open("x", encoding="utf-8") as file:
@@ -156,9 +179,10 @@ class ChatScreen(CourseScreen):
         self._box.remember(question)
         self._box.focus()
         self._welcome.display = False
+        self._scroller.follow()
         await self._scroller.mount(view := ExchangeView(question))
         self._waiting.put_nowait((view, self.conversation))
-        self._follow()
+        self.refresh_bindings()
 
     @work
     async def _answer_in_turn(self) -> None:
@@ -176,7 +200,7 @@ class ChatScreen(CourseScreen):
                 if not view.is_finished:
                     view.end(str(error), "problem")
                     self._box.insert_text_at_cursor("" if self._box.value else view.question)
-            self._follow(only_if_near=True)
+            self.refresh_bindings()
 
     async def _suggest(self) -> None:
         self._suggested = await self.attempt(self.course.suggestions) or []
@@ -192,7 +216,6 @@ class ChatScreen(CourseScreen):
         )
         while not view.is_finished and (event := await in_background(lambda: next(events, None))):
             if not view.is_finished:
-                self._follow(only_if_near=True)
                 view.show(event)
         if view.answer:
             exchange = Exchange(question=view.question, found=view.found, answer=view.answer)
@@ -201,15 +224,3 @@ class ChatScreen(CourseScreen):
                 await in_background(lambda: self.course.space().conversations.save(conversation, exchange))
             except (StudybotError, OSError) as error:
                 self.notify(f"The conversation was not saved. {error}", severity="warning", markup=False)
-
-    def _follow(self, only_if_near: bool = False) -> None:
-        self.refresh_bindings()
-        if not only_if_near or self._scroller.max_scroll_y - self._scroller.scroll_y <= 3:
-            # Anchoring a conversation that doesn't fill the screen would push it to the bottom.
-            self.call_after_refresh(self._show_the_latest)
-
-    def _show_the_latest(self) -> None:
-        """Its end, unless that would push its beginning off the top."""
-        views = self.query(ExchangeView)
-        top = views.last().virtual_region.y if views else 0
-        self._scroller.scroll_to(y=min(top, self._scroller.max_scroll_y), animate=False)
