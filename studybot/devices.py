@@ -28,7 +28,7 @@ def cpu_has_bfloat16() -> bool:
 
 def cpu_has_vnni() -> bool:
     """AVX-512's instructions that sum products of 8 bits in 32."""
-    return torch.cpu._is_vnni_supported()  # type: ignore[no-untyped-call]
+    return torch.cpu._is_vnni_supported()
 
 
 def working_dtype(device: torch.device) -> torch.dtype:
