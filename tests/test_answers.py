@@ -74,7 +74,7 @@ def test_even_a_babbling_decoder_shows_only_what_the_course_says(sample_index, c
     answer = Assistant(sample_index, model=str(tiny_base), temperature=1, seed=0).ask(
         "What does BERT stand for?"
     )
-    assert "Bidirectional Encoder" in answer.answer
+    assert "bidirectional encoder representations" in answer.answer.lower()
     assert_keeps_the_promises(answer, corpus)
 
 

@@ -52,7 +52,7 @@ def test_questions_at_once_and_a_client_that_leaves_disturb_nobody(client):
 
     with ThreadPoolExecutor(3) as pool:
         [reply] = set(pool.map(ask, [True, False, True]))
-    assert "Bidirectional" in json.loads(reply)["answer"]
+    assert "bidirectional encoder representations" in json.loads(reply)["answer"].lower()
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def client(server):
 def test_the_official_client_gets_a_follow_up_whole_and_streamed(client):
     assert [model.id for model in client.models.list()] == ["studybot"]
     whole = client.chat.completions.create(model="studybot", messages=MESSAGES, temperature=0.7)
-    assert "Bidirectional" in whole.choices[0].message.content
+    assert "bidirectional encoder representations" in whole.choices[0].message.content.lower()
     assert whole.citations[0]["source"] == "bert-notes.md"
     chunks = list(client.chat.completions.create(model="studybot", messages=MESSAGES, stream=True))
     assert (
