@@ -39,7 +39,7 @@ app.command()(engines.export)
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # the collections at exit take a tenth of a short command
+    atexit.register(gc.freeze)  # skips the collections at exit, which would walk every imported module
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows can't encode every note
     try:
