@@ -89,6 +89,25 @@ def test_a_figure_cannot_take_on_a_condition_that_belongs_to_a_rival():
     assert find_fault(claim, quotes, question, rivals="In winter, boats pay 6.") == "borrowed"
 
 
+@pytest.mark.parametrize(
+    ("claim", "fault"),
+    [
+        ("The ferry Heron carries 1,200 tonnes of cargo in sealed holds.", "name"),
+        ("The ferry Osprey carries 1,200 tonnes of cargo in sealed holds.", None),
+        ("Like Heron, the ferry Osprey carries 1,200 tonnes of cargo in sealed holds.", None),
+        ("The ferry Heron seats 90 passengers on two open decks.", None),
+    ],
+)
+def test_a_figure_stays_with_the_name_that_its_quote_gives(claim, fault):
+    notes = [
+        "We boarded Heron.",
+        "It seats 90 passengers on two open decks.",
+        "The ferry Osprey carries 1,200 tonnes of cargo in sealed holds.",
+    ]
+    passage = Passage(source="a", context="", sentences=[Sentence(text=text) for text in notes])
+    assert find_fault(claim, align(claim, [passage]), "How much does the ferry Heron take?") == fault
+
+
 def test_an_answer_to_why_must_keep_the_reason():
     notes = "The old sluice gate opens at dawn because silt settles overnight."
     passages, claim = chunk(read_bytes(notes.encode(), "a.md"), "a.md"), "The old sluice gate opens at dawn."

@@ -54,7 +54,7 @@ def find_fault(claim: str, quotes: list[Quote], question: str, rivals: str = "")
     spelled = {word for word in words(claim) if stem(word) in _NUMBER_WORDS - nearby}
     if any(_DIGITS.get(word) not in numbers(quoted) for word in spelled):
         return "number"
-    if any(stem(name) not in nearby for name in names(claim)):
+    if any(stem(name) not in nearby for name in names(claim)) or _renames_a_figures_owner(claim, quotes):
         return "name"
     if _negation_differs(claim, quoted):
         return "negation"
@@ -83,6 +83,27 @@ def find_fault(claim: str, quotes: list[Quote], question: str, rivals: str = "")
     if ASKS_WHY.search(question) and _drops_the_reason(claimed - asked, quoted, asked):
         return "thin"
     return None
+
+
+def _renames_a_figures_owner(claim: str, quotes: list[Quote]) -> bool:
+    """The decoder may put the question's name before a figure that the source gives for another name.
+
+    A quote is widened until it holds the claim's words, so only the figure's own sentence shows this.
+    """
+    sentences = (sentence.text for quote in quotes for sentence in quote.sentences)
+    renamed = [
+        _names_before(figures, claim) - set(content_stems(source))
+        and _names_before(figures, source) - set(content_stems(claim))
+        for source in sentences
+        if (figures := numbers(claim) & numbers(source))
+    ]
+    return bool(renamed) and all(renamed)
+
+
+def _names_before(figures: set[str], text: str) -> set[str]:
+    written = re.finditer(r"[-−]?\d+(?:[.,]\d+)*", text)
+    start = next((figure.start() for figure in written if numbers(figure[0]) & figures), 0)
+    return set(map(stem, names(text[:start])))
 
 
 def _drops_the_reason(news: set[str], quoted: str, asked: set[str]) -> bool:
