@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from studybot.answering.decoder_choice import choose_decoder
+from studybot.answering.decoder_choice import decoder_for
 from studybot.answering.follow_ups import standalone
 from studybot.errors import InputError
 from studybot.hardware import expected_device
@@ -125,7 +125,7 @@ class Assistant:
         return self._events(question, strictness, _globs(sources), highlights)
 
     def status(self) -> Status:
-        choice = choose_decoder(self._settings.model, self._settings.adapter)
+        choice = decoder_for(self._settings)
         with self._store.reading() as view:
             info, counts = view.info(), view.passage_counts()
             skipped, warnings = view.skipped(), view.warnings()
@@ -140,7 +140,9 @@ class Assistant:
             device=expected_device() if self._settings.device == "auto" else self._settings.device,
             embedder=info.embedder,
             reranker=self._settings.reranker,
-            decoder=DecoderStatus(base=choice.base, adapter=str(choice.adapter) if choice.adapter else None),
+            decoder=DecoderStatus(
+                base=choice.base, adapter=str(choice.adapter) if choice.adapter else None, note=choice.note
+            ),
         )
 
     @cached_property

@@ -48,6 +48,14 @@ class Client:
         skipped = f", {len(status.skipped)} skipped" if status.skipped else ""
         return f"sources: {len(status.sources)}{skipped} · {Path(status.folder).name}"
 
+    def note(self) -> str | None:
+        """What the user should be told about the decoder that this process would load."""
+        if isinstance(self._backend(), Remote):
+            return None
+        from studybot.answering.decoder_choice import decoder_for
+
+        return decoder_for(self.settings).note
+
     def assistant_to_watch(self) -> "Assistant":
         if self.settings.server:
             raise InputError("A server's folder can't be watched from here.", "Run `studybot serve --watch`.")

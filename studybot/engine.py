@@ -1,10 +1,10 @@
 """One index with the models at work on it. Threads may share it. Importing this imports torch."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from studybot.answering.answerer import Answerer, Trace
-from studybot.answering.focus import MOST_PASSAGES
+from studybot.answering.selection import MOST_PASSAGES
 from studybot.devices import explaining_memory_faults
 from studybot.models import Models
 from studybot.search.searcher import Searcher
@@ -51,11 +51,12 @@ class Engine:
         hits = self.search(question, MOST_PASSAGES, sources, highlights)
         yield PassagesFound(question=question, passages=[hit.result() for hit in hits])
         with explaining_memory_faults():
-            answerer = Answerer(self.models.writer, self.sentence_scores)
-            yield from answerer.stream(question, hits, strictness, trace, highlights)
+            yield from self.answerer(sources, highlights).stream(question, hits, strictness, trace)
+
+    def answerer(self, sources: Sequence[str] = (), highlights: bool = False) -> Answerer:
+        search = partial(self.search, count=MOST_PASSAGES, sources=sources, highlights=highlights)
+        return Answerer(self.models.writer, self.sentence_scores, search, highlights)
 
     def sentence_scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
         with self.models.turn:
-            return self.models.spotter.revise(
-                question, passages, self.models.picker.scores(question, passages)
-            )
+            return self.models.picker.scores(question, passages)

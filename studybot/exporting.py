@@ -5,14 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import torch
-
-from studybot.answering.decoder_choice import DecoderChoice, TrainingCard
+from studybot.answering.decoder_choice import HEADS_FILE, DecoderChoice, TrainingCard
 from studybot.errors import InputError
 from studybot.hub import model_folder
 from studybot.model.gguf_file import write_gguf
-from studybot.model.loading import StoredWeights, as_stored, load_decoder, save_decoder
-from studybot.model.tokenizer import CHAT_TEMPLATE, END_OF_TURN, Tokenizer
+from studybot.model.loading import StoredWeights, as_stored, save_stored
+from studybot.model.tokenizer import Tokenizer
 
 GGUF_FILE = "studybot-q8_0.gguf"
 
@@ -22,26 +20,29 @@ def export_decoder(choice: DecoderChoice, out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out} already holds something.", "Name a new or empty folder.")
     base = model_folder(choice.base)
-    end = Tokenizer(base).end
-    decoder = load_decoder(StoredWeights(base, choice.adapter), torch.device("cpu"))
+    tokenizer, weights = Tokenizer(base), StoredWeights(base, choice.tuning)
+    end, chat = tokenizer.end, tokenizer.family.chat
+    stored = as_stored(weights.config, weights.read)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out) as name:
         scratch = Path(name)
-        write_gguf(scratch / GGUF_FILE, decoder.config, as_stored(decoder), base)
-        save_decoder(decoder, scratch)
+        write_gguf(scratch / GGUF_FILE, weights.config, stored, base)
+        save_stored(weights.config, stored, scratch)
         shutil.copyfile(base / "tokenizer.json", scratch / "tokenizer.json")
         stated = {
             "generation_config.json": {"eos_token_id": end, "pad_token_id": end},
             "tokenizer_config.json": {
                 "tokenizer_class": "PreTrainedTokenizerFast",
-                "eos_token": END_OF_TURN,
+                "eos_token": chat.end,
                 "clean_up_tokenization_spaces": False,
-                "chat_template": CHAT_TEMPLATE,
+                "chat_template": chat.template,
             },
         }
         for file, fields in stated.items():
             (scratch / file).write_text(json.dumps(fields, indent=2), encoding="utf-8")
-        if choice.calibration:
-            TrainingCard(base=None, calibration=choice.calibration).save(scratch)
+        if choice.heads:
+            shutil.copyfile(choice.heads, scratch / HEADS_FILE)
+        if choice.is_tuned or choice.heads:
+            TrainingCard.of(None, choice.calibration).save(scratch)
         for path in list(scratch.iterdir()):
             path.replace(out / path.name)

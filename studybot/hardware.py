@@ -1,16 +1,54 @@
-"""Which device `auto` will mean, told without the seconds that importing torch takes."""
+"""Which device `auto` will mean and what fits on it, told without the seconds that importing torch takes."""
 
 import ctypes
 import platform
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+_CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
+# In bytes, beside the weights: search, a reading's cache and, in main memory, the first conversion.
+_SPARE_MEMORY, _SPARE_GPU_MEMORY = 4.4e9, 1.8e9
+
 
 def expected_device() -> str:
-    if _torch_has_cuda() and _driver_sees_a_gpu():
+    if _torch_has_cuda() and _cuda_driver():
         return "cuda"
     return "mps" if (sys.platform, platform.machine()) == ("darwin", "arm64") else "cpu"
+
+
+def lacks_room_for(weights: float, device: str, full_precision: bool) -> str | None:
+    """None if a decoder with that many weights fits, or else the rest of a sentence about it."""
+    kind, _, number = (expected_device() if device == "auto" else device).partition(":")
+    if kind == "cuda":
+        needed = weights * (4 if full_precision else 2) + _SPARE_GPU_MEMORY
+        present, holder = _gpu_memory(int(number or 0)), "the GPU"
+    else:
+        has_8_bits = kind == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
+        needed = weights * (1 if has_8_bits and not full_precision else 4) + _SPARE_MEMORY
+        present, holder = total_memory(), "this machine"
+    if present is None or present >= needed:
+        return None
+    return f"needs {needed / 1e9:.1f} GB of memory, and {holder} has {present / 1e9:.1f}"
+
+
+def total_memory() -> int:
+    """In bytes. Not what is free, or the choice of decoder would change from one run to the next."""
+    import psutil
+
+    limits = [psutil.virtual_memory().total]
+    for file in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # it holds "max" where there is no limit
+            limits.append(int(file.read_text()))
+    return min(limits)
+
+
+def _gpu_memory(number: int) -> int | None:
+    driver, handle, size = _cuda_driver(), ctypes.c_int(), ctypes.c_size_t()
+    if driver is None or driver.cuDeviceGet(ctypes.byref(handle), number) != 0:
+        return None
+    return size.value if driver.cuDeviceTotalMem_v2(ctypes.byref(size), handle) == 0 else None
 
 
 def _torch_has_cuda() -> bool:
@@ -18,9 +56,9 @@ def _torch_has_cuda() -> bool:
     return bool(spec and spec.origin and any(Path(spec.origin).with_name("lib").glob("*torch_cuda.*")))
 
 
-def _driver_sees_a_gpu() -> bool:
+def _cuda_driver() -> ctypes.CDLL | None:
     try:
         driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
-        return False
-    return bool(driver.cuInit(0) == 0)  # it fails where no device is visible
+        return None
+    return driver if driver.cuInit(0) == 0 else None  # it fails where no device is visible

@@ -1,12 +1,12 @@
 """Finds a model's files: in a folder, in the local cache, or, the first time, on the hub."""
 
+import re
 from pathlib import Path
 
 from studybot.errors import ModelError
 
 DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-SPOTTER = "deepset/tinyroberta-squad2"
 DEFAULT_TRANSCRIBER = "openai/whisper-base"
 
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
@@ -39,8 +39,14 @@ def _cached(name: str, weights: bool = True) -> Path | None:
     if not all(isinstance(path, str) for path in found):
         return None
     folder = Path(str(found[0])).parent
-    # An interrupted download leaves the small files without the weights.
-    return folder if not weights or any(folder.glob("model*.safetensors")) else None
+    return folder if not weights or _has_all_weights(folder) else None
+
+
+def _has_all_weights(folder: Path) -> bool:
+    """An interrupted download leaves the small files, and maybe some shards. Their names give the total."""
+    names = [file.name for file in folder.glob("model*.safetensors")]
+    totals = [int(found[1]) for name in names if (found := re.search(r"-of-(\d+)", name))]
+    return bool(names) and len(totals) >= max(totals, default=0)
 
 
 def _downloaded(name: str, weights: bool = True) -> Path:

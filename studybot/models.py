@@ -4,13 +4,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
-from studybot.answering.decoder_choice import choose_decoder
+from studybot.answering.decoder_choice import decoder_for
 from studybot.answering.writer import OwnWriter, Writer
 from studybot.devices import choose_device, keep_freed_memory
 from studybot.model.sampling import Sampling
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
-from studybot.search.spotter import Spotter
 from studybot.settings import Settings
 
 
@@ -37,14 +36,11 @@ class Models:
         return Picker.load(self.device, self._settings.full_precision)
 
     @cached_property
-    def spotter(self) -> Spotter:
-        return Spotter(self.device, self._settings.full_precision)
-
-    @cached_property
     def own_writer(self) -> OwnWriter:
         settings = self._settings
-        choice = choose_decoder(settings.model, settings.adapter)
-        return OwnWriter(choice, self.device, self._sampling(), settings.full_precision, self.turn)
+        return OwnWriter(
+            decoder_for(settings), self.device, self._sampling(), settings.full_precision, self.turn
+        )
 
     @cached_property
     def writer(self) -> Writer:
@@ -54,19 +50,18 @@ class Models:
         from studybot.answering.remote_writer import RemoteWriter
 
         key = settings.decoder_key.get_secret_value() if settings.decoder_key else None
-        choice = choose_decoder(settings.model, settings.adapter)
-        return RemoteWriter(choice, self._sampling(), settings.decoder_url, key)
+        return RemoteWriter(decoder_for(settings), self._sampling(), settings.decoder_url, key)
 
     def load(self, embedder: str) -> None:
         def encoders() -> object:
-            return self.embedder(embedder), self.reranker, self.picker, self.spotter
+            return self.embedder(embedder), self.reranker
 
         with self.turn:
             if not self._is_loaded and self.device.type != "mps":  # which takes work from one thread only
                 with ThreadPoolExecutor(1) as beside:
                     loading = beside.submit(encoders)
                     _ = self.writer, loading.result()
-            _ = self.writer, encoders()
+            _ = self.writer.reads_whole_passages or self.picker, encoders()
             self._is_loaded = True
 
     def _sampling(self) -> Sampling:

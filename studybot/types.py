@@ -253,6 +253,7 @@ class Library(Value):
 class DecoderStatus(Value):
     base: str
     adapter: str | None
+    note: str | None = None  # why the small decoder was taken in place of the large one
 
 
 class Status(Value):

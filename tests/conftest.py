@@ -9,8 +9,9 @@ from hypothesis import settings
 from programs import running_postgres
 
 from studybot import Assistant
+from studybot.answering.decoder_choice import LARGE_BASE
 from studybot.bench.processes import serving
-from studybot.hub import model_folder
+from studybot.hub import model_folder, tokenizer_folder
 from studybot.model.config import DecoderConfig
 from studybot.model.decoder import Decoder
 from studybot.model.loading import save_decoder
@@ -21,6 +22,7 @@ settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith("STUDYBOT_")]:
     del os.environ[name]
+os.environ["STUDYBOT_MODEL"] = "small"  # so that no test downloads the large decoder's weights
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -73,6 +75,25 @@ def tiny_base(tmp_path_factory, small_base, tokenizer):
     torch.nn.init.normal_(decoder.embedding.weight, std=0.1)
     save_decoder(decoder, folder)
     shutil.copyfile(small_base / "tokenizer.json", folder / "tokenizer.json")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_granite(tmp_path_factory):
+    """The large decoder's tokenizer, scales and sharding, with few and random weights."""
+    from transformers import GraniteConfig, GraniteForCausalLM
+
+    folder, real = tmp_path_factory.mktemp("granite"), tokenizer_folder(LARGE_BASE)
+    shape = {"hidden_size": 128, "intermediate_size": 128, "num_hidden_layers": 3}
+    heads = {"num_attention_heads": 2, "num_key_value_heads": 1}
+    torch.manual_seed(0)
+    model = GraniteForCausalLM(GraniteConfig.from_pretrained(real, **shape, **heads, initializer_range=0.4))
+    torch.nn.init.normal_(model.model.embed_tokens.weight, std=0.1)
+    for name, gains in model.named_parameters():
+        if "norm" in name:
+            torch.nn.init.uniform_(gains, 0.5, 1.5)
+    model.save_pretrained(folder, max_shard_size="20MB")
+    shutil.copyfile(real / "tokenizer.json", folder / "tokenizer.json")
     return folder
 
 

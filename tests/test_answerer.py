@@ -1,120 +1,132 @@
 import pytest
 
-from studybot.answering import focus
-from studybot.answering.abbreviations import abbreviation_asked, spells_out
-from studybot.answering.answerer import Answerer, Trace
-from studybot.answering.confidence import Calibration
-from studybot.answering.parts import question_parts
+from studybot.answering import prompt
+from studybot.answering.answerer import DECLINE_TEXT, Answerer, Trace
+from studybot.answering.decoder_choice import DecoderChoice
+from studybot.answering.selection import picked_sentences, whole_passages
+from studybot.answering.verdicts import split_verdict
+from studybot.answering.writer import Reading
 from studybot.devices import choose_device
+from studybot.model.heads import Opinion
 from studybot.search.picker import Picker
 from studybot.types import Hit, Passage, Sentence
 
 SLUICE, GAUGE = "The sluice opens at dawn.", "The gauge logged 12 readings."
+QUESTION = "What happens?"
 
 
-def hit(*texts, highlighted=False):
+def hit(*texts, highlighted=False, score=5):
     sentences = [Sentence(text=text, highlighted=highlighted) for text in texts]
-    return Hit(passage=Passage(source="a", context="Harbour", sentences=sentences), score=5)
+    return Hit(passage=Passage(source="a", context="Harbour", sentences=sentences), score=score)
 
 
-class Scripted:
-    """Replies by the sentences that it is shown, as (log odds of declining, sentences)."""
+class Scripted(Reading):
+    """A writer and its reading in one. Only the sluice answers, and any claim with "dusk" is unsupported."""
 
-    calibration = Calibration()
+    choice, heads = DecoderChoice("scripted", None, None), {}
 
-    def __init__(self, replies):
-        self.replies = replies
+    def __init__(self, draft, verdict=0, is_large=True):
+        self.draft, self.verdict, self.readings = draft, verdict, []
+        self.is_large = self.reads_whole_passages = is_large
 
-    def read(self, question, excerpts):
-        decline, sentences = self.replies[excerpts[0].text]
-        return decline, iter(sentences)
+    def read(self, excerpts):
+        self.readings.append(" ".join(excerpt.text for excerpt in excerpts))
+        return self
+
+    def opinion(self, request):
+        if request == prompt.whether_answerable(QUESTION):
+            return Opinion(3 if SLUICE in self.readings[-1] else -3, None)
+        return Opinion((-3 if "dusk" in request else 3) if "Claim:" in request else self.verdict, None)
+
+    def objection(self, request):
+        raise AssertionError("only a tuned decoder knows the decline word")
+
+    def drafts(self, request, most_tokens):
+        yield ("sluice" if request == prompt.to_guess_terms(QUESTION) else self.draft), False
 
 
-def answer_with(replies, scores):
-    trace = Trace()
-    answerer = Answerer(Scripted(replies), lambda *_: [scores])
-    *pieces, answer = answerer.stream("What happens?", [hit(SLUICE, GAUGE)], 0.5, trace)
+def answer_with(writer, first=(SLUICE, GAUGE), second=()):
+    def search(query):
+        assert query == f"{QUESTION} sluice"
+        return [hit(*second)] if second else []
+
+    answerer = Answerer(writer, lambda *_: [[5, -5]], search)
+    *pieces, answer = answerer.stream(QUESTION, [hit(*first)], 0.5, Trace())
     assert "".join(piece.text for piece in pieces) == answer.answer
-    return answer.answer, trace.fell_back
+    return answer.answer
 
 
 @pytest.mark.parametrize(
-    ("written", "shown"),
+    ("draft", "shown"),
     [
-        (["At dawn the sluice opens."], ("At dawn the sluice opens [1].", False)),
-        (["At dawn the sluice opens.", SLUICE], ("At dawn the sluice opens [1].", False)),
-        (["At dawn the sluice opens.", "Herons nest nearby."], ("At dawn the sluice opens [1].", False)),
-        (["The sluice opens at 5."], ("“The sluice opens at dawn” [1].", True)),
-        (["Herons nest nearby."], ("“The sluice opens at dawn” [1].", True)),
+        ("At dawn the sluice opens.", "At dawn the sluice opens [1]."),
+        (f"At dawn the sluice opens. {SLUICE}", "At dawn the sluice opens [1]."),
+        (f"{SLUICE} {GAUGE}", "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."),
+        (f"At dawn the sluice opens. Herons nest nearby. {GAUGE}", "At dawn the sluice opens [1]."),
+        ("The sluice opens at 5.", "“The sluice opens at dawn” [1]."),
+        ("The sluice opens at dusk.", "“The sluice opens at dawn” [1]."),
+        ("Herons nest nearby.", DECLINE_TEXT),
     ],
 )
-def test_what_fails_the_check_is_never_streamed(written, shown):
-    assert answer_with({SLUICE: (0, written)}, [5, -5]) == shown
-
-
-@pytest.mark.parametrize(("objection", "added"), [(-1, " The gauge logged 12 readings [2]."), (5, "")])
-def test_a_needed_sentence_that_was_left_out_gets_a_second_look(objection, added):
-    replies = {SLUICE: (-2, [SLUICE]), GAUGE: (objection, [GAUGE])}
-    replies[f"{SLUICE} {GAUGE}"] = 0, [SLUICE]
-    assert answer_with(replies, [5, 4.5]) == (f"The sluice opens at dawn [1].{added}", False)
+def test_what_fails_the_check_is_never_streamed(draft, shown):
+    writer = Scripted(draft)
+    assert answer_with(writer) == shown
+    assert len(writer.readings) == 1
 
 
 @pytest.mark.parametrize(
-    ("second", "is_added"),
-    [("The gauge logged 7 readings.", False), ("The gauge logged 7 readings on Sunday.", True)],
-)
-def test_a_second_figure_needs_a_word_that_tells_it_from_the_first(second, is_added):
-    other = "The gauge logged 7 readings on Sunday."
-    replies = {GAUGE: (-2, [GAUGE]), other: (0, [second]), f"{GAUGE} {other}": (0, [GAUGE])}
-    answerer = Answerer(Scripted(replies), lambda *_: [[5, 4.5]])
-    *_, answer = answerer.stream("How many readings?", [hit(GAUGE, other)], 0.5, Trace())
-    assert answer.answer.startswith("The gauge logged 12 readings [1].")
-    assert ("7" in answer.answer) == is_added
-
-
-def test_an_explanation_runs_on_into_the_next_sentence():
-    reason = "Silt would otherwise block the channel."
-    replies = {SLUICE: (-2, [SLUICE]), reason: (0, [reason])}
-    answerer = Answerer(Scripted(replies), lambda *_: [[5, -5]])
-    answers = [
-        [*answerer.stream(f"{word} does it open?", [hit(SLUICE, reason)], 0.5, Trace())][-1].answer
-        for word in ("Why", "When")
-    ]
-    assert ["Silt" in answer for answer in answers] == [True, False]
-
-
-def test_the_decoder_can_overrule_the_picker():
-    replies = {SLUICE: (5, [SLUICE]), GAUGE: (-5, [GAUGE]), f"{SLUICE} {GAUGE}": (0, [SLUICE])}
-    assert answer_with(replies, [5, 4.5]) == ("The gauge logged 12 readings [1].", False)
-
-
-@pytest.mark.parametrize(
-    ("question", "parts"),
+    ("draft", "shown"),
     [
-        ("Who built the dam, and how high is it?", ["Who built the dam?", "how high is it?"]),
-        ("who built the dam and whats its height", ["who built the dam?", "whats its height?"]),
-        ("Who built the dam? And why there at all?", ["Who built the dam?", "why there at all?"]),
-        ("When and where was the dam built?", []),
-        ("Who built the dam and the sluice?", []),
+        (SLUICE, "The sluice opens at dawn [1]."),
+        ("Yes, at dawn the sluice opens.", "“The sluice opens at dawn” [1]."),
+        ("Herons nest nearby.", "“The sluice opens at dawn” [1]."),
     ],
 )
-def test_a_question_is_split_only_if_it_asks_two_things(question, parts):
-    assert question_parts(question) == parts
+def test_a_decoder_that_cannot_judge_may_only_copy(draft, shown):
+    assert answer_with(Scripted(draft, verdict=5, is_large=False)) == shown
 
 
 @pytest.mark.parametrize(
-    ("question", "text", "is_it"),
+    ("opening", "judged", "shown"),
+    [("Yes, ", 3, "Yes. "), ("No. ", -3, "No. "), ("Yes, ", -3, ""), ("Yes, ", 0.2, ""), ("", 3, "")],
+)
+def test_a_verdict_is_given_only_when_the_quote_settles_it(opening, judged, shown):
+    assert answer_with(Scripted(opening + SLUICE, judged)) == f"{shown}The sluice opens at dawn [1]."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "parts"),
     [
-        ("What does MHW stand for?", "MHW = mean high water.", True),
-        ("whats dop short for", "The depth of penetration (DoP) is small.", True),
-        ('What does "RNLI" mean?', "The Royal National Lifeboat Institution, or RNLI, is a charity.", True),
-        ("Full form of IALA?", "IALA, the International Association of Lighthouse Authorities", True),
-        ("What does MHW stand for?", "MHW was higher in March.", False),
-        ("What does it mean?", "In tides it is the range.", False),
+        ("Yes, the tide turns.", (True, "The tide turns.")),
+        ("**No** - pH stays level.", (False, "pH stays level.")),
+        ("No.", (False, "")),
+        ("No gauge was read.", (None, "No gauge was read.")),
+        ("No-load speed is 90.", (None, "No-load speed is 90.")),
+        ("Yesterday, it rained.", (None, "Yesterday, it rained.")),
     ],
 )
-def test_an_abbreviation_is_found_where_it_is_spelled_out(question, text, is_it):
-    assert spells_out(abbreviation_asked(question), text) == is_it
+def test_a_verdict_is_told_from_a_sentence_that_opens_alike(sentence, parts):
+    assert split_verdict(sentence) == parts
+
+
+@pytest.mark.parametrize(
+    ("second", "shown", "readings"),
+    [
+        ([SLUICE], "The sluice opens at dawn [1].", 2),
+        (["Herons nest."], DECLINE_TEXT, 2),
+        ([GAUGE], DECLINE_TEXT, 1),
+    ],
+)
+def test_the_decoders_guess_is_searched_for_and_never_shown(second, shown, readings):
+    writer = Scripted(SLUICE)
+    assert answer_with(writer, first=[GAUGE], second=second) == shown
+    assert len(writer.readings) == readings
+
+
+def test_passages_far_behind_the_best_are_not_read():
+    hits = [hit(SLUICE, GAUGE, score=6), hit("Pilots are paid.", score=2), hit("Herons nest.", score=-8)]
+    assert [e.text for e in whole_passages(hits).excerpts] == [f"{SLUICE} {GAUGE}", "Pilots are paid."]
+    assert whole_passages([]) is None
 
 
 @pytest.fixture(scope="module")
@@ -123,34 +135,17 @@ def picker():
 
 
 def shown(picker, question, hits, **narrowing):
-    return [
-        pick.quote.text
-        for pick in focus.narrow(question, focus.ranker(hits, picker.scores, **narrowing), lambda _: 0).shown
-    ]
+    return [quote.text for quote in picked_sentences(question, hits, picker.scores, **narrowing).shown]
 
 
-def test_the_picker_finds_the_sentence_for_each_part(picker):
-    built, paid = "The dam was built by Ingrid Maar.", "Pilots are paid 90 crowns for each crossing."
-    hits = [hit("Herons nest nearby.", built, GAUGE), hit(SLUICE, paid)]
+def test_the_picker_finds_the_sentence(picker):
+    built = "The dam was built by Ingrid Maar."
+    hits = [hit("Herons nest nearby.", built, GAUGE), hit(SLUICE)]
     assert shown(picker, "Who built the dam?", hits)[0] == built
-    assert {built, paid} <= {*shown(picker, "Who built the dam, and how much are pilots paid?", hits)}
-
-
-def test_a_sentence_that_only_announces_the_answer_brings_the_next(picker):
-    texts = "A tide has two phases.", "The flood comes in, and the ebb goes out."
-    assert shown(picker, "What are the two phases of a tide?", [hit(*texts, GAUGE)])[:2] in (
-        [*texts],
-        [*reversed(texts)],
-    )
 
 
 def test_a_highlight_and_its_source_are_read_once_and_highlights_can_be_asked_alone(picker):
     hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True)]
     assert shown(picker, "When does the sluice open?", hits).count(SLUICE) == 1
     assert shown(picker, "What did the gauge log?", hits, highlights=True) == [SLUICE]
-
-
-def test_a_title_that_the_question_names_is_not_its_answer():
-    hits = [hit("Tides of the North Sea", "Okafor wrote it.")]
-    picks = focus.rank_sentences("Who wrote Tides of the North Sea?", hits, lambda *_: [[1, -1]])
-    assert picks[0].quote.text == "Okafor wrote it."
+    assert [excerpt.text for excerpt in whole_passages(hits, highlights=True).excerpts] == [SLUICE]

@@ -7,7 +7,6 @@ from studybot.answering.support import numbers
 from studybot.indexing.sync import DEFAULT_EMBEDDER
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
-from studybot.search.spotter import Spotter
 from studybot.search.store import Store
 from studybot.settings import load_settings
 from studybot.training import public_sets
@@ -28,6 +27,7 @@ def test_practice_courses_agree_with_their_keys_and_avoid_the_sample_subject(hel
         for key in course.questions:
             assert key.answer is None or key.is_answered_by(key.answer)
             assert all(squash(place.phrase) in text for place in key.evidence)
+        assert all(squash(pair.evidence) in text for pair in course.claims)
 
 
 def test_an_example_answers_just_where_its_passages_hold_the_evidence(tmp_path):
@@ -36,7 +36,6 @@ def test_an_example_answers_just_where_its_passages_hold_the_evidence(tmp_path):
         Embedder(DEFAULT_EMBEDDER, cpu),
         Reranker(load_settings().reranker, cpu),
         Picker.load(cpu),
-        Spotter(cpu),
     )
     composer = Composer(course, Store.in_file(tmp_path / "index.sqlite3"), encoders)
     keys = {key.question: key for key in course.questions}

@@ -39,7 +39,9 @@ def exported(small_base, tmp_path_factory):
 
 @pytest.fixture
 def tokens(tokenizer):
-    return prompt.passage_tokens(tokenizer, [EXCERPT]) + prompt.question_tokens(tokenizer, QUESTION)
+    return prompt.passage_tokens(tokenizer, [EXCERPT]) + prompt.request_tokens(
+        tokenizer, f"Question: {QUESTION}"
+    )
 
 
 def test_transformers_builds_our_prompt_and_gives_our_logits(exported, tokens, tokenizer):
@@ -89,11 +91,14 @@ def test_a_remote_decoder_reads_as_ours_does_and_must_be_the_trained_one(exporte
     own = OwnWriter(untrained, torch.device("cpu"), greedy, full_precision=True)
     with serving(["llama-server", "--model", str(folder / GGUF_FILE)], "/health") as server:
         remote = RemoteWriter(untrained, greedy, server.url, None)
-        (odds, sentences), (_, expected) = (writer.read(QUESTION, [EXCERPT]) for writer in (remote, own))
-        assert odds < 0
-        assert next(sentences) == next(expected)
+        theirs, ours = (writer.read([EXCERPT]) for writer in (remote, own))
+        request, doubt = prompt.to_answer(QUESTION, False), prompt.whether_answerable(QUESTION)
+        assert theirs.objection(request) < 0
+        assert theirs.opinion(doubt).log_odds == pytest.approx(ours.opinion(doubt).log_odds, abs=0.3)
+        sentences = theirs.sentences(request)
+        assert next(sentences) == next(ours.sentences(request))
         sentences.close()
         with pytest.raises(StudybotError, match="not Studybot's trained decoder"):
             RemoteWriter(choose_decoder(str(folder), None), greedy, server.url, None)
     with pytest.raises(StudybotError, match="Can't use the decoder"):
-        remote.read(QUESTION, [EXCERPT])
+        theirs.objection(request)

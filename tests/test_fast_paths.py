@@ -3,10 +3,9 @@ import shutil
 import pytest
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from studybot import Assistant, StudybotError
-from studybot.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, SPOTTER, model_folder
+from studybot.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, model_folder
 from studybot.model import generation, int8, timing
 from studybot.model.config import DecoderConfig
 from studybot.model.decoder import Decoder
@@ -15,9 +14,6 @@ from studybot.model.loading import StoredWeights, load_decoder, load_fastest, sa
 from studybot.model.sampling import Sampling
 from studybot.search import bert, kernels
 from studybot.search.encoders import Embedder, Reranker
-from studybot.search.spotter import Spotter
-from studybot.search.store import searchable_text
-from studybot.types import Passage, Sentence
 
 CPU = torch.device("cpu")
 NARROW = DecoderConfig(256, 128, 128, 2, 2, 1)
@@ -150,19 +146,3 @@ def test_the_decoder_can_be_timed_on_random_weights():
     rates = timing.with_random_weights(NARROW, CPU)
     assert rates.keys() == {"studybot", "transformers", "device limit"}
     assert all(rate > 0 for pair in rates.values() for rate in pair)
-
-
-def test_the_spotter_agrees_with_transformers():
-    texts = ["The sluice is old.", "It was built by Okafor.", "Pilots </s> are paid monthly."]
-    passage = Passage(source="a", context="Harbour", sentences=[Sentence(text=text) for text in texts])
-    question, spotter = "Who built the sluice?", Spotter(CPU, full_precision=True)
-    tokenizer = AutoTokenizer.from_pretrained(model_folder(SPOTTER), split_special_tokens=True)
-    with torch.no_grad():
-        theirs = AutoModelForQuestionAnswering.from_pretrained(model_folder(SPOTTER))(
-            **tokenizer(question, searchable_text(passage), return_tensors="pt")
-        )
-    starts, ends = theirs.start_logits[0], theirs.end_logits[0]
-    (margins,) = spotter.margins(question, [passage])
-    assert margins[1] == pytest.approx(float(starts.max() + ends.max() - starts[0] - ends[0]), abs=1e-3)
-    assert margins[1] > max(margins[0], margins[2], 0)
-    assert spotter.revise(question, [], []) == []

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from studybot.answering.alignment import Quote, align
 from studybot.answering.citing import CitedAnswer, citation_of
-from studybot.answering.support import find_fault
+from studybot.answering.support import find_fault, is_copied
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
 from studybot.types import Passage, Sentence
@@ -29,117 +29,31 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
     [
         ("The north gauge logged 1250 readings.", None),
         ("To flush the channel, the sluice is opened at dawn.", None),
-        ("No, silt doesn't reach the inner basin.", None),
-        ("No, the sluice opens at dawn.", None),
+        ("Okafor saw that pilots are paid by the tide.", None),
         ("The north gauge logged 1,520 readings.", "number"),
         ("The survey ran for seven weeks.", "number"),
         ("Dredging costs 40 billion a year.", "number"),
         ("Winter water cooled to 2 degrees.", "number"),
-        ("The north gauge logged readings for 1250 hours.", "number"),
         ("The north gauge logged 900 readings.", "number"),
         ("The readings of the north gauge were checked by Jensen.", "name"),
-        ("Silt reaches the inner basin.", "negation"),
-        ("The sluice does not open at dawn.", "negation"),
-        ("Dredging does not cost 40 million a year.", "negation"),
-        ("The sluice protects nesting birds from storms and predators.", "wording"),
-        ("Harbour survey › Costs: dredging costs 40 million a year.", "wording"),
+        ("Herons nest nearby.", "unquoted"),
     ],
 )
-def test_a_claim_is_held_against_its_quote(claim, fault):
+def test_numbers_and_names_must_come_from_the_course(claim, fault):
     question = "Did Jensen check the 900 readings?"
-    assert find_fault(claim, align(claim, PASSAGES), question) == fault
+    assert find_fault(claim, align(claim, PASSAGES), question, PASSAGES) == fault
 
 
 @pytest.mark.parametrize(
-    ("question", "fault"),
-    [("Why does the sluice open at dawn?", "echo"), ("Does the sluice open at dawn?", None), ("When?", None)],
-)
-def test_a_question_turned_into_a_statement_answers_only_whether(question, fault):
-    claim = "The sluice opens at dawn."
-    assert find_fault(claim, align(claim, PASSAGES), question) == fault
-
-
-@pytest.mark.parametrize(
-    ("source", "fault"),
+    ("claim", "is_it"),
     [
-        ("The ferry waits, since the tide is low.", None),
-        ("The tide is low, so the ferry waits.", None),
-        ("The ferry waits and the tide is low.", "cause"),
-        ("The ferry waits and the tide is low, because the moon is new.", "cause"),
+        ("winter water cooled to -2 degrees", True),
+        ("Winter water cooled to 2 degrees.", False),
+        ("Reach the inner basin.", False),
     ],
 )
-def test_only_the_source_can_say_that_one_thing_causes_another(source, fault):
-    claim = "The ferry waits because the tide is low."
-    passages = [Passage(source="a", context="", sentences=[Sentence(text=source)])]
-    assert find_fault(claim, align(claim, passages), "What holds it up?") == fault
-
-
-def test_the_question_cannot_lend_a_claim_its_premise():
-    claim = "The sluice opens at dawn during winter storm surges."
-    question = "When does it open during winter storm surges?"
-    assert find_fault(claim, align(claim, PASSAGES), question) == "borrowed"
-
-
-def test_a_figure_cannot_take_on_a_condition_that_belongs_to_a_rival():
-    passages, claim = (
-        chunk(read_bytes(b"Usual toll: 16 crowns.", "a.md"), "a.md"),
-        "The toll is 16 crowns in winter.",
-    )
-    quotes, question = align(claim, passages), "What is the toll in winter?"
-    assert find_fault(claim, quotes, question, rivals="In winter, boats pay 6.") == "borrowed"
-
-
-@pytest.mark.parametrize(
-    ("claim", "fault"),
-    [
-        ("The ferry Heron carries 1,200 tonnes of cargo in sealed holds.", "name"),
-        ("The ferry Osprey carries 1,200 tonnes of cargo in sealed holds.", None),
-        ("Like Heron, the ferry Osprey carries 1,200 tonnes of cargo in sealed holds.", None),
-        ("The ferry Heron seats 90 passengers on two open decks.", None),
-    ],
-)
-def test_a_figure_stays_with_the_name_that_its_quote_gives(claim, fault):
-    notes = [
-        "We boarded Heron.",
-        "It seats 90 passengers on two open decks.",
-        "The ferry Osprey carries 1,200 tonnes of cargo in sealed holds.",
-    ]
-    passage = Passage(source="a", context="", sentences=[Sentence(text=text) for text in notes])
-    assert find_fault(claim, align(claim, [passage]), "How much does the ferry Heron take?") == fault
-
-
-def test_an_answer_to_why_must_keep_the_reason():
-    notes = "The old sluice gate opens at dawn because silt settles overnight."
-    passages, claim = chunk(read_bytes(notes.encode(), "a.md"), "a.md"), "The old sluice gate opens at dawn."
-    faults = [find_fault(claim, align(claim, passages), f"{word} does it open?") for word in ("Why", "When")]
-    assert faults == ["thin", None]
-
-
-COMPARED = """The north gauge drifts with the wind, whereas the south gauge sticks in cold weather.
-Error fell from 12 cm in spring, against 30 cm in autumn.
-
-| Port | Depth | Berths |
-|---|---|---|
-| Alder | 9 | 14 |
-| Birch | 7 | 22 |
-"""
-
-
-@pytest.mark.parametrize(
-    ("claim", "fault"),
-    [
-        ("The south gauge sticks in cold weather.", None),
-        ("The north gauge sticks in cold weather.", "splice"),
-        ("In autumn the error was 30 cm.", None),
-        ("In spring the error was 30 cm.", "splice"),
-        ("Birch has a depth of 7, and 22 berths.", None),
-        ("Birch has a depth of 22, and 7 berths.", "splice"),
-        ("Alder has 22 berths.", "splice"),
-    ],
-)
-def test_one_thing_may_not_take_what_belongs_to_another(claim, fault):
-    passages = chunk(read_bytes(COMPARED.encode(), "a.md"), "a.md")
-    assert find_fault(claim, align(claim, passages), "") == fault
+def test_only_a_whole_unchanged_sentence_is_a_copy(claim, is_it):
+    assert is_copied(claim, align(claim, PASSAGES)) == is_it
 
 
 def test_only_the_supporting_sentences_are_quoted():
@@ -192,6 +106,8 @@ def test_a_quoted_answer_keeps_within_its_limits(sentences, kind):
         source="a", context="", sentences=[Sentence(text=" ".join(s), kind=kind) for s in sentences]
     )
     answer = CitedAnswer()
+    if len(sentences) % 2:
+        answer.open_with(True)
     pieces = answer.add_verbatim(Quote(passage, 0, len(sentences)))
     text = answer.finish().answer
     assert text == "".join(pieces)

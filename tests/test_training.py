@@ -8,7 +8,7 @@ import torch
 from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.confidence import Signals
-from studybot.answering.decoder_choice import SHIPPED_ADAPTER, choose_decoder
+from studybot.answering.decoder_choice import choose_decoder
 from studybot.answering.writer import OwnWriter
 from studybot.jsonl import write_records
 from studybot.model.adapters import Adapter
@@ -51,9 +51,8 @@ def test_only_replies_are_targets_and_sharing_passages_changes_no_logit(tiny_bas
     assert packed.targets.tolist() == replies[0] + replies[1]
     alone = []
     for asked, reply in zip(example.questions, replies, strict=True):
-        tokens = prompt.passage_tokens(tokenizer, example.passages) + prompt.question_tokens(
-            tokenizer, asked.question
-        )
+        tokens = prompt.passage_tokens(tokenizer, example.passages)
+        tokens += prompt.request_tokens(tokenizer, f"Question: {asked.question}")
         alone.append(decoder.head(decoder(torch.tensor(tokens + reply[:-1]))[-len(reply) :]))
     torch.testing.assert_close(target_logits(decoder, packed), torch.cat(alone), atol=1e-4, rtol=0)
 
@@ -113,18 +112,10 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tiny_base):
 def test_a_decoder_trained_from_scratch_learns_to_answer_and_decline(tiny_base):
     run("scratch", model=str(tiny_base), from_scratch=True, batch=1, epochs=30, learning_rate=0.004)
     writer = OwnWriter(choose_decoder("scratch", None), CPU, Sampling())
-    (to_answer, sentences), (to_decline, _) = (
-        writer.read(q.question, EXAMPLE.passages) for q in EXAMPLE.questions
-    )
-    assert list(sentences) == ["It was built by Okafor in 1962."]
-    assert to_answer < 0 < to_decline
-
-
-def test_the_shipped_adapter_is_the_default_for_its_own_base_only():
-    assert choose_decoder(None, None).adapter == SHIPPED_ADAPTER
-    assert choose_decoder(None, "none").adapter is None
-    assert choose_decoder("HuggingFaceTB/SmolLM2-135M-Instruct", None).adapter is None
-    assert sum(file.stat().st_size for file in SHIPPED_ADAPTER.iterdir()) <= 15_000_000
+    reading = writer.read(EXAMPLE.passages)
+    to_answer, to_decline = (prompt.to_answer(asked.question, is_tuned=True) for asked in EXAMPLE.questions)
+    assert list(reading.sentences(to_answer)) == ["It was built by Okafor in 1962."]
+    assert reading.objection(to_answer) < 0 < reading.objection(to_decline)
 
 
 def test_calibration_weighs_the_signal_that_tells():

@@ -12,8 +12,8 @@ QUOTE_WORDS = 100
 _MOST_SENTENCES = 7  # table rows and printed lines are short
 _MOST_QUOTES = 3
 _NUMBER_WEIGHT = 2.0
-_SENTENCE_COST = 0.3  # what one more sentence must add, where a word found in one place only adds 1
-_QUOTE_COST = 1.9
+_SENTENCE_COST = 0.6  # what one more sentence must add, where a word found in one place only adds 1
+_QUOTE_COST = 2.6
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class Quote:
 
     def holds(self, other: "Quote") -> bool:
         return self.passage is other.passage and self.start <= other.start and other.end <= self.end
+
+
+def quoted_text(quotes: list[Quote]) -> str:
+    """As the decoder is shown them, with their speakers."""
+    return "\n".join(join_sentences(quote.sentences, name_speakers=True) for quote in quotes)
 
 
 def _terms(text: str) -> set[str]:

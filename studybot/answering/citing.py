@@ -36,6 +36,7 @@ class CitedAnswer:
         self._pieces: list[str] = []
         self._quotes: list[Quote] = []
         self._said: set[str] = set()
+        self._verdict = ""
 
     @property
     def is_empty(self) -> bool:
@@ -47,7 +48,7 @@ class CitedAnswer:
 
     @property
     def _room(self) -> int:
-        return ANSWER_WORDS - len("".join(self._pieces).split())
+        return ANSWER_WORDS - len(("".join(self._pieces) or self._verdict).split())
 
     def fits(self, sentence: str, quotes: list[Quote]) -> bool:
         return len(sentence.split()) + len(quotes) <= self._room
@@ -60,16 +61,15 @@ class CitedAnswer:
         unsaid = stems - self._said
         return len(unsaid) <= 0.2 * len(stems) and not any(term[0].isdigit() for term in unsaid)
 
-    def adds_only_a_figure(self, sentence: str, question: str) -> bool:
-        """A second figure for the same thing, with no word to tell the two apart."""
-        news = set(content_stems(sentence)) - self._said - set(content_stems(question))
-        return not self.is_empty and bool(news) and all(term[0].isdigit() for term in news)
+    def open_with(self, verdict: bool) -> None:
+        """It goes out with the first sentence, whose citation stands for both."""
+        self._verdict = "Yes. " if verdict else "No. "
 
     def add(self, sentence: str, quotes: list[Quote]) -> str:
         """Returns the new piece of the answer's text."""
         markers = " ".join(f"[{number}]" for number in dict.fromkeys(map(self._number, quotes)))
         body = without_markers(" ".join(sentence.split())).rstrip(" .,;:")
-        self._pieces.append(f"{' ' if self._pieces else ''}{body} {markers}.")
+        self._pieces.append(f"{' ' if self._pieces else self._verdict}{body} {markers}.")
         self._said.update(content_stems(sentence))
         return self._pieces[-1]
 

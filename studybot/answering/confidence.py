@@ -1,4 +1,4 @@
-"""How likely it is that the passages answer the question."""
+"""How likely it is that the picked sentences answer the question, for a decoder that reads those."""
 
 import math
 from typing import NamedTuple
@@ -24,4 +24,8 @@ class Calibration(Value):
 
     def confidence(self, signals: Signals) -> float:
         log_odds = self.bias + sum(getattr(self, name) * value for name, value in signals._asdict().items())
-        return (1 + math.tanh(log_odds / 2)) / 2
+        return chance_of(log_odds)
+
+
+def chance_of(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

@@ -1,26 +1,34 @@
 """Which base model and adapter the settings ask for. Loads no weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from studybot.answering.confidence import Calibration
 from studybot.errors import ModelError
+from studybot.hardware import lacks_room_for
+from studybot.settings import Settings
 from studybot.types import Value
 
-DEFAULT_BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
-SHIPPED_ADAPTER = Path(__file__).parent.parent / "model" / "adapter"
-CARD_FILE = "adapter.json"
-_FORMAT_VERSION = 1
+LARGE_BASE, SMALL_BASE = "ibm-granite/granite-3.3-2b-instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
+SIZES = {"large": LARGE_BASE, "small": SMALL_BASE}
+SHIPPED_ADAPTERS = {base: Path(__file__).parent.parent / "model" / size for size, base in SIZES.items()}
+CARD_FILE, HEADS_FILE = "adapter.json", "heads.safetensors"
+_LARGE_WEIGHTS = 2.6e9
+_FORMAT_VERSION = 2
 
 
 class TrainingCard(Value):
-    """Stands beside trained weights: an adapter's, or those of a whole decoder."""
+    """Stands beside what was trained: an adapter's weights, its heads, or a whole decoder."""
 
-    format_version: int = _FORMAT_VERSION
+    format_version: int = 1  # 2 where there is no calibration, which release 1 can't read
     base: str | None  # None for a whole decoder: one exported, or trained from scratch
-    calibration: Calibration = Calibration()
+    calibration: Calibration | None = Calibration()  # None if only heads were trained
+
+    @classmethod
+    def of(cls, base: str | None, calibration: Calibration | None) -> "TrainingCard":
+        return cls(format_version=1 if calibration else 2, base=base, calibration=calibration)
 
     @classmethod
     def read(cls, folder: Path) -> "TrainingCard":
@@ -43,21 +51,52 @@ class TrainingCard(Value):
 class DecoderChoice:
     base: str
     adapter: Path | None
-    calibration: Calibration | None  # None for a decoder that wasn't trained for the job
+    calibration: Calibration | None  # None unless its weights were tuned for the job
+    heads: Path | None = None
+    note: str | None = None  # why it isn't the usual one
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.calibration is not None
+
+    @property
+    def tuning(self) -> Path | None:
+        """The folder with the change to the base's weights."""
+        return self.adapter if self.is_tuned else None
+
+
+def decoder_for(settings: Settings) -> DecoderChoice:
+    """A model that is named is always taken. Otherwise it is the large one, where that can run."""
+    if settings.model or (settings.adapter and settings.adapter.lower() != "none"):
+        return choose_decoder(settings.model, settings.adapter)
+    # Servers that were set up with release 1 run its export, and don't name it.
+    if settings.decoder_url:
+        return choose_decoder("small", settings.adapter)
+    if lack := lacks_room_for(_LARGE_WEIGHTS, settings.device, settings.full_precision):
+        note = f"Using the small decoder, which is wrong more often: the large one {lack}."
+        return replace(choose_decoder("small", settings.adapter), note=note)
+    return choose_decoder("large", settings.adapter)
+
+
+def base_named(model: str) -> str:
+    """A folder that is called `large` or `small` is reached as ./large or ./small."""
+    return SIZES.get(model.lower(), model)
 
 
 def choose_decoder(model: str | None, adapter: str | None) -> DecoderChoice:
-    if adapter is None:
-        shipped = TrainingCard.read(SHIPPED_ADAPTER)
-        if shipped.base and (model is None or _is_same_model(model, shipped.base)):
-            return DecoderChoice(model or shipped.base, SHIPPED_ADAPTER, shipped.calibration)
+    """With neither, it is the small decoder."""
+    model = model and base_named(model)
     if adapter is None or adapter.lower() == "none":
-        base = model or DEFAULT_BASE
+        base = model or SMALL_BASE
+        for known, shipped in SHIPPED_ADAPTERS.items():
+            if adapter is None and _is_same_model(base, known):
+                return _trained(base, shipped, shipped)
         folder = Path(base).expanduser()
-        card = TrainingCard.read(folder) if (folder / CARD_FILE).is_file() else None
-        if card and card.base:
+        if not (folder / CARD_FILE).is_file():
+            return DecoderChoice(base, None, None)
+        if TrainingCard.read(folder).base:
             raise ModelError(f"{base} holds an adapter, not a model.", "Give it with --adapter.")
-        return DecoderChoice(base, None, card.calibration if card else None)
+        return _trained(base, None, folder)
     folder = Path(adapter).expanduser()
     card = TrainingCard.read(folder)
     if card.base is None:
@@ -67,7 +106,18 @@ def choose_decoder(model: str | None, adapter: str | None) -> DecoderChoice:
             f"The adapter {adapter} was trained on {card.base}, so it doesn't fit {model}.",
             f"Use --model {card.base}, or another adapter.",
         )
-    return DecoderChoice(model or card.base, folder, card.calibration)
+    return _trained(model or card.base, folder, folder)
+
+
+def lasting_name(base: str) -> str:
+    """For a card, which may be read from another working folder."""
+    folder = Path(base).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else base
+
+
+def _trained(base: str, adapter: Path | None, folder: Path) -> DecoderChoice:
+    calibration, heads = TrainingCard.read(folder).calibration, folder / HEADS_FILE
+    return DecoderChoice(base, adapter, calibration, heads if heads.exists() or not calibration else None)
 
 
 def _is_same_model(given: str, base: str) -> bool:

@@ -1,13 +1,18 @@
-"""What the decoder reads. The question comes last, so that training can share passages among questions."""
+"""What the decoder reads: the passages, and then one of several requests that go on from them."""
+
+from typing import Literal
 
 from studybot.model.tokenizer import Tokenizer
 from studybot.types import Passage, Value
 
 DECLINE_WORD = "Unknown"
+YES, NO = "Yes", "No"
 
-_UNTRAINED_INSTRUCTION = (
-    "Answer the student's question in one to three sentences, using only the course notes given. "
-    "Keep to the wording of the notes."
+# What the decoder is asked to judge. A trained head belongs to one wording, so retrain after changing it.
+Matter = Literal["answerable", "yes_or_no", "supported"]
+
+_INSTRUCTION = (
+    "You are a careful tutor. Answer only with what the documents say, never from your own knowledge."
 )
 
 
@@ -28,25 +33,42 @@ class Excerpt(Value):
         return f"# {self.context}\n{self.text}\n\n"
 
 
-def instruction_tokens(tokenizer: Tokenizer) -> list[int]:
-    """Goes before the passages for a decoder that wasn't trained for the job."""
-    return [
-        *tokenizer.open_turn("system"),
-        *tokenizer.encode(_UNTRAINED_INSTRUCTION),
-        *tokenizer.close_turn(),
-    ]
+def passage_tokens(tokenizer: Tokenizer, excerpts: list[Excerpt], is_tuned: bool = True) -> list[int]:
+    """Ends within the user's turn. A tuned decoder has learned its job, and needs no instruction."""
+
+    def turn(role: str, text: str) -> list[int]:
+        return [*tokenizer.open_turn(role), *tokenizer.encode(text), *tokenizer.close_turn()]
+
+    tokens = turn("system", _INSTRUCTION) if excerpts and not is_tuned else []
+    if not tokenizer.family.chat.has_document_turns:
+        return [*tokens, *tokenizer.open_turn("user"), *tokenizer.encode("".join(map(str, excerpts)))]
+    # Granite's own template gives each an id, which the decoder then copies into its answers.
+    documents = (token for excerpt in excerpts for token in turn("document", f"\n{str(excerpt).strip()}"))
+    return [*tokens, *documents, *tokenizer.open_turn("user")]
 
 
-def passage_tokens(tokenizer: Tokenizer, excerpts: list[Excerpt]) -> list[int]:
-    return [*tokenizer.open_turn("user"), *tokenizer.encode("".join(map(str, excerpts)))]
+def request_tokens(tokenizer: Tokenizer, request: str) -> list[int]:
+    return [*tokenizer.encode(request), *tokenizer.close_turn(), *tokenizer.open_turn("assistant")]
 
 
-def question_tokens(tokenizer: Tokenizer, question: str) -> list[int]:
-    return [
-        *tokenizer.encode(f"Question: {question}"),
-        *tokenizer.close_turn(),
-        *tokenizer.open_turn("assistant"),
-    ]
+def to_answer(question: str, is_tuned: bool) -> str:
+    return f"Question: {question}" if is_tuned else f"{question}\n\nAnswer in at most 40 words."
+
+
+def to_guess_terms(question: str) -> str:
+    return f"Question: {question}\nAnswer in at most ten words."
+
+
+def whether_answerable(question: str) -> str:
+    return f"Question: {question}\nIs the answer stated in the documents? Reply Yes or No."
+
+
+def whether_supported(claim: str, quoted: str) -> str:
+    return f"Quote: {quoted}\nClaim: {claim}\nDoes the quote support all of the claim? Reply Yes or No."
+
+
+def for_a_verdict(question: str, fact: str) -> str:
+    return f"Fact: {fact}\nQuestion: {question}\nReply Yes or No, going by the fact."
 
 
 def decline_token(tokenizer: Tokenizer) -> int:

@@ -1,58 +1,86 @@
-"""The decoder at work: it reads the passages, says how much it wants to decline, and writes sentences."""
+"""The decoder at work: it reads the passages once, and then gives opinions on them and writes from them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+from pathlib import Path
 
 import torch
 from platformdirs import user_cache_path
-from torch import Tensor
 
 from studybot.answering import prompt
-from studybot.answering.confidence import Calibration
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.hub import model_folder
+from studybot.model.config import DecoderConfig
 from studybot.model.generation import Generation
+from studybot.model.heads import Opinion, read_heads
 from studybot.model.loading import StoredWeights, load_decoder, load_fastest
+from studybot.model.prefix import Prefix
 from studybot.model.sampling import Sampling
 from studybot.model.tokenizer import Tokenizer
 from studybot.sentences import split_sentences
 
 MOST_TOKENS = 140
+_LEAST_LARGE_WIDTH = 1536  # from about a billion weights
 
 
-def decline_log_odds(logits: Tensor, decline: int) -> float:
+def decline_log_odds(logits: torch.Tensor, decline: int) -> float:
     others = logits.float().clone()
     others[decline] = -torch.inf
     return float(logits[decline] - others.logsumexp(-1))
 
 
-class Writer(ABC):
-    def __init__(self, choice: DecoderChoice, tokenizer: Tokenizer, sampling: Sampling) -> None:
-        self.tokenizer, self._sampling = tokenizer, sampling
-        self.calibration = choice.calibration or Calibration()
-        self._opening = [] if choice.calibration else prompt.instruction_tokens(tokenizer)
-
-    def prompt_tokens(self, question: str, excerpts: list[prompt.Excerpt]) -> list[int]:
-        passages = prompt.passage_tokens(self.tokenizer, excerpts)
-        return self._opening + passages + prompt.question_tokens(self.tokenizer, question)
+class Reading(ABC):
+    """Some passages in the decoder's mind. No request sees another."""
 
     @abstractmethod
-    def read(self, question: str, excerpts: list[prompt.Excerpt]) -> tuple[float, Iterator[str]]:
-        """The log odds of declining, and the answer's sentences, which are written only if asked for."""
+    def opinion(self, request: str) -> Opinion:
+        """On a request that is answered with Yes or No."""
+
+    @abstractmethod
+    def objection(self, request: str) -> float:
+        """The log odds that the reply opens with the decline word."""
+
+    @abstractmethod
+    def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
+        """The reply so far, and whether it has run into `most_tokens`."""
+
+    def sentences(self, request: str) -> Iterator[str]:
+        """Each whole sentence of the reply, which is written only as far as it is asked for."""
+        sentences: list[str] = []
+        given, is_cut = 0, False
+        for text, is_cut in self.drafts(request, MOST_TOKENS):  # noqa: B007  the last one counts
+            sentences = [sentence for line in text.splitlines() for sentence in split_sentences(line)]
+            # The last one may still grow.
+            yield from sentences[given:-1]
+            given = max(given, len(sentences) - 1)
+        if not is_cut:
+            yield from sentences[given:]
 
 
-def whole_sentences(drafts: Iterator[tuple[str, bool]]) -> Iterator[str]:
-    """Each draft is the text so far, and whether it has run into `MOST_TOKENS`."""
-    sentences: list[str] = []
-    given, is_cut = 0, False
-    for text, is_cut in drafts:  # noqa: B007  the last one counts
-        sentences = [sentence for line in text.splitlines() for sentence in split_sentences(line)]
-        # The last one may still grow.
-        yield from sentences[given:-1]
-        given = max(given, len(sentences) - 1)
-    if not is_cut:
-        yield from sentences[given:]
+class Writer(ABC):
+    def __init__(self, choice: DecoderChoice, folder: Path, sampling: Sampling) -> None:
+        """`folder` holds the base's tokenizer and config."""
+        self.choice, self.tokenizer, self.sampling = choice, Tokenizer(folder), sampling
+        self.heads = read_heads(choice.heads) if choice.heads else {}
+        self.is_large = DecoderConfig.read(folder).hidden_size >= _LEAST_LARGE_WIDTH
+
+    @property
+    def reads_whole_passages(self) -> bool:
+        """`studybot train` tunes a decoder on picked sentences, so a tuned one reads those."""
+        return self.is_large and not self.choice.is_tuned
+
+    def tokens_to_read(self, excerpts: list[prompt.Excerpt]) -> list[int]:
+        """With no excerpts, the decoder is left to its own knowledge."""
+        return prompt.passage_tokens(self.tokenizer, excerpts, self.choice.is_tuned)
+
+    def prompt_tokens(self, question: str, excerpts: list[prompt.Excerpt]) -> list[int]:
+        request = prompt.to_answer(question, self.choice.is_tuned)
+        return self.tokens_to_read(excerpts) + prompt.request_tokens(self.tokenizer, request)
+
+    @abstractmethod
+    def read(self, excerpts: list[prompt.Excerpt]) -> Reading: ...
 
 
 class OwnWriter(Writer):
@@ -66,30 +94,54 @@ class OwnWriter(Writer):
     ) -> None:
         """`turn` is held for each pass of the decoder, and never while the caller has a sentence in hand."""
         folder = model_folder(choice.base)
-        super().__init__(choice, Tokenizer(folder), sampling)
-        self._turn = turn or nullcontext()
-        weights = StoredWeights(folder, choice.adapter)
+        super().__init__(choice, folder, sampling)
+        self.turn = turn or nullcontext()
+        weights = StoredWeights(folder, choice.tuning)
         self.decoder = (
             load_decoder(weights, device)
             if full_precision
             else load_fastest(weights, device, user_cache_path("studybot", appauthor=False) / "weights")
         )
 
-    def read(self, question: str, excerpts: list[prompt.Excerpt]) -> tuple[float, Iterator[str]]:
-        with self._turn:
-            generation = Generation(self.decoder, self.prompt_tokens(question, excerpts), MOST_TOKENS)
-        decline = prompt.decline_token(self.tokenizer)
-        log_odds = decline_log_odds(generation.next_logits, decline)
-        generation.next_logits[[decline, self.tokenizer.end]] = -torch.inf
-        return log_odds, whole_sentences(self._drafts(generation))
+    def read(self, excerpts: list[prompt.Excerpt]) -> Reading:
+        return OwnReading(self, self.tokens_to_read(excerpts))
 
-    def _drafts(self, generation: Generation) -> Iterator[tuple[str, bool]]:
-        written: list[int] = []
-        tokens = generation.tokens(self._sampling, self.tokenizer.end)
+
+class OwnReading(Reading):
+    def __init__(self, writer: OwnWriter, tokens: list[int]) -> None:
+        self._writer, self._tokens = writer, tokens
+
+    def opinion(self, request: str) -> Opinion:
+        with self._writer.turn:
+            asked = Prefix(self._writer.decoder, self._encoded(request), self._passages)
+            logits, states = asked.next_logits(), asked.states()
+        return Opinion(float(logits[self._token(prompt.YES)] - logits[self._token(prompt.NO)]), states)
+
+    def objection(self, request: str) -> float:
+        with self._writer.turn:
+            logits = Prefix(self._writer.decoder, self._encoded(request), self._passages).next_logits()
+        return decline_log_odds(logits, self._token(prompt.DECLINE_WORD))
+
+    def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
+        writer, written = self._writer, list[int]()
+        with writer.turn:
+            generation = Generation(writer.decoder, self._encoded(request), most_tokens, self._passages)
+            generation.next_logits[[self._token(prompt.DECLINE_WORD), writer.tokenizer.end]] = -torch.inf
+        tokens = generation.tokens(writer.sampling, writer.tokenizer.end)
         while True:
-            with self._turn:
+            with writer.turn:
                 token = next(tokens, None)
             if token is None:
                 return
             written.append(token)
-            yield self.tokenizer.decode(written), len(written) == MOST_TOKENS
+            yield writer.tokenizer.decode(written), len(written) == most_tokens
+
+    @cached_property
+    def _passages(self) -> Prefix:
+        return Prefix(self._writer.decoder, self._tokens)
+
+    def _encoded(self, request: str) -> list[int]:
+        return prompt.request_tokens(self._writer.tokenizer, request)
+
+    def _token(self, word: str) -> int:
+        return self._writer.tokenizer.encode(word)[0]

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 
 import uvicorn
 
+from studybot.answering.decoder_choice import decoder_for
 from studybot.api.access import is_loopback
 from studybot.api.app import create_app
 from studybot.api.service import Service
@@ -26,6 +27,7 @@ _GRACE_SECONDS = 90  # for the queue to empty after SIGTERM
 def run_server(settings: Settings, listener_for_changes: Callable[[], News] | None = None) -> None:
     """Watches each course's folder if `listener_for_changes` is given."""
     host, port, instance = settings.host, settings.port, uuid.uuid4().hex
+    note = decoder_for(settings).note
     with ExitStack() as closing:
         service = Service(settings, closing)
         if not (service.access.keys() or is_loopback(host) or host == "localhost" or settings.allow_keyless):
@@ -56,6 +58,8 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], News] | No
 
         shown_host = f"[{host}]" if ":" in host else host
         print(f"Listening on http://{shown_host}:{port}, and loading the models.", file=sys.stderr)
+        if note:
+            print(note, file=sys.stderr)
         loading.add_done_callback(on_loaded)
         # uvicorn raises the signal again once it has stopped, which by default would skip the cleaning up.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

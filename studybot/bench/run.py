@@ -17,9 +17,9 @@ from statistics import median
 import psutil
 import torch
 
-from studybot.answering import focus, prompt
-from studybot.answering.answerer import Answerer, Trace
-from studybot.answering.decoder_choice import choose_decoder
+from studybot.answering import prompt
+from studybot.answering.answerer import Trace
+from studybot.answering.selection import MOST_PASSAGES
 from studybot.bench import peers
 from studybot.bench.processes import seconds_to_run, serving
 from studybot.bench.report import BenchReport, EngineSpeed
@@ -101,7 +101,7 @@ class _Run:
         )
         self._engine = Engine(settings, Store.of(settings))
         self._writer = self._engine.models.own_writer
-        self._choice = choose_decoder(settings.model, settings.adapter)
+        self._choice = self._writer.choice
         self._seconds: dict[str, list[float]] = defaultdict(list)
         self._llama_cpp_flags: list[str] | None = None
         self._notes: list[str] = []
@@ -132,8 +132,8 @@ class _Run:
         )
 
     def _first_prompt(self, question: str, hits: list[Hit]) -> list[int]:
-        picks = focus.worth_reading(focus.rank_sentences(question, hits, self._engine.sentence_scores))
-        return self._writer.prompt_tokens(question, focus.excerpts_of(picks))
+        selection = self._engine.answerer().select(question, hits)
+        return self._writer.prompt_tokens(question, selection.excerpts if selection else [])
 
     @contextmanager
     def _timing(self, name: str) -> Iterator[None]:
@@ -146,8 +146,8 @@ class _Run:
         with self._timing("embedding and search"):
             candidates = searcher.candidates(question, RERANKED)
         with self._timing("reranking"):
-            hits = searcher.rerank(question, candidates)[: focus.MOST_PASSAGES]
-        events = Answerer(self._writer, self._engine.sentence_scores).stream(question, hits, 0, Trace())
+            hits = searcher.rerank(question, candidates)[:MOST_PASSAGES]
+        events = self._engine.answerer().stream(question, hits, 0, Trace())
         with self._timing("picking, prefill and first sentence"):
             next(events)
         with self._timing("further sentences"):
@@ -240,9 +240,8 @@ class _Run:
         tokenizer = self._writer.tokenizer
         texts = (" ".join(hit.passage.text.split()[:_RECIPE_WORDS]) for hit in hits[:_RECIPE_PASSAGES])
         return [
-            *prompt.instruction_tokens(tokenizer),
-            *prompt.passage_tokens(tokenizer, [prompt.Excerpt(text=text) for text in texts]),
-            *prompt.question_tokens(tokenizer, question),
+            *prompt.passage_tokens(tokenizer, [prompt.Excerpt(text=text) for text in texts], is_tuned=False),
+            *prompt.request_tokens(tokenizer, prompt.to_answer(question, is_tuned=False)),
         ]
 
 

@@ -32,6 +32,8 @@ def ask(
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
     models = {"device": device, "model": model, "adapter": adapter}
     client = Client(index=index, server=server, course=course, strictness=strictness, **models, **sampling)
+    if note := client.note():
+        err.print(note)
     with err.status("Searching"):
         events = client.stream(" ".join(question), source or (), highlights)
         next(events)

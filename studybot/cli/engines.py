@@ -78,7 +78,7 @@ def export(
     model: options.Model = None,
     adapter: options.Adapter = None,
 ) -> None:
-    """Write the trained decoder as a Hugging Face folder, with a GGUF file in it."""
+    """Write a decoder as a Hugging Face folder with a GGUF file: the small one, unless --model says."""
     from studybot.answering.decoder_choice import choose_decoder
     from studybot.exporting import GGUF_FILE, export_decoder
     from studybot.settings import load_settings

@@ -108,6 +108,8 @@ def status(
     }
     for label, fact in facts.items():
         out.print(Text.assemble((f"{label:<10}", "bold"), fact))
+    if state.decoder.note:
+        out.print(state.decoder.note)
     for source in state.sources:
         out.print(f"{source.passages:>8}  {source.source}")
     print_problems(out, "Skipped", state.skipped)

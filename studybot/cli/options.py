@@ -29,7 +29,7 @@ Device = Annotated[
     str | None, Option(help="cpu, cuda or mps.", show_default="the best one", rich_help_panel=_MODELS)
 ]
 Model = Annotated[
-    str | None, Option(help="The base decoder: a hub name or a folder.", rich_help_panel=_MODELS)
+    str | None, Option(help="The decoder: large, small, a hub name or a folder.", rich_help_panel=_MODELS)
 ]
 Adapter = Annotated[
     str | None, Option(help="A folder that `studybot train` wrote, or none.", rich_help_panel=_MODELS)

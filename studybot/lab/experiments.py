@@ -1,10 +1,11 @@
 """The experiments on our own decoder, which is loaded once for all of them. Importing this imports torch."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
-from studybot.answering import focus, prompt
-from studybot.answering.decoder_choice import choose_decoder
+from studybot.answering import prompt
+from studybot.answering.answerer import Answerer
+from studybot.answering.selection import MOST_PASSAGES
 from studybot.engine import Engine
 from studybot.errors import InputError
 from studybot.lab import probes, sample
@@ -36,19 +37,19 @@ class Experiments:
             raise InputError(f"That is {len(tokens)} tokens.", f"Shorten it to {_MOST_TOKENS} or fewer.")
         names = [writer.tokenizer.decode([token]) for token in tokens]
         weights = probes.attention_weights(writer.decoder, tokens).double().round(decimals=4).tolist()
-        model = choose_decoder(self._settings.model, self._settings.adapter).base
-        return Attention(model=model, queries=names, keys=names, weights=weights)
+        return Attention(model=writer.choice.base, queries=names, keys=names, weights=weights)
 
     def answer_attention(self, question: str) -> AnswerAttention:
         question, engine = checked_question(question), self._engine
-        rank = focus.ranker(engine.search(question, focus.MOST_PASSAGES), engine.sentence_scores)
-        picks = focus.worth_reading(rank(question))
-        writer, excerpts = engine.models.own_writer, focus.excerpts_of(picks)
-        tokenizer, answer = writer.tokenizer, " ".join(writer.read(question, excerpts)[1])
-        if not picks or not answer:
+        writer, search = engine.models.own_writer, partial(engine.search, count=MOST_PASSAGES)
+        selection = Answerer(writer, engine.sentence_scores, search).select(question, search(question))
+        excerpts, tokenizer = selection.excerpts if selection else [], writer.tokenizer
+        answer = " ".join(writer.read(excerpts).sentences(prompt.to_answer(question, writer.choice.is_tuned)))
+        if not excerpts or not answer:
             raise InputError("The decoder wrote no answer to that.", "Ask something that the course covers.")
-        asked, read = writer.prompt_tokens(question, excerpts), tokenizer.encode("".join(map(str, excerpts)))
-        end = len(asked) - len(prompt.question_tokens(tokenizer, question))
+        asked, given = writer.prompt_tokens(question, excerpts), writer.tokens_to_read(excerpts)
+        read = prompt.passage_tokens(tokenizer, excerpts)[len(tokenizer.open_turn("user")) :]
+        end = len(given)
         weights = probes.attention_weights(writer.decoder, asked + tokenizer.encode(answer))
         # Each row is the pass that chose the following token.
         on_passages = weights[:, :, len(asked) - 1 : -1, end - len(read) : end].mean(2)

@@ -17,6 +17,12 @@ class KVCache:
         self.capacity = capacity
         self.length = 0  # lowering it forgets the latest tokens
 
+    def start_from(self, other: "KVCache") -> None:
+        """Copies what `other` holds, so that several texts can go on from one beginning."""
+        self.length = other.length
+        for own, held in zip((*self._keys, *self._values), (*other._keys, *other._values), strict=True):
+            own[:, :, : other.length] = held[:, :, : other.length]
+
     def extend(
         self, layer: int, positions: Tensor, keys: Tensor, values: Tensor, visible: int
     ) -> tuple[Tensor, Tensor]:

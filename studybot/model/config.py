@@ -1,12 +1,14 @@
 """The shape of a decoder, as a Hugging Face `config.json` states it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from studybot.errors import ModelError
+from studybot.model.families import FAMILIES, LLAMA, Family, Scales
 
-_REMEDY = "Use a SmolLM2 model, or another plain Llama-style one."
+_REMEDY = "Use `large`, `small`, or another Granite or plain Llama-style model."
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,23 @@ class DecoderConfig:
     rms_norm_eps: float = 1e-5
     rope_theta: float = 100_000.0
     tie_word_embeddings: bool = True
+    family: Family = LLAMA
+    scales: Scales = Scales()  # noqa: RUF009  it is frozen
 
     @property
     def head_size(self) -> int:
         return self.hidden_size // self.num_attention_heads
+
+    @property
+    def shares_head(self) -> bool:
+        """Whether one tensor can serve as both embedding and head, once their scales are folded in."""
+        return self.tie_word_embeddings and self.scales.embedding_multiplier * self.scales.logits_scaling == 1
+
+    def as_stated(self) -> dict[str, Any]:
+        """The fields of its `config.json`."""
+        shape = {name: getattr(self, name) for name in _SHAPE}
+        named = {"architectures": [self.family.transformers_class], "model_type": self.family.name}
+        return named | shape | (asdict(self.scales) if self.family.has_scales else {})
 
     @classmethod
     def read(cls, folder: Path) -> "DecoderConfig":
@@ -32,7 +47,9 @@ class DecoderConfig:
             stated = json.loads((folder / "config.json").read_bytes())
             rope = stated.get("rope_parameters") or stated.get("rope_scaling") or {}
             if (
-                stated.get("model_type") != "llama"
+                stated.get("model_type") not in FAMILIES
+                or stated.get("head_dim")
+                not in (None, stated["hidden_size"] // stated["num_attention_heads"])
                 or stated.get("hidden_act", "silu") != "silu"
                 or stated.get("attention_bias")
                 or stated.get("mlp_bias")
@@ -45,7 +62,13 @@ class DecoderConfig:
                 "rms_norm_eps": 1e-6,
                 "tie_word_embeddings": False,
             }
-            known = {name: value for name, value in stated.items() if name in cls.__dataclass_fields__}
-            return cls(**llama_defaults | known)
+            known = {name: value for name, value in stated.items() if name in _SHAPE}
+            family = FAMILIES[stated["model_type"]]
+            # transformers takes a scale that isn't stated as 1.
+            scales = {name: float(stated.get(name, 1)) for name in asdict(Scales()) if family.has_scales}
+            return cls(**llama_defaults | known, family=family, scales=Scales(**scales))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"{folder} has no usable config.json ({error}).", _REMEDY) from error
+
+
+_SHAPE = [name for name in DecoderConfig.__annotations__ if name not in ("family", "scales")]

@@ -70,7 +70,8 @@ class Decoder(nn.Module):
         self.layers = nn.ModuleList(Layer(config, depth) for depth in range(config.num_hidden_layers))
         self.norm = nn.RMSNorm(config.hidden_size, config.rms_norm_eps)
         self.head: nn.Module = nn.Linear(config.hidden_size, config.vocab_size, bias=False)
-        if config.tie_word_embeddings:
+        self.unturn: nn.Module = nn.Identity()  # a faster path may hold its states in another basis
+        if config.shares_head:
             self.head.weight = self.embedding.weight
 
     @classmethod
@@ -91,15 +92,27 @@ class Decoder(nn.Module):
     def new_cache(self, capacity: int) -> KVCache:
         return KVCache(self.config, capacity, self.device, self.dtype)
 
-    def forward(self, tokens: Tensor, cache: KVCache | None = None) -> Tensor:
-        """(tokens,) ids to (tokens, width) states; `head` turns those that matter into logits."""
+    def forward(
+        self, tokens: Tensor, cache: KVCache | None = None, trail: list[Tensor] | None = None
+    ) -> Tensor:
+        """(tokens,) ids to (tokens, width) states; `head` turns those that matter into logits.
+
+        `trail` gains the last token's state after each layer.
+        """
         start = cache.length if cache else 0
         slots = torch.arange(start + len(tokens), device=self.device)
         if cache is not None:
             cache.length = len(slots)
-        return self.states(tokens, slots[start:], slots <= slots[start:, None], cache)
+        return self.states(tokens, slots[start:], slots <= slots[start:, None], cache, trail)
 
-    def states(self, tokens: Tensor, positions: Tensor, mask: Tensor, cache: KVCache | None = None) -> Tensor:
+    def states(
+        self,
+        tokens: Tensor,
+        positions: Tensor,
+        mask: Tensor,
+        cache: KVCache | None = None,
+        trail: list[Tensor] | None = None,
+    ) -> Tensor:
         """`forward`, at any positions and under any (tokens, keys) mask."""
         config, size = self.config, self.config.head_size
         speeds = 1.0 / config.rope_theta ** (torch.arange(0, size, 2, device=self.device) / size)
@@ -116,4 +129,6 @@ class Decoder(nn.Module):
         x: Tensor = self.embedding(tokens).to(self.dtype)
         for layer in self.layers:
             x = layer(x, placement, cache)
+            if trail is not None:
+                trail.append(x[-1].clone())
         return self.norm.forward(x)

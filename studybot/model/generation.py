@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from studybot.errors import ModelError
 from studybot.model.decoder import Decoder
+from studybot.model.prefix import Prefix, require_room
 from studybot.model.sampling import Sampling
 from studybot.model.static_step import WIDTH, StaticStep
 
@@ -20,16 +20,16 @@ def wants_static_steps(decoder: Decoder) -> bool:
 class Generation:
     """Reads the prompt at once, so that `next_logits` can be judged before anything is written."""
 
-    def __init__(self, decoder: Decoder, prompt: list[int], most_tokens: int) -> None:
-        self._decoder, self._text = decoder, list(prompt)
-        self._limit = len(prompt) + most_tokens
-        if self._limit > decoder.config.max_position_embeddings:
-            raise ModelError(
-                f"The prompt and answer need {self._limit} tokens, more than this model can hold.",
-                "Ask a shorter question, or use a model with a longer context.",
-            )
+    def __init__(
+        self, decoder: Decoder, prompt: list[int], most_tokens: int, after: Prefix | None = None
+    ) -> None:
+        self._decoder, self._text = decoder, [*(after.tokens if after else []), *prompt]
+        self._limit = len(self._text) + most_tokens
+        require_room(decoder, self._limit)
         self._step = StaticStep.lend(decoder, self._limit, self) if wants_static_steps(decoder) else None
         self._cache = self._step.cache if self._step else decoder.new_cache(self._limit)
+        if after:
+            after.copy_to(self._cache)
         self.next_logits = self._feed(prompt, wanted=1)[0].clone()
 
     def tokens(self, sampling: Sampling, end: int, most_drafted: int = 7) -> Iterator[int]:

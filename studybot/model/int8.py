@@ -43,12 +43,23 @@ def _turned_in_blocks(x: Tensor) -> Tensor:
     return (x.reshape(-1, _BLOCK) @ _hadamard()).view(x.shape)
 
 
+def _mixing(width: int) -> Tensor:
+    """(blocks, blocks): orthogonal."""
+    blocks = width // _BLOCK
+    mixing: Tensor = torch.linalg.qr(
+        torch.randn(blocks, blocks, generator=torch.Generator().manual_seed(0))
+    ).Q
+    return mixing
+
+
 def _turned(x: Tensor) -> Tensor:
     """Mixes the blocks of each row too."""
-    blocks = x.shape[1] // _BLOCK
-    mixing = torch.linalg.qr(torch.randn(blocks, blocks, generator=torch.Generator().manual_seed(0))).Q
-    turned: Tensor = mixing @ _turned_in_blocks(x).view(len(x), blocks, _BLOCK)
-    return turned.view(x.shape)
+    return (_mixing(x.shape[1]) @ _turned_in_blocks(x).view(len(x), -1, _BLOCK)).view(x.shape)
+
+
+class _Unturn(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return _turned_in_blocks(_mixing(x.shape[1]).T @ x.view(len(x), -1, _BLOCK)).view(x.shape)
 
 
 def quantise(config: DecoderConfig, weight_of: Callable[[str], Tensor]) -> dict[str, Tensor]:
@@ -97,6 +108,7 @@ def assemble(config: DecoderConfig, tensors: dict[str, Tensor]) -> Decoder:
             decoder.set_submodule(name, projection)
     for name in (layer + part for layer in layers for part in ("attention_norm", "feed_forward_norm")):
         decoder.set_submodule(name, nn.RMSNorm(config.hidden_size, config.rms_norm_eps, False))
+    decoder.unturn = _Unturn()
     return decoder.eval()
 
 

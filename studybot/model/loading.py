@@ -1,8 +1,7 @@
 """Reads and writes a decoder as a Hugging Face folder."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -42,8 +41,27 @@ def _stored_names(config: DecoderConfig) -> dict[str, list[str]]:
     return {ours: [f"{part}.weight" for part in parts] for ours, parts in names.items()}
 
 
+def _row_scales(config: DecoderConfig, name: str) -> Tensor | None:
+    """What to multiply a module's stored rows by, so that the plain decoder computes its family's result."""
+    scales, part = config.scales, name.rpartition(".")[2]
+    if part == "qkv" and scales.attention_multiplier is not None:
+        rows = torch.ones(config.hidden_size + 2 * config.num_key_value_heads * config.head_size, 1)
+        rows[: config.hidden_size] = scales.attention_multiplier * config.head_size**0.5
+        return rows
+    factor = {
+        "embedding": scales.embedding_multiplier,
+        "head": 1 / scales.logits_scaling,
+        "attended": scales.residual_multiplier,
+        "down": scales.residual_multiplier,
+    }.get(part, 1)
+    return None if factor == 1 else torch.full((1, 1), factor)
+
+
 class StoredWeights:
-    """A folder's tensors under our modules' names, with an adapter merged in. Each is read when asked for."""
+    """A folder's tensors under our modules' names, with the scales and an adapter folded in.
+
+    Each is read when asked for.
+    """
 
     def __init__(self, folder: Path, adapter: Path | None = None) -> None:
         self.config = DecoderConfig.read(folder)
@@ -69,6 +87,8 @@ class StoredWeights:
                 f"The weights in {self._folder} are damaged or incomplete ({error}).",
                 "Delete them and fetch them again.",
             ) from error
+        if (scales := _row_scales(self.config, name)) is not None:
+            weight = weight * scales
         return self._adapter.merged(name, weight) if self._adapter else weight
 
     @cached_property
@@ -93,24 +113,32 @@ def load_decoder(weights: StoredWeights, device: torch.device, dtype: torch.dtyp
     with torch.device("meta"):
         decoder = Decoder(weights.config)
     for name in weights:
-        shared = name == "head" and weights.config.tie_word_embeddings
+        shared = name == "head" and weights.config.shares_head
         weight = decoder.embedding.weight if shared else weights.read(name).to(device, dtype)
         decoder.get_submodule(name).weight = nn.Parameter(weight, requires_grad=False)
     return decoder.eval()
 
 
-def as_stored(decoder: Decoder) -> dict[str, Tensor]:
-    config = decoder.config
+def as_stored(config: DecoderConfig, weight_of: Callable[[str], Tensor]) -> dict[str, Tensor]:
+    """From each module's weight to the tensors of a Hugging Face folder, with the scales taken out again."""
     kv_rows = config.num_key_value_heads * config.head_size
     stored: dict[str, Tensor] = {}
     for name, parts in _stored_names(config).items():
-        weight = decoder.get_parameter(f"{name}.weight").detach().cpu()
+        if parts[0] in stored:  # a tied head
+            continue
+        weight = weight_of(name).detach().cpu().float()
+        if (scales := _row_scales(config, name)) is not None:
+            weight = weight / scales
         rows = [config.hidden_size, kv_rows, kv_rows] if name.endswith("qkv") else len(weight) // len(parts)
         stored |= {part: piece.clone() for part, piece in zip(parts, torch.split(weight, rows), strict=True)}
     return stored
 
 
+def save_stored(config: DecoderConfig, stored: dict[str, Tensor], folder: Path) -> None:
+    save_file(stored, folder / "model.safetensors", metadata={"format": "pt"})
+    (folder / "config.json").write_text(json.dumps(config.as_stated(), indent=2), encoding="utf-8")
+
+
 def save_decoder(decoder: Decoder, folder: Path) -> None:
-    save_file(as_stored(decoder), folder / "model.safetensors", metadata={"format": "pt"})
-    stated = {"architectures": ["LlamaForCausalLM"], "model_type": "llama", **asdict(decoder.config)}
-    (folder / "config.json").write_text(json.dumps(stated, indent=2), encoding="utf-8")
+    stored = as_stored(decoder.config, lambda name: decoder.get_parameter(f"{name}.weight"))
+    save_stored(decoder.config, stored, folder)

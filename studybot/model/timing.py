@@ -147,7 +147,9 @@ def with_random_weights(config: DecoderConfig, device: torch.device) -> dict[str
     if find_spec("transformers"):
         import transformers
 
-        reference: torch.nn.Module = transformers.LlamaForCausalLM(transformers.LlamaConfig(**vars(config)))
+        reference: torch.nn.Module = transformers.LlamaForCausalLM(
+            transformers.LlamaConfig(**config.as_stated())
+        )
         writers["transformers"] = partial(time_transformers, reference.to(device).eval())
     timings = interleaved(writers, torch.randint(config.vocab_size, (6, 400)).tolist(), PLAIN_TOKENS, None)
     rates = {name: Rates.of(taken[1:]) for name, taken in timings.items()}  # the first warms up

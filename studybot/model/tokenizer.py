@@ -5,29 +5,27 @@ from pathlib import Path
 import tokenizers
 
 from studybot.errors import ModelError
-
-END_OF_TURN = "<|im_end|>"
-# The turn methods, for other engines. SmolLM2's own template adds a system turn that training never showed.
-CHAT_TEMPLATE = (
-    "{% for message in messages %}"
-    "{{ '<|im_start|>' + message['role'] + '\\n' + message['content'] + '<|im_end|>\\n' }}"
-    "{% endfor %}{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n' }}{% endif %}"
-)
+from studybot.model.families import FAMILIES
 
 
 class Tokenizer:
     def __init__(self, folder: Path) -> None:
-        remedy = "Use a SmolLM2 model's folder or hub name."
+        remedy = "Use a Granite or SmolLM2 model's folder or hub name."
         try:
             self._inner = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # the library raises a bare Exception
             raise ModelError(f"{folder} has no usable tokenizer.json ({error}).", remedy) from error
         self._inner.encode_special_tokens = True  # despite its name: spell them out as ordinary text
-        start, end = self._inner.token_to_id("<|im_start|>"), self._inner.token_to_id(END_OF_TURN)
-        if start is None or end is None:
-            raise ModelError(f"The tokenizer in {folder} lacks the ChatML control tokens.", remedy)
-        self.start: int = start
-        self.end: int = end
+        control = {token.content: at for at, token in self._inner.get_added_tokens_decoder().items()}
+        for family in FAMILIES.values():
+            if all(token in control for token in family.chat.control_tokens):
+                break
+        else:
+            raise ModelError(f"The tokenizer in {folder} has no chat format that Studybot knows.", remedy)
+        self.family, chat = family, family.chat
+        self.start: int = control[chat.start]
+        self.end: int = control[chat.end]
+        self._role_end: list[int] = [control[chat.role_end]] if chat.role_end else self.encode("\n")
 
     @property
     def size(self) -> int:
@@ -40,7 +38,7 @@ class Tokenizer:
         return str(self._inner.decode(tokens))
 
     def open_turn(self, role: str) -> list[int]:
-        return [self.start, *self.encode(f"{role}\n")]
+        return [self.start, *self.encode(role), *self._role_end]
 
     def close_turn(self) -> list[int]:
         return [self.end, *self.encode("\n")]

@@ -1,4 +1,4 @@
-"""BERT and RoBERTa in plain PyTorch, which spares the seconds that importing a library takes."""
+"""BERT in plain PyTorch, which spares the seconds that importing a library takes."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -31,8 +31,7 @@ class Bert:
         self._depth, self._device = config["num_hidden_layers"], device
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # so that "[SEP]" in a note is only text
-        self._first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
-        self._tokenizer.enable_truncation(config["max_position_embeddings"] - self._first_position)
+        self._tokenizer.enable_truncation(config["max_position_embeddings"])
         self._tokenizer.enable_padding(pad_to_multiple_of=_LENGTH_STEP)
         kernel = best_kernel(device, full_precision)
         dtype = torch.float32 if full_precision else working_dtype(device)
@@ -95,9 +94,7 @@ class Bert:
         x = (
             self._weights["embeddings.word_embeddings.weight"][tokens]
             + self._weights["embeddings.token_type_embeddings.weight"][types]
-            + self._weights["embeddings.position_embeddings.weight"][self._first_position :][
-                : tokens.shape[1]
-            ]
+            + self._weights["embeddings.position_embeddings.weight"][: tokens.shape[1]]
         )
         x, penalty = self._normed("embeddings", x), real[:, None, None].to(x.dtype).log()
         for depth in range(self._depth):

@@ -12,7 +12,6 @@ from studybot.hub import DEFAULT_EMBEDDER
 from studybot.jsonl import write_records
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
-from studybot.search.spotter import Spotter
 from studybot.search.store import Store
 from studybot.training import public_sets
 from studybot.training.composing import Composer, Encoders
@@ -45,7 +44,6 @@ def build_examples(
         Embedder(DEFAULT_EMBEDDER, device),
         Reranker(reranker_name, device),
         Picker.load(device),
-        Spotter(device),
     )
     training: list[Example] = []
     validation: list[Example] = []

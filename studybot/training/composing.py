@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from studybot.answering import focus
 from studybot.answering.alignment import Quote, align
+from studybot.answering.judge import search_signals
+from studybot.answering.prompt import Excerpt
+from studybot.answering.selection import MOST_PASSAGES, excerpts_of, picked_sentences, rank_sentences
 from studybot.answering.support import find_fault
 from studybot.evaluation.questions import Question
 from studybot.indexing.chunking import chunk
@@ -14,7 +16,6 @@ from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
 from studybot.search.schema import SourceRow
 from studybot.search.searcher import Searcher
-from studybot.search.spotter import Spotter
 from studybot.search.store import Store, searchable_text
 from studybot.sentences import split_sentences
 from studybot.training.courses import Course
@@ -33,18 +34,19 @@ class Encoders(NamedTuple):
     embedder: Embedder
     reranker: Reranker
     picker: Picker
-    spotter: Spotter
 
-    def sentence_scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
-        return self.spotter.revise(question, passages, self.picker.scores(question, passages))
+
+class _Pick(NamedTuple):
+    score: float
+    quote: Quote  # one sentence
 
 
 @dataclass
 class _Located:
     key: Question
     claims: list[tuple[str, list[Quote]]]  # each sentence of the answer, with its support
-    evidence: list[focus.Pick]
-    others: list[focus.Pick]  # that don't give the answer away, best first
+    evidence: list[_Pick]
+    others: list[_Pick]  # that don't give the answer away, best first
 
 
 class Composer:
@@ -72,17 +74,19 @@ class Composer:
 
     def as_asked(self, key: Question, withhold: bool = False) -> Example | None:
         """One question with just what a real search shows the decoder, or that less its evidence."""
-        hits = self._searcher.search(key.question, 2 * focus.MOST_PASSAGES)
+        hits = self._searcher.search(key.question, 2 * MOST_PASSAGES)
         if withhold:
             hits = [hit for hit in hits if not may_answer(key, hit.passage.text)]
-        hits = hits[: focus.MOST_PASSAGES]
-        picks = focus.worth_reading(focus.rank_sentences(key.question, hits, self._encoders.sentence_scores))
-        has_evidence = any(evidence_marks(pick.quote.passage, key)[pick.quote.start] for pick in picks)
-        if not picks or (not has_evidence and may_answer(key, _text_of(picks))):
+        hits = hits[:MOST_PASSAGES]
+        selection = picked_sentences(key.question, hits, self._encoders.picker.scores)
+        if selection is None:
             return None
-        answer = key.answer if has_evidence else None
-        signals = focus.search_signals(key.question, hits, picks)
-        return self._example(picks, [Asked(question=key.question, answer=answer, search=signals)])
+        has_evidence = any(evidence_marks(quote.passage, key)[quote.start] for quote in selection.shown)
+        if not has_evidence and may_answer(key, "\n".join(excerpt.text for excerpt in selection.excerpts)):
+            return None
+        answer, signals = key.answer if has_evidence else None, search_signals(key.question, selection)
+        asked = Asked(question=key.question, answer=answer, search=signals)
+        return Example(passages=selection.excerpts, questions=[asked], origin=self._course.origin)
 
     def _answering(self, lead: _Located, located: list[_Located], rng: random.Random) -> Example:
         claims, evidence = lead.claims, lead.evidence
@@ -115,8 +119,8 @@ class Composer:
         picks = lead.others[: rng.choice(_SHOWN_TO_DECLINE)]
         return self._example(picks, [Asked(question=lead.key.question, answer=None)])
 
-    def _example(self, picks: list[focus.Pick], questions: list[Asked]) -> Example:
-        return Example(passages=focus.excerpts_of(picks), questions=questions, origin=self._course.origin)
+    def _example(self, picks: list[_Pick], questions: list[Asked]) -> Example:
+        return Example(passages=_excerpts_of(picks), questions=questions, origin=self._course.origin)
 
     def _locate(self, key: Question) -> _Located | None:
         """None if the evidence can't be found, or if we would not let the answer through ourselves."""
@@ -124,13 +128,13 @@ class Composer:
         if needed is None:
             return None
         claims = [(claim, align(claim, needed)) for claim in split_sentences(key.answer or "")]
-        if any(find_fault(claim, quotes, key.question) for claim, quotes in claims):
+        if any(find_fault(claim, quotes, key.question, needed) for claim, quotes in claims):
             return None
         found = [p for p in self._searcher.candidates(key.question, _CANDIDATES) if p not in needed]
         hits = self._searcher.rerank(key.question, needed + found)
-        evidence: list[focus.Pick] = []
-        others: list[focus.Pick] = []
-        for pick in focus.rank_sentences(key.question, hits, self._encoders.picker.scores):
+        evidence: list[_Pick] = []
+        others: list[_Pick] = []
+        for pick in map(_Pick._make, rank_sentences(key.question, hits, self._encoders.picker.scores)):
             if any(quote.holds(pick.quote) for _, quotes in claims for quote in quotes):
                 evidence.append(pick)
             elif len(others) < max(_SHOWN_TO_DECLINE) and not may_answer(key, _text_of([pick])):
@@ -138,5 +142,9 @@ class Composer:
         return _Located(key, claims, evidence, others) if (evidence if claims else others) else None
 
 
-def _text_of(picks: list[focus.Pick]) -> str:
-    return "\n".join(excerpt.text for excerpt in focus.excerpts_of(picks))
+def _excerpts_of(picks: list[_Pick]) -> list[Excerpt]:
+    return excerpts_of([pick.quote for pick in picks])
+
+
+def _text_of(picks: list[_Pick]) -> str:
+    return "\n".join(excerpt.text for excerpt in _excerpts_of(picks))

@@ -1,15 +1,23 @@
 """Documents with questions on them: what examples are made from."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from studybot import readers
 from studybot.evaluation.questions import Evidence, Question
-from studybot.types import Document
+from studybot.types import Document, Value
 
 _WRITTEN = Path(__file__).parent / "written"
 _HELD_OUT_EVERY = 7
+
+
+class ClaimPair(Value):
+    """Two sentences that are worded alike, of which the evidence supports one."""
+
+    evidence: str
+    supported: str
+    unsupported: str
 
 
 @dataclass
@@ -17,6 +25,7 @@ class Course:
     origin: str
     documents: dict[str, Document]
     questions: list[Question]
+    claims: list[ClaimPair] = field(default_factory=list)
 
 
 def written_courses(held_out: bool) -> list[Course]:
@@ -34,5 +43,6 @@ def written_courses(held_out: bool) -> list[Course]:
                 )
                 for q in stated["questions"]
             ]
-            courses.append(Course("written", documents, questions))
+            claims = [*map(ClaimPair.model_validate, stated["claims"])]
+            courses.append(Course("written", documents, questions, claims))
     return courses

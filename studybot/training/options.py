@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from studybot.answering.decoder_choice import DEFAULT_BASE
+from studybot.answering.decoder_choice import SMALL_BASE
 from studybot.types import Value
 
 
 class TrainingOptions(Value):
     """A run can be resumed only with the same options."""
 
-    model: str = DEFAULT_BASE
+    model: str = SMALL_BASE
     from_scratch: bool = False
     epochs: int = Field(1, ge=1)
     limit: int | None = Field(None, ge=1)  # examples of the training file to use

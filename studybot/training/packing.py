@@ -42,7 +42,7 @@ def pack(example: Example, tokenizer: Tokenizer) -> Pack:
     targets: list[int] = []
     weights: list[float] = []
     for owner, asked in enumerate(example.questions, start=1):
-        question = prompt.question_tokens(tokenizer, asked.question)
+        question = prompt.request_tokens(tokenizer, prompt.to_answer(asked.question, is_tuned=True))
         reply = (
             [*tokenizer.encode(asked.answer), tokenizer.end]
             if asked.answer

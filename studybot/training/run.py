@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from studybot.answering.confidence import Signals
-from studybot.answering.decoder_choice import CARD_FILE, TrainingCard
+from studybot.answering.decoder_choice import CARD_FILE, TrainingCard, base_named, lasting_name
 from studybot.devices import working_dtype
 from studybot.errors import InputError
 from studybot.hub import model_folder
@@ -41,7 +41,7 @@ def train(
         raise InputError(
             f"{out} already holds a run or a model.", "Add --resume, or name another folder with --out."
         )
-    base = model_folder(options.model)
+    base = model_folder(base_named(options.model))
     tokenizer = Tokenizer(base)
     packs, validation_packs = _packed(training[: options.limit], tokenizer), _packed(validation, tokenizer)
     out.mkdir(parents=True, exist_ok=True)
@@ -66,16 +66,11 @@ def train(
         on_calibrating(number / len(validation))
         observed += calibrating.observe(decoder, tokenizer, example)
     card = TrainingCard(
-        base=None if options.from_scratch else _lasting_name(options.model),
+        base=None if options.from_scratch else lasting_name(base_named(options.model)),
         calibration=calibrating.fit(observed),
     )
     card.save(out)
     return card
-
-
-def _lasting_name(model: str) -> str:
-    folder = Path(model).expanduser()
-    return str(folder.resolve()) if folder.is_dir() else model
 
 
 def _read(data: Path) -> tuple[list[Example], list[Example]]:

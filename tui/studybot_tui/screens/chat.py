@@ -188,6 +188,8 @@ class ChatScreen(CourseScreen):
     async def _answer_in_turn(self) -> None:
         await self._suggest()
         summary = await self.attempt(self.course.client.load)
+        if summary and (note := await self.attempt(self.course.client.note)):
+            self.notify(note, severity="warning", timeout=20, markup=False)
         while True:
             if summary:
                 self.say(f"ready · {summary}")

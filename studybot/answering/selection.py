@@ -1,0 +1,102 @@
+"""What the decoder reads of the passages that search found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from studybot.answering.alignment import Quote
+from studybot.answering.prompt import Excerpt
+from studybot.sentences import leans_back
+from studybot.types import Hit, Passage
+from studybot.words import squash
+
+MOST_PASSAGES = 6
+WHOLE_PASSAGES, _PASSAGE_GAP = 4, 7.0  # in the reranker's logits, below the best
+_MOST_SENTENCES, _SENTENCE_GAP, _MOST_WORDS = 4, 3.5, 160
+_PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
+
+SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
+
+
+@dataclass(frozen=True)
+class Selection:
+    shown: list[Quote]  # a sentence each, the best first
+    relevance: float  # the best one's score
+    topic: float  # the reranker's score for the best passage
+
+    @property
+    def passages(self) -> list[Passage]:
+        return _passages_of(self.shown)
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return excerpts_of(self.shown)
+
+
+def excerpts_of(shown: list[Quote]) -> list[Excerpt]:
+    """Each passage's sentences in their own order, with what they can't be understood without."""
+    excerpts = []
+    for passage in _passages_of(shown):
+        chosen = {quote.start for quote in shown if quote.passage is passage}
+        leant_on = {at - 1 for at in chosen if leans_back(passage.sentences[at].text)}
+        kept = [
+            sentence
+            for at, sentence in enumerate(passage.sentences)
+            if at in chosen | leant_on or (sentence.kind == "columns" and at < max(chosen))
+        ]
+        excerpts.append(Excerpt.of(passage.model_copy(update={"sentences": kept})))
+    return excerpts
+
+
+def whole_passages(hits: list[Hit], highlights: bool = False) -> Selection | None:
+    close = [hit for hit in hits[:WHOLE_PASSAGES] if hit.score >= hits[0].score - _PASSAGE_GAP]
+    shown = [quote for hit in close for quote in _each_sentence(hit.passage, highlights)]
+    return Selection(shown, hits[0].score, hits[0].score) if shown else None
+
+
+def picked_sentences(
+    question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False
+) -> Selection | None:
+    """Given whole passages, a small decoder often starts on the wrong sentence, and copies it faithfully."""
+    ranked = rank_sentences(question, hits, score, highlights)
+    if not ranked:
+        return None
+    (best, first), *others = ranked
+    shown = [first]
+    for own, quote in others:
+        if any(_says_the_same(quote, other) for other in shown):
+            continue
+        words = sum(len(other.text.split()) for other in [*shown, quote])
+        if len(shown) == _MOST_SENTENCES or own < best - _SENTENCE_GAP or words > _MOST_WORDS:
+            break
+        shown.append(quote)
+    return Selection(shown, best, hits[0].score)
+
+
+def rank_sentences(
+    question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False
+) -> list[tuple[float, Quote]]:
+    """Best first."""
+    scored = [
+        (scores[quote.start] + _PASSAGE_SHARE * hit.score, quote)
+        for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
+        for quote in _each_sentence(hit.passage, highlights)
+        if quote.sentences[0].kind not in ("heading", "columns")
+    ]
+    return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _passages_of(quotes: list[Quote]) -> list[Passage]:
+    return [*{id(quote.passage): quote.passage for quote in quotes}.values()]
+
+
+def _each_sentence(passage: Passage, highlights: bool) -> list[Quote]:
+    sentences = enumerate(passage.sentences)
+    return [
+        Quote(passage, at, at + 1) for at, sentence in sentences if sentence.highlighted or not highlights
+    ]
+
+
+def _says_the_same(quote: Quote, better: Quote) -> bool:
+    """As a highlight and its source do. Either may be cut short, since a highlight often is."""
+    shorter, longer = sorted((squash(quote.text), squash(better.text)), key=len)
+    return shorter == longer or (len(shorter) > 0.6 * len(longer) and shorter in longer)

@@ -1,0 +1,120 @@
+"""Trains the heads that read a frozen decoder's states:
+
+python -m studybot.training.heads --model large --out runs/large
+"""
+
+import argparse
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from torch import Tensor
+
+from studybot.answering.decoder_choice import HEADS_FILE, TrainingCard, choose_decoder, lasting_name
+from studybot.answering.prompt import Matter
+from studybot.answering.writer import OwnWriter
+from studybot.devices import choose_device, keep_freed_memory
+from studybot.errors import InputError, StudybotError
+from studybot.model.adapters import WEIGHTS_FILE
+from studybot.model.heads import Head, save_heads
+from studybot.model.sampling import Sampling
+from studybot.training.courses import Course, written_courses
+from studybot.training.opinions import Observed, observe
+
+COURSES = 6
+_LAYERS = (0.4, 0.8)  # shares of the depth: the middle layers judge better than the last
+_RIDGE = 0.3
+
+
+class Fitted(NamedTuple):
+    head: Head
+    examples: int
+    # Areas under the ROC curve. The head's is on courses that were left out of its fit, one at a time.
+    untrained_area: float
+    trained_area: float
+
+
+def fit(observed: list[Observed]) -> Fitted:
+    states = torch.stack([one.states for one in observed])  # (examples, layers, width)
+    truths = torch.tensor([one.asked.truth for one in observed])
+    courses = torch.tensor([one.course for one in observed])
+    own = torch.tensor([one.log_odds for one in observed])
+    unseen = torch.empty(len(observed))
+    for left_out in (courses == course for course in sorted({one.course for one in observed})):
+        weights, bias = _direction(states[~left_out], truths[~left_out])
+        unseen[left_out] = (states[left_out] * weights).sum((1, 2)) + bias
+    # Scores on the examples that it was fitted to would be too sure, so the scale comes from the others.
+    scale, own_weight, offset = _logistic(torch.stack([unseen, own], dim=1), truths)
+    weights, bias = _direction(states, truths)
+    head = Head(
+        scale * weights, torch.stack([own_weight, offset + scale * bias]), _logistic(own[:, None], truths)
+    )
+    areas = (float(roc_auc_score(truths, scores)) for scores in (own, scale * unseen + own_weight * own))
+    return Fitted(head, len(observed), *areas)
+
+
+def _direction(states: Tensor, truths: Tensor) -> tuple[Tensor, Tensor]:
+    """Ridge regression, solved over the examples, which are far fewer than the weights."""
+    first, last = (round(share * states.shape[1]) for share in _LAYERS)
+    used = states[:, first:last].flatten(1).double()
+    mean, spread = used.mean(0), used.std(0).clamp(min=1e-6) * used.shape[1] ** 0.5
+    rows, targets = (used - mean) / spread, 2 * truths.double() - 1
+    shares = torch.linalg.solve(rows @ rows.T + _RIDGE * torch.eye(len(rows)), targets - targets.mean())
+    direction = rows.T @ shares / spread
+    weights = torch.zeros(states.shape[1:])
+    weights[first:last] = direction.view(last - first, -1)
+    return weights, (targets.mean() - direction @ mean).float()
+
+
+def _logistic(scores: Tensor, truths: Tensor) -> Tensor:
+    """A weight for each column, then the bias, as if both outcomes were as common."""
+    regression = LogisticRegression(C=10, class_weight="balanced").fit(scores.numpy(), truths.numpy())
+    return torch.tensor([*regression.coef_[0], *regression.intercept_], dtype=torch.float32)
+
+
+def train_heads(
+    writer: OwnWriter, courses: list[Course], out: Path, say: Callable[[str], object] = print
+) -> dict[str, Fitted]:
+    """`out` becomes an adapter: the heads, with any tuning that the writer has."""
+    choice = writer.choice
+    if len(courses) < 2:
+        raise InputError("Heads are checked on a course that they haven't seen.", "Use two or more.")
+    if choice.is_tuned and not choice.tuning:
+        raise InputError(f"{choice.base} is a whole trained decoder.", "Give its base model and its adapter.")
+    observed: list[Observed] = []
+    for number, course in enumerate(courses):
+        say(f"Reading course {number + 1} of {len(courses)}")
+        observed += observe(writer, course, number, out / "opinions")
+    fitted = {m: fit([one for one in observed if one.asked.matter == m]) for m in get_args(Matter)}
+    save_heads({matter: result.head for matter, result in fitted.items()}, out / HEADS_FILE)
+    if choice.tuning and not choice.tuning.samefile(out):
+        shutil.copyfile(choice.tuning / WEIGHTS_FILE, out / WEIGHTS_FILE)
+    TrainingCard.of(lasting_name(choice.base), choice.calibration).save(out)
+    return fitted
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--model", help="large, small, a hub name or a folder")
+    parser.add_argument("--adapter", help="a folder that `studybot train` wrote, or none")
+    parser.add_argument("--out", type=Path, required=True, help="a run goes on from what it finds here")
+    parser.add_argument("--courses", type=int, default=COURSES, help="how many practice courses to read")
+    parser.add_argument("--device", default="auto")
+    given = parser.parse_args()
+    keep_freed_memory()
+    writer = OwnWriter(choose_decoder(given.model, given.adapter), choose_device(given.device), Sampling())
+    for matter, result in train_heads(writer, written_courses(False)[: given.courses], given.out).items():
+        areas = f"{result.untrained_area:.3f} untrained, {result.trained_area:.3f} trained"
+        print(f"{matter}: {result.examples} examples, AUC {areas}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except StudybotError as error:
+        sys.exit(str(error))
