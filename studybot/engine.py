@@ -55,8 +55,12 @@ class Engine:
 
     def answerer(self, sources: Sequence[str] = (), highlights: bool = False) -> Answerer:
         search = partial(self.search, count=MOST_PASSAGES, sources=sources, highlights=highlights)
-        return Answerer(self.models.writer, self.sentence_scores, search, highlights)
+        return Answerer(self.models.writer, search, self.sentence_scores, self._closeness, highlights)
 
     def sentence_scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
         with self.models.turn:
             return self.models.picker.scores(question, passages)
+
+    def _closeness(self, claim: str, texts: list[str]) -> list[float]:
+        with self.models.turn:
+            return self.models.reranker.scores(claim, texts)

@@ -1,13 +1,14 @@
 import pytest
+import torch
 
 from studybot.answering import prompt
 from studybot.answering.answerer import DECLINE_TEXT, Answerer, Trace
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.answering.selection import picked_sentences, whole_passages
-from studybot.answering.verdicts import split_verdict
+from studybot.answering.drafts import split_verdict
 from studybot.answering.writer import Reading
 from studybot.devices import choose_device
-from studybot.model.heads import Opinion
+from studybot.model.heads import Head, Opinion
 from studybot.search.picker import Picker
 from studybot.types import Hit, Passage, Sentence
 
@@ -42,15 +43,18 @@ class Scripted(Reading):
         raise AssertionError("only a tuned decoder knows the decline word")
 
     def drafts(self, request, most_tokens):
-        yield ("sluice" if request == prompt.to_guess_terms(QUESTION) else self.draft), False
+        yield self.draft, False
 
 
 def answer_with(writer, first=(SLUICE, GAUGE), second=()):
     def search(query):
-        assert query == f"{QUESTION} sluice"
+        writer.searched = query
         return [hit(*second)] if second else []
 
-    answerer = Answerer(writer, lambda *_: [[5, -5]], search)
+    def closeness(claim, texts):
+        return [5 if text == SLUICE and ("sluice" in claim or "gate" in claim) else -5 for text in texts]
+
+    answerer = Answerer(writer, search, lambda *_: [[5, -5]], closeness)
     *pieces, answer = answerer.stream(QUESTION, [hit(*first)], 0.5, Trace())
     assert "".join(piece.text for piece in pieces) == answer.answer
     return answer.answer
@@ -63,8 +67,11 @@ def answer_with(writer, first=(SLUICE, GAUGE), second=()):
         (f"At dawn the sluice opens. {SLUICE}", "At dawn the sluice opens [1]."),
         (f"{SLUICE} {GAUGE}", "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."),
         (f"At dawn the sluice opens. Herons nest nearby. {GAUGE}", "At dawn the sluice opens [1]."),
-        ("The sluice opens at 5.", "“The sluice opens at dawn” [1]."),
-        ("The sluice opens at dusk.", "“The sluice opens at dawn” [1]."),
+        ("According to the provided document, the sluice opens at dawn.", "The sluice opens at dawn [1]."),
+        ("The sluice opens at dawn, as stated in the documents.", "The sluice opens at dawn [1]."),
+        ("The gate is raised each morning.", "The gate is raised each morning [1]."),
+        ("The sluice opens at 5.", DECLINE_TEXT),
+        (f"The sluice opens at dusk. {GAUGE}", DECLINE_TEXT),
         ("Herons nest nearby.", DECLINE_TEXT),
     ],
 )
@@ -72,6 +79,22 @@ def test_what_fails_the_check_is_never_streamed(draft, shown):
     writer = Scripted(draft)
     assert answer_with(writer) == shown
     assert len(writer.readings) == 1
+
+
+def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_asker():
+    writer = Scripted("Yes, the sluice opens at dusk.", verdict=-3)
+    writer.heads = {"yes_or_no": Head(torch.empty(0), torch.empty(0), torch.tensor([0.0, 9.0]))}
+    assert answer_with(writer) == "No. “The sluice opens at dawn” [1]."
+    writer.verdict = 0.5
+    assert answer_with(writer) == "“The sluice opens at dawn” [1]."
+    writer.draft = "Yes, herons nest at dusk."
+    assert answer_with(writer) == DECLINE_TEXT
+
+
+def test_a_draft_that_fails_is_searched_for():
+    writer = Scripted("Herons nest nearby.")
+    assert answer_with(writer, second=[SLUICE, "Herons nest nearby."]) == "Herons nest nearby [1]."
+    assert writer.searched == "Herons nest nearby."
 
 
 @pytest.mark.parametrize(
@@ -88,7 +111,7 @@ def test_a_decoder_that_cannot_judge_may_only_copy(draft, shown):
 
 @pytest.mark.parametrize(
     ("opening", "judged", "shown"),
-    [("Yes, ", 3, "Yes. "), ("No. ", -3, "No. "), ("Yes, ", -3, ""), ("Yes, ", 0.2, ""), ("", 3, "")],
+    [("Yes, ", 3, "Yes. "), ("No. ", -3, "No. "), ("Yes, ", -3, "No. "), ("Yes, ", -1.5, ""), ("Yes, ", -0.2, ""), ("", 3, "")],
 )
 def test_a_verdict_is_given_only_when_the_quote_settles_it(opening, judged, shown):
     assert answer_with(Scripted(opening + SLUICE, judged)) == f"{shown}The sluice opens at dawn [1]."
@@ -109,18 +132,8 @@ def test_a_verdict_is_told_from_a_sentence_that_opens_alike(sentence, parts):
     assert split_verdict(sentence) == parts
 
 
-@pytest.mark.parametrize(
-    ("second", "shown", "readings"),
-    [
-        ([SLUICE], "The sluice opens at dawn [1].", 2),
-        (["Herons nest."], DECLINE_TEXT, 2),
-        ([GAUGE], DECLINE_TEXT, 1),
-    ],
-)
-def test_the_decoders_guess_is_searched_for_and_never_shown(second, shown, readings):
-    writer = Scripted(SLUICE)
-    assert answer_with(writer, first=[GAUGE], second=second) == shown
-    assert len(writer.readings) == readings
+def test_nothing_is_written_from_passages_that_lack_the_answer():
+    assert answer_with(Scripted(GAUGE), first=[GAUGE], second=[SLUICE]) == DECLINE_TEXT
 
 
 def test_passages_far_behind_the_best_are_not_read():

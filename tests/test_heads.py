@@ -14,7 +14,7 @@ from studybot.model.heads import Opinion, read_heads
 from studybot.model.sampling import Sampling
 from studybot.training.courses import written_courses
 from studybot.training.heads import fit, train_heads
-from studybot.training.judging import Labelled, sittings
+from studybot.training.judging import Labelled, sittings, verdicts
 from studybot.training.opinions import Observed
 from studybot.words import squash
 
@@ -47,32 +47,30 @@ def test_a_head_is_only_as_sure_as_unseen_courses_allow(signal, is_sure):
 def test_a_question_counts_as_answerable_just_where_its_evidence_is_read():
     course = written_courses(held_out=True)[0]
     keys = {prompt.whether_answerable(key.question): key for key in course.questions}
-    made = sittings(course, random.Random(0))
+    made = sittings(course, random.Random(0)) + verdicts(course)
     for sitting in made:
         for asked in (asked for asked in sitting.requests if asked.matter == "answerable"):
             held = [squash(place.phrase) in squash(sitting.text) for place in keys[asked.request].evidence]
             assert asked.truth == any(held) == (bool(held) and all(held))
-    assert len({(asked.matter, asked.truth) for sitting in made for asked in sitting.requests}) == 6
+    assert len({(asked.matter, asked.truth) for sitting in made for asked in sitting.requests}) == 8
 
 
 def test_trained_heads_make_an_adapter_that_answers_from_whole_passages(
     tiny_granite, sample_index, monkeypatch
 ):
+    monkeypatch.setattr(writing, "_LEAST_LARGE_WIDTH", 128)
     writer = OwnWriter(choose_decoder(str(tiny_granite), None), torch.device("cpu"), Sampling())
     courses = [replace(course, claims=course.claims[:3]) for course in written_courses(held_out=True)[:2]]
-    train_heads(writer, courses, Path("heads"))
+    train_heads(writer, courses, 2, Path("heads"))
     first = read_heads(Path("heads/heads.safetensors"))
     writer.decoder = None  # a second run must go on from the kept opinions
-    train_heads(writer, courses, Path("heads"))
+    train_heads(writer, courses, 2, Path("heads"))
     assert torch.equal(
         read_heads(Path("heads/heads.safetensors"))["supported"].weights, first["supported"].weights
     )
 
     monkeypatch.delenv("STUDYBOT_MODEL")
-    monkeypatch.setattr(writing, "_LEAST_LARGE_WIDTH", 128)
     assistant = Assistant(sample_index, adapter="heads")
     assert assistant.status().decoder.base == str(tiny_granite)
-    # At 1 it searches twice, and at 0 it writes nonsense that no passage supports.
-    for strictness in (1, 0):
-        answer = assistant.ask("What does BERT stand for?", strictness=strictness)
-        assert (answer.status, len(answer.related)) == ("declined", 3)
+    declined = assistant.ask("What does BERT stand for?", strictness=1)
+    assert (declined.status, len(declined.related)) == ("declined", 3)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from studybot.types import Passage, Sentence, join_sentences
@@ -14,6 +14,9 @@ _MOST_QUOTES = 3
 _NUMBER_WEIGHT = 2.0
 _SENTENCE_COST = 0.6  # what one more sentence must add, where a word found in one place only adds 1
 _QUOTE_COST = 2.6
+_LEAST_CLOSENESS = 0.0
+
+Closeness = Callable[[str, list[str]], list[float]]  # the reranker's logits
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,13 @@ def align(claim: str, passages: list[Passage]) -> list[Quote]:
         # A further quote must bring a word of its own, not only another order of the same words.
         runs = [(other, terms) for other, terms in runs if any(" " not in term for term in terms & wanted)]
     return quotes
+
+
+def closest(claim: str, sentences: list[Quote], closeness: Closeness) -> list[Quote]:
+    """The one that is nearest in meaning, unless none is near."""
+    quotable = [quote for quote in sentences if quote.sentences[0].kind not in ("heading", "columns")]
+    scores = closeness(claim, [quote.text for quote in quotable])
+    return [quotable[scores.index(max(scores))]] if scores and max(scores) >= _LEAST_CLOSENESS else []
 
 
 def _runs(passage: Passage, terms: list[set[str]]) -> Iterator[tuple[Quote, set[str]]]:

@@ -61,9 +61,9 @@ class CitedAnswer:
         unsaid = stems - self._said
         return len(unsaid) <= 0.2 * len(stems) and not any(term[0].isdigit() for term in unsaid)
 
-    def open_with(self, verdict: bool) -> None:
+    def open_with(self, verdict: bool | None) -> None:
         """It goes out with the first sentence, whose citation stands for both."""
-        self._verdict = "Yes. " if verdict else "No. "
+        self._verdict = {True: "Yes. ", False: "No. ", None: ""}[verdict]
 
     def add(self, sentence: str, quotes: list[Quote]) -> str:
         """Returns the new piece of the answer's text."""

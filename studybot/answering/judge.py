@@ -1,6 +1,7 @@
 """Asks the decoder what it makes of a reading, and turns its opinions into chances."""
 
 from functools import cached_property
+from statistics import mean
 
 from studybot.answering import prompt
 from studybot.answering.alignment import Quote, quoted_text
@@ -10,23 +11,23 @@ from studybot.answering.writer import Writer
 from studybot.model.heads import Opinion
 from studybot.words import content_stems, names, stem
 
-_LEAST_SUPPORT = 0.5
-_VERDICT_MARGIN = 2.0  # log odds
+_LEAST_SUPPORT = 0.3  # the head takes half of all claims to be false, and far fewer are
+_VERDICT_MARGIN, _DRAFTS_SAY = 1.1, 1.0  # log odds
 
 
 class Judge:
     """For one question and one reading."""
 
     def __init__(self, writer: Writer, question: str, selection: Selection) -> None:
-        self._writer, self._question, self.selection = writer, question, selection
+        self._writer, self.question, self.selection = writer, question, selection
         self.reading = writer.read(selection.excerpts)
 
     def chance_of_an_answer(self) -> float:
         if self._writer.reads_whole_passages:
             return self._chance("answerable", self._on_the_question)
         calibration = self._writer.choice.calibration
-        objection = self.reading.objection(prompt.to_answer(self._question, True)) if calibration else 0.0
-        signals = Signals(objection, *search_signals(self._question, self.selection))
+        objection = self.reading.objection(prompt.to_answer(self.question, True)) if calibration else 0.0
+        signals = Signals(objection, *search_signals(self.question, self.selection))
         return (calibration or Calibration()).confidence(signals)
 
     def supports(self, claim: str, quotes: list[Quote]) -> bool:
@@ -36,31 +37,31 @@ class Judge:
         opinion = self.reading.opinion(prompt.whether_supported(claim, quoted_text(quotes)))
         return self._chance("supported", opinion) >= _LEAST_SUPPORT
 
-    def verdict(self, drafted: bool | None, fact: str, is_checked_draft: bool) -> bool | None:
-        """Yes or no, if the question asks for one and `fact`, the answer's first sentence, settles it.
-
-        Shown only a quote, the decoder tends to agree with the asker, so from that it may only say no.
-        """
-        if not self._writer.is_large or (drafted is None and not self._asks_yes_or_no()):
+    def verdict(self, drafted: bool | None, fact: str) -> bool | None:
+        """Yes or no, if the question asks for one and `fact` settles it. The draft's own only tips the scale."""
+        if not self._writer.reads_whole_passages or (drafted is None and not self.asks_yes_or_no()):
             return None
-        for_yes = self.reading.opinion(prompt.for_a_verdict(self._question, fact)).log_odds
-        if is_checked_draft and drafted is not None:
-            is_opposed = (-for_yes if drafted else for_yes) >= _VERDICT_MARGIN
-            return None if is_opposed else drafted
-        if for_yes <= -_VERDICT_MARGIN:
-            return False
-        return True if is_checked_draft and for_yes >= _VERDICT_MARGIN else None
+        # Away from the passages, so that nothing but the fact can settle it.
+        opinion = self._writer.read([]).opinion(prompt.for_a_verdict(self.question, fact))
+        # The head and the decoder's own reply go wrong in different places, so each has half the say.
+        for_yes = mean(self._log_odds("verdict", one) for one in (opinion, opinion._replace(states=None)))
+        leaning = for_yes + {True: _DRAFTS_SAY, False: -_DRAFTS_SAY, None: 0}[drafted]
+        return for_yes > 0 if abs(leaning) >= _VERDICT_MARGIN else None
 
-    def _asks_yes_or_no(self) -> bool:
-        return "yes_or_no" in self._writer.heads and self._chance("yes_or_no", self._on_the_question) > 0.5
+    def asks_yes_or_no(self) -> bool:
+        can_tell = self._writer.reads_whole_passages and "yes_or_no" in self._writer.heads
+        return can_tell and self._chance("yes_or_no", self._on_the_question) > 0.5
 
     @cached_property
     def _on_the_question(self) -> Opinion:
-        return self.reading.opinion(prompt.whether_answerable(self._question))
+        return self.reading.opinion(prompt.whether_answerable(self.question))
 
     def _chance(self, matter: prompt.Matter, opinion: Opinion) -> float:
+        return chance_of(self._log_odds(matter, opinion))
+
+    def _log_odds(self, matter: prompt.Matter, opinion: Opinion) -> float:
         head = self._writer.heads.get(matter)
-        return chance_of(head.log_odds(opinion) if head else opinion.log_odds)
+        return head.log_odds(opinion) if head else opinion.log_odds
 
 
 def search_signals(question: str, selection: Selection) -> tuple[float, float, float]:

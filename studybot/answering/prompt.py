@@ -9,7 +9,7 @@ DECLINE_WORD = "Unknown"
 YES, NO = "Yes", "No"
 
 # What the decoder is asked to judge. A trained head belongs to one wording, so retrain after changing it.
-Matter = Literal["answerable", "yes_or_no", "supported"]
+Matter = Literal["answerable", "yes_or_no", "supported", "verdict"]
 
 _INSTRUCTION = (
     "You are a careful tutor. Answer only with what the documents say, never from your own knowledge."
@@ -52,11 +52,10 @@ def request_tokens(tokenizer: Tokenizer, request: str) -> list[int]:
 
 
 def to_answer(question: str, is_tuned: bool) -> str:
-    return f"Question: {question}" if is_tuned else f"{question}\n\nAnswer in at most 40 words."
-
-
-def to_guess_terms(question: str) -> str:
-    return f"Question: {question}\nAnswer in at most ten words."
+    if is_tuned:
+        return f"Question: {question}"
+    # Given a number of words, it pads the answer up to that number from memory.
+    return f"{question}\n\nAnswer in one short sentence, close to the source's wording. Add nothing else."
 
 
 def whether_answerable(question: str) -> str:

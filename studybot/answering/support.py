@@ -42,11 +42,5 @@ def is_copied(claim: str, quotes: list[Quote]) -> bool:
     return any(bare(claim) == bare(sentence.text) for quote in quotes for sentence in quote.sentences)
 
 
-def share_quoted(claim: str, quote: Quote) -> float:
-    """Of the claim's content words."""
-    claimed = set(content_stems(claim))
-    return len(claimed & set(content_stems(quote.text))) / max(1, len(claimed))
-
-
 def _text_of(passages: list[Passage]) -> str:
     return "\n".join(f"{passage.source}\n{passage.context}\n{passage.spoken_text}" for passage in passages)

@@ -1,11 +1,9 @@
 """The experiments on our own decoder, which is loaded once for all of them. Importing this imports torch."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 from studybot.answering import prompt
-from studybot.answering.answerer import Answerer
-from studybot.answering.selection import MOST_PASSAGES
 from studybot.engine import Engine
 from studybot.errors import InputError
 from studybot.lab import probes, sample
@@ -41,8 +39,8 @@ class Experiments:
 
     def answer_attention(self, question: str) -> AnswerAttention:
         question, engine = checked_question(question), self._engine
-        writer, search = engine.models.own_writer, partial(engine.search, count=MOST_PASSAGES)
-        selection = Answerer(writer, engine.sentence_scores, search).select(question, search(question))
+        writer, answerer = engine.models.own_writer, engine.answerer()
+        selection = answerer.select(question, answerer.search(question))
         excerpts, tokenizer = selection.excerpts if selection else [], writer.tokenizer
         answer = " ".join(writer.read(excerpts).sentences(prompt.to_answer(question, writer.choice.is_tuned)))
         if not excerpts or not answer:

@@ -4,6 +4,7 @@ python -m studybot.training.heads --model large --out runs/large
 """
 
 import argparse
+import random
 import shutil
 import sys
 from collections.abc import Callable
@@ -24,9 +25,11 @@ from studybot.model.adapters import WEIGHTS_FILE
 from studybot.model.heads import Head, save_heads
 from studybot.model.sampling import Sampling
 from studybot.training.courses import Course, written_courses
+from studybot.training.judging import Sitting, sittings, verdicts
 from studybot.training.opinions import Observed, observe
 
 COURSES = 6
+_VERDICT_COURSES_EACH = 3  # for each one that is read, since a verdict needs no reading
 _LAYERS = (0.4, 0.8)  # shares of the depth: the middle layers judge better than the last
 _RIDGE = 0.3
 
@@ -78,19 +81,23 @@ def _logistic(scores: Tensor, truths: Tensor) -> Tensor:
 
 
 def train_heads(
-    writer: OwnWriter, courses: list[Course], out: Path, say: Callable[[str], object] = print
+    writer: OwnWriter, courses: list[Course], to_read: int, out: Path, say: Callable[[str], object] = print
 ) -> dict[str, Fitted]:
     """`out` becomes an adapter: the heads, with any tuning that the writer has."""
     choice = writer.choice
-    if len(courses) < 2:
+    if to_read < 2:
         raise InputError("Heads are checked on a course that they haven't seen.", "Use two or more.")
     if choice.is_tuned and not choice.tuning:
         raise InputError(f"{choice.base} is a whole trained decoder.", "Give its base model and its adapter.")
     observed: list[Observed] = []
-    for number, course in enumerate(courses):
-        say(f"Reading course {number + 1} of {len(courses)}")
-        observed += observe(writer, course, number, out / "opinions")
-    fitted = {m: fit([one for one in observed if one.asked.matter == m]) for m in get_args(Matter)}
+    # A decoder that reads picked sentences has its calibration, and gives no verdicts.
+    matters = get_args(Matter) if writer.reads_whole_passages else ("supported",)
+    for number, course in enumerate(courses[: _VERDICT_COURSES_EACH * to_read]):
+        say(f"Course {number + 1}")
+        made = (sittings(course, random.Random(number)) if number < to_read else []) + verdicts(course)
+        wanted = [Sitting(one.passages, [r for r in one.requests if r.matter in matters]) for one in made]
+        observed += observe(writer, wanted, number, out / "opinions")
+    fitted = {matter: fit([one for one in observed if one.asked.matter == matter]) for matter in matters}
     save_heads({matter: result.head for matter, result in fitted.items()}, out / HEADS_FILE)
     if choice.tuning and not choice.tuning.samefile(out):
         shutil.copyfile(choice.tuning / WEIGHTS_FILE, out / WEIGHTS_FILE)
@@ -108,7 +115,7 @@ def main() -> None:
     given = parser.parse_args()
     keep_freed_memory()
     writer = OwnWriter(choose_decoder(given.model, given.adapter), choose_device(given.device), Sampling())
-    for matter, result in train_heads(writer, written_courses(False)[: given.courses], given.out).items():
+    for matter, result in train_heads(writer, written_courses(False), given.courses, given.out).items():
         areas = f"{result.untrained_area:.3f} untrained, {result.trained_area:.3f} trained"
         print(f"{matter}: {result.examples} examples, AUC {areas}")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studybot.answering import prompt
 from studybot.answering.alignment import Quote, align, quoted_text
 from studybot.answering.selection import WHOLE_PASSAGES
-from studybot.answering.verdicts import split_verdict
+from studybot.answering.drafts import split_verdict
 from studybot.evaluation.questions import Evidence, Question
 from studybot.indexing.chunking import chunk
 from studybot.training.courses import Course
@@ -18,6 +18,7 @@ from studybot.words import content_stems
 # Of the questions of each kind. Every pass is dear, and the plain ones teach the least.
 _ASKED_SHARE = {"fact": 0.4, "explain": 0.4, "multi": 0.5, "offtopic": 0.5}
 _WITHHELD_SHARE = 0.2
+_QUOTED_EVERY = 4
 
 
 class Labelled(NamedTuple):
@@ -40,9 +41,7 @@ class Sitting:
 
 def sittings(course: Course, rng: random.Random) -> list[Sitting]:
     """Each passage is read once. A question that the course lacks goes to the passages that tempt most."""
-    passages = [
-        passage for source, document in course.documents.items() for passage in chunk(document, source)
-    ]
+    passages = _passages(course)
     finder, count = EvidenceFinder(passages), -(-len(passages) // WHOLE_PASSAGES)
     rng.shuffle(passages)
     made = [Sitting(passages[at::count]) for at in range(count)]
@@ -78,6 +77,22 @@ def sittings(course: Course, rng: random.Random) -> list[Sitting]:
                 request = prompt.whether_supported(claim, quoted_text(quotes))
                 home.requests.append(Labelled("supported", request, truth))
     return made
+
+
+def verdicts(course: Course) -> list[Sitting]:
+    """A verdict is judged from one fact and no passages: mostly an answer's sentence, sometimes its quote."""
+    passages, sitting = _passages(course), Sitting([])
+    for key in course.questions:
+        verdict, fact = split_verdict(key.answer or "")
+        if verdict is not None:
+            if len(sitting.requests) % _QUOTED_EVERY == 0:
+                fact = quoted_text(_with_evidence([], key, passages)) or fact
+            sitting.requests.append(Labelled("verdict", prompt.for_a_verdict(key.question, fact), verdict))
+    return [sitting]
+
+
+def _passages(course: Course) -> list[Passage]:
+    return [passage for source, document in course.documents.items() for passage in chunk(document, source)]
 
 
 def _with_evidence(quotes: list[Quote], key: Question, passages: list[Passage]) -> list[Quote]:

@@ -1,7 +1,6 @@
 """Collects the frozen decoder's opinions on the practice courses: the slow part of training heads."""
 
 import hashlib
-import random
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +10,7 @@ from torch import Tensor
 
 from studybot.answering.prompt import Excerpt
 from studybot.answering.writer import Writer
-from studybot.training.courses import Course
-from studybot.training.judging import Labelled, sittings
+from studybot.training.judging import Labelled, Sitting
 
 
 class Observed(NamedTuple):
@@ -22,16 +20,16 @@ class Observed(NamedTuple):
     states: Tensor  # (layers, width)
 
 
-def observe(writer: Writer, course: Course, number: int, folder: Path) -> list[Observed]:
+def observe(writer: Writer, sittings: list[Sitting], course: int, folder: Path) -> list[Observed]:
     """Each reading's opinions are kept in `folder`, so a broken or longer run repeats none."""
     observed = []
-    for sitting in sittings(course, random.Random(number)):
+    for sitting in sittings:
         if requests := [*dict.fromkeys(asked.request for asked in sitting.requests)]:
             kept = _opinions(writer, [*map(Excerpt.of, sitting.passages)], requests, folder)
             for asked in sitting.requests:
                 at = requests.index(asked.request)
                 observed.append(
-                    Observed(number, asked, float(kept["log_odds"][at]), kept["states"][at].float())
+                    Observed(course, asked, float(kept["log_odds"][at]), kept["states"][at].float())
                 )
     return observed
 

@@ -1,0 +1,29 @@
+"""Parts a drafted sentence's claim from what the decoder puts around it."""
+
+import re
+
+_VERDICT = re.compile(r"\W*(yes|no)\**\s*(?:[,.:;!—–]|-\s|$)[\s*]*", re.IGNORECASE)
+_DOCUMENTS = r"the (?:provided |given )?(?:documents?|text)(?: provided)?"
+_ATTRIBUTION = re.compile(
+    rf"^(?:(?:according to|based on|as per) {_DOCUMENTS}, |{_DOCUMENTS} (?:states?|says?|indicates?) that )"
+    rf"|,? (?:according to|as per|as (?:stated|mentioned|described) in) {_DOCUMENTS}(?=[,.]|$)",
+    re.IGNORECASE,
+)
+
+
+def split_verdict(sentence: str) -> tuple[bool | None, str]:
+    """The verdict, or None as for "No gauge was read", and the rest as a sentence of its own."""
+    found = _VERDICT.match(sentence)
+    return (found[1].lower() == "yes", _opened(sentence[found.end() :])) if found else (None, sentence)
+
+
+def without_attribution(sentence: str) -> str:
+    """The student gave no "documents", and the citation says where a claim is from."""
+    claim = _ATTRIBUTION.sub("", sentence)
+    return claim if claim[:8] == sentence[:8] else _opened(claim)
+
+
+def _opened(rest: str) -> str:
+    # Not a name such as "pH" or "d_k", nor a lone letter of a formula.
+    is_plain_word = re.match(r"(?:a|[a-z]{2,}(?:['’-][a-z]+)*),?\s", rest)
+    return rest[0].upper() + rest[1:] if is_plain_word else rest
