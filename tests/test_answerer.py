@@ -4,8 +4,8 @@ import torch
 from studybot.answering import prompt
 from studybot.answering.answerer import DECLINE_TEXT, Answerer, Trace
 from studybot.answering.decoder_choice import DecoderChoice
-from studybot.answering.selection import picked_sentences, whole_passages
 from studybot.answering.drafts import split_verdict
+from studybot.answering.selection import picked_sentences, whole_passages
 from studybot.answering.writer import Reading
 from studybot.devices import choose_device
 from studybot.model.heads import Head, Opinion
@@ -111,7 +111,14 @@ def test_a_decoder_that_cannot_judge_may_only_copy(draft, shown):
 
 @pytest.mark.parametrize(
     ("opening", "judged", "shown"),
-    [("Yes, ", 3, "Yes. "), ("No. ", -3, "No. "), ("Yes, ", -3, "No. "), ("Yes, ", -1.5, ""), ("Yes, ", -0.2, ""), ("", 3, "")],
+    [
+        ("Yes, ", 3, "Yes. "),
+        ("No. ", -3, "No. "),
+        ("Yes, ", -3, "No. "),
+        ("Yes, ", -1.5, ""),
+        ("Yes, ", -0.2, ""),
+        ("", 3, ""),
+    ],
 )
 def test_a_verdict_is_given_only_when_the_quote_settles_it(opening, judged, shown):
     assert answer_with(Scripted(opening + SLUICE, judged)) == f"{shown}The sluice opens at dawn [1]."

@@ -54,7 +54,9 @@ class Answerer:
                 yield answer.finish()
                 return
         yield AnswerPiece(text=DECLINE_TEXT)
-        yield Answer(status="declined", answer=DECLINE_TEXT, related=[hit.result() for hit in hits[:_RELATED]])
+        yield Answer(
+            status="declined", answer=DECLINE_TEXT, related=[hit.result() for hit in hits[:_RELATED]]
+        )
 
     def _readings(self, question: str, hits: list[Hit], trace: Trace) -> Iterator[Judge]:
         """A student may lack the course's word for a thing, and a draft that failed the check may have it."""
@@ -69,7 +71,9 @@ class Answerer:
 
     def _written(self, judge: Judge, answer: CitedAnswer, trace: Trace) -> Iterator[str]:
         verdict, sentence = None, ""
-        for sentence in judge.reading.sentences(prompt.to_answer(judge.question, self.writer.choice.is_tuned)):
+        for sentence in judge.reading.sentences(
+            prompt.to_answer(judge.question, self.writer.choice.is_tuned)
+        ):
             if answer.is_empty and verdict is None:
                 verdict, sentence = split_verdict(sentence)
             sentence = without_attribution(sentence)

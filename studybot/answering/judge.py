@@ -38,7 +38,7 @@ class Judge:
         return self._chance("supported", opinion) >= _LEAST_SUPPORT
 
     def verdict(self, drafted: bool | None, fact: str) -> bool | None:
-        """Yes or no, if the question asks for one and `fact` settles it. The draft's own only tips the scale."""
+        """Yes or no, if the question asks for one and `fact` settles it. The draft only tips the scale."""
         if not self._writer.reads_whole_passages or (drafted is None and not self.asks_yes_or_no()):
             return None
         # Away from the passages, so that nothing but the fact can settle it.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from studybot.answering import prompt
 from studybot.answering.alignment import Quote, align, quoted_text
-from studybot.answering.selection import WHOLE_PASSAGES
 from studybot.answering.drafts import split_verdict
+from studybot.answering.selection import WHOLE_PASSAGES
 from studybot.evaluation.questions import Evidence, Question
 from studybot.indexing.chunking import chunk
 from studybot.training.courses import Course
