@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from studybot.errors import ModelError
 
 DEFAULT_EMBEDDER = "intfloat/e5-small-v2"
@@ -17,6 +19,11 @@ def model_folder(name: str) -> Path:
     if Path(name).expanduser().is_dir():
         return Path(name).expanduser()
     return _cached(name) or _downloaded(name)
+
+
+def weight_cache_folder() -> Path:
+    """For weights that were converted for this machine."""
+    return user_cache_path("studybot", appauthor=False) / "weights"
 
 
 def tokenizer_folder(name: str) -> Path:

@@ -14,7 +14,7 @@ from studybot.types import Value
 LARGE_BASE, SMALL_BASE = "ibm-granite/granite-3.3-2b-instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
 SIZES = {"large": LARGE_BASE, "small": SMALL_BASE}
 SHIPPED_ADAPTERS = {base: Path(__file__).parent.parent / "model" / size for size, base in SIZES.items()}
-CARD_FILE, HEADS_FILE = "adapter.json", "heads.safetensors"
+CARD_FILE, HEADS_FILE, REPLY_FILE = "adapter.json", "heads.safetensors", "reply.safetensors"
 _LARGE_WEIGHTS = 2.6e9
 _FORMAT_VERSION = 2
 
@@ -24,7 +24,7 @@ class TrainingCard(Value):
 
     format_version: int = 1  # 2 where there is no calibration, which release 1 can't read
     base: str | None  # None for a whole decoder: one exported, or trained from scratch
-    calibration: Calibration | None = Calibration()  # None if only heads were trained
+    calibration: Calibration | None = Calibration()  # None if the base's own weights are unchanged
 
     @classmethod
     def of(cls, base: str | None, calibration: Calibration | None) -> "TrainingCard":
@@ -53,6 +53,7 @@ class DecoderChoice:
     adapter: Path | None
     calibration: Calibration | None  # None unless its weights were tuned for the job
     heads: Path | None = None
+    reply_adapter: Path | None = None
     note: str | None = None  # why it isn't the usual one
 
     @property
@@ -116,8 +117,11 @@ def lasting_name(base: str) -> str:
 
 
 def _trained(base: str, adapter: Path | None, folder: Path) -> DecoderChoice:
-    calibration, heads = TrainingCard.read(folder).calibration, folder / HEADS_FILE
-    return DecoderChoice(base, adapter, calibration, heads if heads.exists() or not calibration else None)
+    calibration = TrainingCard.read(folder).calibration
+    heads, reply = (folder / name if (folder / name).exists() else None for name in (HEADS_FILE, REPLY_FILE))
+    if not (calibration or heads or reply):
+        raise ModelError(f"{folder} has neither {HEADS_FILE} nor {REPLY_FILE}.", "Copy the whole folder.")
+    return DecoderChoice(base, adapter, calibration, heads, reply)
 
 
 def _is_same_model(given: str, base: str) -> bool:

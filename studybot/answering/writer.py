@@ -7,16 +7,17 @@ from functools import cached_property
 from pathlib import Path
 
 import torch
-from platformdirs import user_cache_path
 
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import DecoderChoice
-from studybot.hub import model_folder
+from studybot.hub import model_folder, weight_cache_folder
+from studybot.model.adapters import Adapter
 from studybot.model.config import DecoderConfig
 from studybot.model.generation import Generation
 from studybot.model.heads import Opinion, read_heads
 from studybot.model.loading import StoredWeights, load_decoder, load_fastest
 from studybot.model.prefix import Prefix
+from studybot.model.reply_adapter import with_reply_adapter
 from studybot.model.sampling import Sampling
 from studybot.model.tokenizer import Tokenizer
 from studybot.sentences import split_sentences
@@ -100,8 +101,11 @@ class OwnWriter(Writer):
         self.decoder = (
             load_decoder(weights, device)
             if full_precision
-            else load_fastest(weights, device, user_cache_path("studybot", appauthor=False) / "weights")
+            else load_fastest(weights, device, weight_cache_folder())
         )
+        self.replier = self.decoder
+        if file := choice.reply_adapter:
+            self.replier = with_reply_adapter(self.decoder, weights, Adapter.read(file.parent, file.name))
 
     def read(self, excerpts: list[prompt.Excerpt]) -> Reading:
         return OwnReading(self, self.tokens_to_read(excerpts))
@@ -123,9 +127,12 @@ class OwnReading(Reading):
         return decline_log_odds(logits, self._token(prompt.DECLINE_WORD))
 
     def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
-        writer, written = self._writer, list[int]()
+        writer, written, unread = self._writer, list[int](), self._encoded(request)
         with writer.turn:
-            generation = Generation(writer.decoder, self._encoded(request), most_tokens, self._passages)
+            before = self._passages
+            if writer.replier is not writer.decoder:
+                before, unread = Prefix(writer.decoder, unread[:-1], before), unread[-1:]
+            generation = Generation(writer.replier, unread, most_tokens, before)
             generation.next_logits[[self._token(prompt.DECLINE_WORD), writer.tokenizer.end]] = -torch.inf
         tokens = generation.tokens(writer.sampling, writer.tokenizer.end)
         while True:

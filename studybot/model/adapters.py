@@ -1,4 +1,4 @@
-"""A trained LoRA adapter as a folder: `adapter.json` (see `adapter_info`) and `adapter.safetensors`."""
+"""The factors of a trained LoRA adapter, and their file."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,14 +26,14 @@ class Adapter:
             raise ModelError("The adapter's shapes don't fit this model.", "Use the model it was trained on.")
         return change.add_(weight)
 
-    def save(self, folder: Path) -> None:
-        halved = {name: factor.detach().cpu().half().contiguous() for name, factor in self.factors.items()}
-        save_file(halved, folder / WEIGHTS_FILE)
+    def save(self, folder: Path, name: str = WEIGHTS_FILE) -> None:
+        halved = {part: factor.detach().cpu().half().contiguous() for part, factor in self.factors.items()}
+        save_file(halved, folder / name)
 
     @classmethod
-    def read(cls, folder: Path) -> "Adapter":
+    def read(cls, folder: Path, name: str = WEIGHTS_FILE) -> "Adapter":
         try:
-            return cls(load_file(folder / WEIGHTS_FILE))
+            return cls(load_file(folder / name))
         except (OSError, SafetensorError) as error:
             raise ModelError(
                 f"Can't read the adapter in {folder} ({error}).", "Give a folder that `studybot train` wrote."

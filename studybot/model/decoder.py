@@ -114,10 +114,19 @@ class Decoder(nn.Module):
         trail: list[Tensor] | None = None,
     ) -> Tensor:
         """`forward`, at any positions and under any (tokens, keys) mask."""
+        placement = self.placement(positions, mask)
+        x: Tensor = self.embedding(tokens).to(self.dtype)
+        for layer in self.layers:
+            x = layer(x, placement, cache)
+            if trail is not None:
+                trail.append(x[-1].clone())
+        return self.norm.forward(x)
+
+    def placement(self, positions: Tensor, mask: Tensor) -> Placement:
         config, size = self.config, self.config.head_size
         speeds = 1.0 / config.rope_theta ** (torch.arange(0, size, 2, device=self.device) / size)
         angles = positions[:, None] * speeds  # float32, whatever the activations are
-        placement = Placement(
+        return Placement(
             positions,
             cos=angles.cos().repeat(1, 2).to(self.dtype),
             sin=torch.cat([-angles.sin(), angles.sin()], dim=1).to(self.dtype),
@@ -126,9 +135,3 @@ class Decoder(nn.Module):
             ),
             visible=mask.shape[1],
         )
-        x: Tensor = self.embedding(tokens).to(self.dtype)
-        for layer in self.layers:
-            x = layer(x, placement, cache)
-            if trail is not None:
-                trail.append(x[-1].clone())
-        return self.norm.forward(x)

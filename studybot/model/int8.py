@@ -91,6 +91,21 @@ def quantise(config: DecoderConfig, weight_of: Callable[[str], Tensor]) -> dict[
     return tensors
 
 
+def turned_factors(
+    config: DecoderConfig, name: str, a: Tensor, b: Tensor, weight_of: Callable[[str], Tensor]
+) -> tuple[Tensor, Tensor]:
+    """LoRA's factors in the basis that `quantise` gives a projection, so that they can run beside it."""
+    layer, _, part = name.rpartition(".")
+    if part in ("attended", "down"):
+        # `down` turns its own input.
+        return _turned_in_blocks(a) if part == "attended" else a, _turned(b.T.contiguous()).T
+    if part == "qkv":
+        value_rows = config.num_key_value_heads * config.head_size
+        b = torch.cat([b[:-value_rows], _turned_in_blocks(b[-value_rows:].T).T])
+    norm = "attention_norm" if part == "qkv" else "feed_forward_norm"
+    return _turned(a * weight_of(f"{layer}.{norm}")), b
+
+
 def assemble(config: DecoderConfig, tensors: dict[str, Tensor]) -> Decoder:
     """`tensors` may be mapped from a file, which is let go once they are packed."""
     with torch.device("meta"):

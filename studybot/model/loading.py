@@ -80,7 +80,7 @@ class StoredWeights:
     def read(self, name: str) -> Tensor:
         try:
             weight = torch.cat([self._stored[part] for part in self._names[name]])
-            if weight.shape != self._shapes[f"{name}.weight"]:
+            if weight.shape != self.shapes[f"{name}.weight"]:
                 raise KeyError(self._names[name][0])
         except (OSError, SafetensorError, KeyError) as error:
             raise ModelError(
@@ -96,7 +96,7 @@ class StoredWeights:
         return {name: tensor for file in self._own_files for name, tensor in load_file(file).items()}
 
     @cached_property
-    def _shapes(self) -> dict[str, torch.Size]:
+    def shapes(self) -> dict[str, torch.Size]:
         with torch.device("meta"):
             return {name: tensor.shape for name, tensor in Decoder(self.config).state_dict().items()}
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from studybot import readers
 from studybot.evaluation.questions import Evidence, Question
-from studybot.types import Document, Value
+from studybot.indexing.chunking import chunk
+from studybot.types import Document, Passage, Value
 
 _WRITTEN = Path(__file__).parent / "written"
 _HELD_OUT_EVERY = 7
@@ -26,6 +27,9 @@ class Course:
     documents: dict[str, Document]
     questions: list[Question]
     claims: list[ClaimPair] = field(default_factory=list)
+
+    def passages(self) -> list[Passage]:
+        return [passage for source, document in self.documents.items() for passage in chunk(document, source)]
 
 
 def written_courses(held_out: bool) -> list[Course]:

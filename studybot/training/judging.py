@@ -9,7 +9,6 @@ from studybot.answering.alignment import Quote, align, quoted_text
 from studybot.answering.drafts import split_verdict
 from studybot.answering.selection import WHOLE_PASSAGES
 from studybot.evaluation.questions import Evidence, Question
-from studybot.indexing.chunking import chunk
 from studybot.training.courses import Course
 from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
 from studybot.types import Passage
@@ -41,7 +40,7 @@ class Sitting:
 
 def sittings(course: Course, rng: random.Random) -> list[Sitting]:
     """Each passage is read once. A question that the course lacks goes to the passages that tempt most."""
-    passages = _passages(course)
+    passages = course.passages()
     finder, count = EvidenceFinder(passages), -(-len(passages) // WHOLE_PASSAGES)
     rng.shuffle(passages)
     made = [Sitting(passages[at::count]) for at in range(count)]
@@ -81,7 +80,7 @@ def sittings(course: Course, rng: random.Random) -> list[Sitting]:
 
 def verdicts(course: Course) -> list[Sitting]:
     """A verdict is judged from one fact and no passages: mostly an answer's sentence, sometimes its quote."""
-    passages, sitting = _passages(course), Sitting([])
+    passages, sitting = course.passages(), Sitting([])
     for key in course.questions:
         verdict, fact = split_verdict(key.answer or "")
         if verdict is not None:
@@ -89,10 +88,6 @@ def verdicts(course: Course) -> list[Sitting]:
                 fact = quoted_text(_with_evidence([], key, passages)) or fact
             sitting.requests.append(Labelled("verdict", prompt.for_a_verdict(key.question, fact), verdict))
     return [sitting]
-
-
-def _passages(course: Course) -> list[Passage]:
-    return [passage for source, document in course.documents.items() for passage in chunk(document, source)]
 
 
 def _with_evidence(quotes: list[Quote], key: Question, passages: list[Passage]) -> list[Quote]:

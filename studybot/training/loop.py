@@ -4,8 +4,9 @@ import hashlib
 import math
 import pickle
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -40,18 +41,17 @@ def target_logits(decoder: Decoder, pack: Pack) -> Tensor:
     return logits.float()
 
 
-def _summed_loss(decoder: Decoder, pack: Pack) -> Tensor:
-    losses = F.cross_entropy(target_logits(decoder, pack), pack.targets.to(decoder.device), reduction="none")
-    return losses @ pack.weights.to(decoder.device)
+def summed_loss(logits: Tensor, pack: Pack) -> Tensor:
+    losses = F.cross_entropy(logits, pack.targets.to(logits.device), reduction="none")
+    return losses @ pack.weights.to(logits.device)
+
+
+def _row_losses(decoder: Decoder, packs: list[Pack]) -> Iterator[Tensor]:
+    return (summed_loss(target_logits(decoder, row), row) for row in rows(packs))
 
 
 def _weight(packs: list[Pack]) -> float:
     return sum(float(pack.weights.sum()) for pack in packs)
-
-
-@torch.no_grad()
-def mean_loss(decoder: Decoder, packs: list[Pack]) -> float:
-    return sum(float(_summed_loss(decoder, row)) for row in rows(packs)) / _weight(packs)
 
 
 def rate_share(done: int, steps: int) -> float:
@@ -60,7 +60,16 @@ def rate_share(done: int, steps: int) -> float:
 
 
 class Trainer:
-    def __init__(self, decoder: Decoder, packs: list[Pack], options: TrainingOptions, folder: Path) -> None:
+    def __init__(
+        self,
+        decoder: Decoder,
+        packs: list[Pack],
+        options: TrainingOptions,
+        folder: Path,
+        losses: Callable[[list[Pack]], Iterator[Tensor]] | None = None,
+    ) -> None:
+        """`losses` gives a summed loss for each pass that some packs need."""
+        self._losses = losses or partial(_row_losses, decoder)
         self._decoder, self._options = decoder, options
         self._checkpoint = folder / CHECKPOINT_FILE
         self._trained = {name: tensor for name, tensor in decoder.named_parameters() if tensor.requires_grad}
@@ -103,14 +112,15 @@ class Trainer:
                 self._done % math.ceil(total / _VALIDATIONS) == 0 or self._done == total
             )
             tokens = sum(len(pack.tokens) for pack in batch)
-            yield Step(
-                self._done, total, tokens, loss, mean_loss(self._decoder, validation) if validates else None
-            )
+            yield Step(self._done, total, tokens, loss, self.mean_loss(validation) if validates else None)
+
+    @torch.no_grad()
+    def mean_loss(self, packs: list[Pack]) -> float:
+        return sum(map(float, self._losses(packs))) / _weight(packs)
 
     def _learn(self, batch: list[Pack]) -> float:
         total_loss = 0.0
-        for row in rows(batch):
-            loss = _summed_loss(self._decoder, row)
+        for loss in self._losses(batch):
             (loss / self._mean_batch_weight).backward()  # type: ignore[no-untyped-call]
             total_loss += loss.item()
         torch.nn.utils.clip_grad_norm_(self._trained.values(), 1.0)
