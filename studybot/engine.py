@@ -1,7 +1,7 @@
 """One index with the models at work on it. Threads may share it. Importing this imports torch."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 from studybot.answering.answerer import Answerer, Trace
 from studybot.answering.selection import MOST_PASSAGES
@@ -51,11 +51,10 @@ class Engine:
         hits = self.search(question, MOST_PASSAGES, sources, highlights)
         yield PassagesFound(question=question, passages=[hit.result() for hit in hits])
         with explaining_memory_faults():
-            yield from self.answerer(sources, highlights).stream(question, hits, strictness, trace)
+            yield from self.answerer(highlights).stream(question, hits, strictness, trace)
 
-    def answerer(self, sources: Sequence[str] = (), highlights: bool = False) -> Answerer:
-        search = partial(self.search, count=MOST_PASSAGES, sources=sources, highlights=highlights)
-        return Answerer(self.models.writer, search, self.sentence_scores, self._closeness, highlights)
+    def answerer(self, highlights: bool = False) -> Answerer:
+        return Answerer(self.models.writer, self.sentence_scores, self._closeness, highlights)
 
     def sentence_scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
         with self.models.turn:

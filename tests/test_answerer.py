@@ -46,15 +46,11 @@ class Scripted(Reading):
         yield self.draft, False
 
 
-def answer_with(writer, first=(SLUICE, GAUGE), second=()):
-    def search(query):
-        writer.searched = query
-        return [hit(*second)] if second else []
-
+def answer_with(writer, first=(SLUICE, GAUGE)):
     def closeness(claim, texts):
         return [5 if text == SLUICE and ("sluice" in claim or "gate" in claim) else -5 for text in texts]
 
-    answerer = Answerer(writer, search, lambda *_: [[5, -5]], closeness)
+    answerer = Answerer(writer, lambda *_: [[5, -5]], closeness)
     *pieces, answer = answerer.stream(QUESTION, [hit(*first)], 0.5, Trace())
     assert "".join(piece.text for piece in pieces) == answer.answer
     return answer.answer
@@ -70,15 +66,16 @@ def answer_with(writer, first=(SLUICE, GAUGE), second=()):
         ("According to the provided document, the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The sluice opens at dawn, as stated in the documents.", "The sluice opens at dawn [1]."),
         ("The gate is raised each morning.", "The gate is raised each morning [1]."),
-        ("The sluice opens at 5.", DECLINE_TEXT),
-        (f"The sluice opens at dusk. {GAUGE}", DECLINE_TEXT),
+        ("The sluice opens at 5.", "“The sluice opens at dawn” [1]."),
+        (f"The sluice opens at dusk. {GAUGE}", "“The sluice opens at dawn” [1]."),
+        ("The gauge logged 13 readings.", DECLINE_TEXT),
         ("Herons nest nearby.", DECLINE_TEXT),
     ],
 )
 def test_what_fails_the_check_is_never_streamed(draft, shown):
     writer = Scripted(draft)
     assert answer_with(writer) == shown
-    assert len(writer.readings) == 1
+    assert writer.readings.count(f"{SLUICE} {GAUGE}") == 1
 
 
 def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_asker():
@@ -89,12 +86,6 @@ def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_ask
     assert answer_with(writer) == "“The sluice opens at dawn” [1]."
     writer.draft = "Yes, herons nest at dusk."
     assert answer_with(writer) == DECLINE_TEXT
-
-
-def test_a_draft_that_fails_is_searched_for():
-    writer = Scripted("Herons nest nearby.")
-    assert answer_with(writer, second=[SLUICE, "Herons nest nearby."]) == "Herons nest nearby [1]."
-    assert writer.searched == "Herons nest nearby."
 
 
 @pytest.mark.parametrize(
@@ -140,7 +131,7 @@ def test_a_verdict_is_told_from_a_sentence_that_opens_alike(sentence, parts):
 
 
 def test_nothing_is_written_from_passages_that_lack_the_answer():
-    assert answer_with(Scripted(GAUGE), first=[GAUGE], second=[SLUICE]) == DECLINE_TEXT
+    assert answer_with(Scripted(GAUGE), first=[GAUGE]) == DECLINE_TEXT
 
 
 def test_passages_far_behind_the_best_are_not_read():

@@ -33,6 +33,9 @@ class Quote:
     def text(self) -> str:
         return join_sentences(self.sentences)
 
+    def each_sentence(self) -> list["Quote"]:
+        return [Quote(self.passage, at, at + 1) for at in range(self.start, self.end)]
+
     def holds(self, other: "Quote") -> bool:
         return self.passage is other.passage and self.start <= other.start and other.end <= self.end
 

@@ -1,6 +1,6 @@
 """One question's way from the passages to an answer: read, judge, write, align, check and cite."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from studybot.answering import prompt
@@ -15,7 +15,6 @@ from studybot.types import Answer, AnswerPiece, Hit
 
 DECLINE_TEXT = "No answer was found in the course material."
 _RELATED = 3
-_READ_AGAIN = 2  # passages
 
 
 @dataclass
@@ -23,7 +22,6 @@ class Trace:
     """How an answer came about, for evaluation."""
 
     confidence: float = 0.0
-    second_query: str | None = None
     drafted: list[tuple[str, Fault | None]] = field(default_factory=list)
     fell_back: bool = False
 
@@ -31,7 +29,6 @@ class Trace:
 @dataclass(frozen=True)
 class Answerer:
     writer: Writer
-    search: Callable[[str], list[Hit]]
     sentence_scores: SentenceScores
     closeness: Closeness
     highlights: bool = False
@@ -45,35 +42,22 @@ class Answerer:
         self, question: str, hits: list[Hit], strictness: float, trace: Trace
     ) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer()
-        for judge in self._readings(question, hits, trace):
-            chance = judge.chance_of_an_answer()
-            trace.confidence = max(trace.confidence, chance)
-            if chance >= strictness:
+        if selection := self.select(question, hits):
+            judge = Judge(self.writer, question, selection)
+            trace.confidence = judge.chance_of_an_answer()
+            if trace.confidence >= strictness:
                 yield from (AnswerPiece(text=text) for text in self._written(judge, answer, trace))
-            if not answer.is_empty:
-                yield answer.finish()
-                return
-        yield AnswerPiece(text=DECLINE_TEXT)
-        yield Answer(
-            status="declined", answer=DECLINE_TEXT, related=[hit.result() for hit in hits[:_RELATED]]
-        )
-
-    def _readings(self, question: str, hits: list[Hit], trace: Trace) -> Iterator[Judge]:
-        """A student may lack the course's word for a thing, and a draft that failed the check may have it."""
-        if not (first := self.select(question, hits)):
-            return
-        yield Judge(self.writer, question, first)
-        if self.writer.reads_whole_passages and trace.drafted:
-            trace.second_query = trace.drafted[0][0]
-            found = self.search(trace.second_query)[:_READ_AGAIN]
-            if second := self.select(question, [hit for hit in found if hit.passage not in first.passages]):
-                yield Judge(self.writer, question, second)
+        if answer.is_empty:
+            yield AnswerPiece(text=DECLINE_TEXT)
+            related = [hit.result() for hit in hits[:_RELATED]]
+            yield Answer(status="declined", answer=DECLINE_TEXT, related=related)
+        else:
+            yield answer.finish()
 
     def _written(self, judge: Judge, answer: CitedAnswer, trace: Trace) -> Iterator[str]:
         verdict, sentence = None, ""
-        for sentence in judge.reading.sentences(
-            prompt.to_answer(judge.question, self.writer.choice.is_tuned)
-        ):
+        request = prompt.to_answer(judge.question, self.writer.choice.is_tuned)
+        for sentence in judge.reading.sentences(request):
             if answer.is_empty and verdict is None:
                 verdict, sentence = split_verdict(sentence)
             sentence = without_attribution(sentence)
@@ -90,8 +74,9 @@ class Answerer:
                 break
         if answer.is_empty and (quotes := self._to_quote(judge, sentence or judge.question)):
             trace.fell_back = True
-            answer.open_with(judge.verdict(None, quoted_text(quotes)))
-            yield from answer.add_verbatim(quotes[0])
+            answer.open_with(judge.verdict(verdict, quoted_text(quotes)))
+            for quote in quotes:
+                yield from answer.add_verbatim(quote)
 
     def _checked(self, judge: Judge, sentence: str) -> tuple[list[Quote], Fault | None]:
         """A free rewording may share the most words with the wrong place, so it gets a second one."""
@@ -109,11 +94,8 @@ class Answerer:
         return quotes, fault
 
     def _to_quote(self, judge: Judge, failed: str) -> list[Quote]:
-        """The source's own words, to stand in for a first sentence that failed.
-
-        The large decoder mostly fails where the passages lack the answer, and then any quote is beside the
-        point. But to a yes-or-no question it may just have agreed with the asker.
-        """
+        """The source's own words, to stand in for a first sentence that failed."""
+        quotes = align(failed, judge.selection.passages)
         if not self.writer.reads_whole_passages:
-            return align(failed, judge.selection.passages)[:1] or judge.selection.shown[:1]
-        return closest(failed, judge.selection.shown, self.closeness) if judge.asks_yes_or_no() else []
+            return quotes[:1] or judge.selection.shown[:1]
+        return quotes if quotes and judge.is_answered_by(quotes) else []

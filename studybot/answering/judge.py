@@ -6,12 +6,13 @@ from statistics import mean
 from studybot.answering import prompt
 from studybot.answering.alignment import Quote, quoted_text
 from studybot.answering.confidence import Calibration, Signals, chance_of
-from studybot.answering.selection import Selection
+from studybot.answering.selection import Selection, excerpts_of
 from studybot.answering.writer import Writer
 from studybot.model.heads import Opinion
 from studybot.words import content_stems, names, stem
 
 _LEAST_SUPPORT = 0.3  # the head takes half of all claims to be false, and far fewer are
+_LEAST_TO_QUOTE = 0.3
 _VERDICT_MARGIN, _DRAFTS_SAY = 1.1, 1.0  # log odds
 
 
@@ -29,6 +30,12 @@ class Judge:
         objection = self.reading.objection(prompt.to_answer(self.question, True)) if calibration else 0.0
         signals = Signals(objection, *search_signals(self.question, self.selection))
         return (calibration or Calibration()).confidence(signals)
+
+    def is_answered_by(self, quotes: list[Quote]) -> bool:
+        """Read alone, since beside their passages even quotes that miss the point would seem to answer."""
+        alone = self._writer.read(excerpts_of([one for quote in quotes for one in quote.each_sentence()]))
+        opinion = alone.opinion(prompt.whether_answerable(self.question))
+        return self._chance("answerable", opinion) >= _LEAST_TO_QUOTE
 
     def supports(self, claim: str, quotes: list[Quote]) -> bool:
         # Untrained, a small decoder's Yes or No is no better than chance.

@@ -90,10 +90,8 @@ def _passages_of(quotes: list[Quote]) -> list[Passage]:
 
 
 def _each_sentence(passage: Passage, highlights: bool) -> list[Quote]:
-    sentences = enumerate(passage.sentences)
-    return [
-        Quote(passage, at, at + 1) for at, sentence in sentences if sentence.highlighted or not highlights
-    ]
+    every = Quote(passage, 0, len(passage.sentences)).each_sentence()
+    return [quote for quote in every if quote.sentences[0].highlighted or not highlights]
 
 
 def _says_the_same(quote: Quote, better: Quote) -> bool:

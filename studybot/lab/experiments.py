@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from studybot.answering import prompt
+from studybot.answering.selection import MOST_PASSAGES
 from studybot.engine import Engine
 from studybot.errors import InputError
 from studybot.lab import probes, sample
@@ -40,7 +41,7 @@ class Experiments:
     def answer_attention(self, question: str) -> AnswerAttention:
         question, engine = checked_question(question), self._engine
         writer, answerer = engine.models.own_writer, engine.answerer()
-        selection = answerer.select(question, answerer.search(question))
+        selection = answerer.select(question, engine.search(question, MOST_PASSAGES))
         excerpts, tokenizer = selection.excerpts if selection else [], writer.tokenizer
         answer = " ".join(writer.read(excerpts).sentences(prompt.to_answer(question, writer.choice.is_tuned)))
         if not excerpts or not answer:
