@@ -7,6 +7,7 @@ x-studybot: &studybot
     - ${COURSE:-./corpus}:/course
     - data:/data
   environment: &environment
+    STUDYBOT_MODEL: ${MODEL:-}
     STUDYBOT_ALLOW_HOST: ${SERVER_NAME:-}
     STUDYBOT_ALLOW_KEYLESS: ${ALLOW_KEYLESS:-true} # every port below is published on loopback only
     STUDYBOT_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16 # Docker's own networks

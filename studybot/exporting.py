@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from studybot.answering.decoder_choice import HEADS_FILE, DecoderChoice, TrainingCard
+from studybot.answering.decoder_choice import HEADS_FILE, REPLY_FILE, DecoderChoice, TrainingCard
 from studybot.errors import InputError
 from studybot.hub import model_folder
 from studybot.model.gguf_file import write_gguf
@@ -40,9 +40,12 @@ def export_decoder(choice: DecoderChoice, out: Path) -> None:
         }
         for file, fields in stated.items():
             (scratch / file).write_text(json.dumps(fields, indent=2), encoding="utf-8")
-        if choice.heads:
-            shutil.copyfile(choice.heads, scratch / HEADS_FILE)
-        if choice.is_tuned or choice.heads:
+        # No other engine can use these, but Studybot does when it is given the folder.
+        unmerged = {HEADS_FILE: choice.heads, REPLY_FILE: choice.reply_adapter}
+        for file, trained in unmerged.items():
+            if trained:
+                shutil.copyfile(trained, scratch / file)
+        if choice.is_tuned or any(unmerged.values()):
             TrainingCard.of(None, choice.calibration).save(scratch)
         for path in list(scratch.iterdir()):
             path.replace(out / path.name)

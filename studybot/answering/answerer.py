@@ -74,7 +74,7 @@ class Answerer:
                 break
         if answer.is_empty and (quotes := self._to_quote(judge, sentence or judge.question)):
             trace.fell_back = True
-            answer.open_with(judge.verdict(verdict, quoted_text(quotes)))
+            answer.open_with(judge.verdict(None, quoted_text(quotes)))
             for quote in quotes:
                 yield from answer.add_verbatim(quote)
 
