@@ -11,10 +11,10 @@ class TrainingOptions(Value):
 
     model: str = SMALL_BASE
     from_scratch: bool = False
-    epochs: int = Field(1, ge=1)
-    limit: int | None = Field(None, ge=1)  # examples of the training file to use
-    batch: int = Field(10, ge=1)  # examples for each step of the optimiser
-    learning_rate: float = Field(4e-4, gt=0)
-    rank: int = Field(16, ge=1)
-    layers: int = Field(20, ge=1)  # counted from the top
+    epochs: int = Field(default=1, ge=1)
+    limit: int | None = Field(default=None, ge=1)  # examples of the training file to use
+    batch: int = Field(default=10, ge=1)  # examples for each step of the optimiser
+    learning_rate: float = Field(default=4e-4, gt=0)
+    rank: int = Field(default=16, ge=1)
+    layers: int = Field(default=20, ge=1)  # counted from the top
     seed: int = 0
