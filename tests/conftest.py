@@ -9,7 +9,7 @@ from hypothesis import settings
 from programs import running_postgres
 
 from studybot import Assistant
-from studybot.answering.decoder_choice import LARGE_BASE
+from studybot.answering.decoder_choice import LARGE_BASE, SMALL_BASE
 from studybot.bench.processes import serving
 from studybot.hub import model_folder, tokenizer_folder
 from studybot.model.config import DecoderConfig
@@ -58,7 +58,7 @@ def corpus():
 
 @pytest.fixture(scope="session")
 def small_base():
-    return model_folder("HuggingFaceTB/SmolLM2-135M-Instruct")
+    return model_folder(SMALL_BASE)
 
 
 @pytest.fixture(scope="session")

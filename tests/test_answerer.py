@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from studybot.answering import prompt
+from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.answerer import DECLINE_TEXT, Answerer, Trace
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.answering.drafts import split_verdict
@@ -96,7 +97,7 @@ def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_ask
         ("Herons nest nearby.", "“The sluice opens at dawn” [1]."),
     ],
 )
-def test_a_decoder_that_cannot_judge_may_only_copy(draft, shown):
+def test_a_decoder_that_cannot_judge_must_keep_to_the_source(draft, shown):
     assert answer_with(Scripted(draft, verdict=5, is_large=False)) == shown
 
 
@@ -138,6 +139,21 @@ def test_passages_far_behind_the_best_are_not_read():
     hits = [hit(SLUICE, GAUGE, score=6), hit("Pilots are paid.", score=2), hit("Herons nest.", score=-8)]
     assert [e.text for e in whole_passages(hits).excerpts] == [f"{SLUICE} {GAUGE}", "Pilots are paid."]
     assert whole_passages([]) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "is_it"),
+    [
+        ("What does MHW stand for?", "MHW = mean high water.", True),
+        ("whats dop short for", "The depth of penetration (DoP) is small.", True),
+        ('What does "RNLI" mean?', "The Royal National Lifeboat Institution, or RNLI, is a charity.", True),
+        ("Full form of IALA?", "IALA, the International Association of Lighthouse Authorities", True),
+        ("What does MHW stand for?", "MHW was higher in March.", False),
+        ("What does it mean?", "In tides it is the range.", False),
+    ],
+)
+def test_an_abbreviation_is_found_where_it_is_spelled_out(question, text, is_it):
+    assert spells_out(abbreviation_asked(question), text) == is_it
 
 
 @pytest.fixture(scope="module")

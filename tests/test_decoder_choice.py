@@ -74,7 +74,10 @@ def test_an_adapter_of_format_1_still_brings_its_base(machine):
 
 def test_a_shipped_adapter_serves_its_own_base_only():
     assert choose_decoder("HuggingFaceTB/SmolLM2-135M-Instruct", None).adapter is None
-    assert all(choose_decoder(base, None).heads.is_file() for base in SHIPPED_ADAPTERS)
+    large = choose_decoder("large", None)
+    assert large.heads.is_file()
+    assert large.reply_adapter.is_file()
+    assert choose_decoder("small", None).is_tuned
     sizes = [file.stat().st_size for folder in SHIPPED_ADAPTERS.values() for file in folder.iterdir()]
     assert sum(sizes) <= 15_000_000
 

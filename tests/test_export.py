@@ -30,7 +30,7 @@ def exported(small_base, tmp_path_factory):
     """The folder, and the decoder that it should hold."""
     adapter, folder = tmp_path_factory.mktemp("adapter"), tmp_path_factory.mktemp("exported")
     torch.manual_seed(0)
-    Adapter({"layers.29.qkv.a": torch.randn(2, 576) / 20, "layers.29.qkv.b": torch.randn(960, 2) / 20}).save(
+    Adapter({"layers.29.qkv.a": torch.randn(2, 960) / 20, "layers.29.qkv.b": torch.randn(1600, 2) / 20}).save(
         adapter
     )
     export_decoder(DecoderChoice(str(small_base), adapter, CALIBRATION), folder)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from studybot.answering.alignment import Quote, align
 from studybot.answering.citing import CitedAnswer, citation_of
-from studybot.answering.support import find_fault, is_copied
+from studybot.answering.support import find_fault, is_copied, only_shortens
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
 from studybot.types import Passage, Sentence
@@ -54,6 +54,23 @@ def test_numbers_and_names_must_come_from_the_course(claim, fault):
 )
 def test_only_a_whole_unchanged_sentence_is_a_copy(claim, is_it):
     assert is_copied(claim, align(claim, PASSAGES)) == is_it
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_it"),
+    [
+        ("The north gauge logged 1,250 readings.", True),
+        ("The sluice opens to flush the channel.", True),
+        ("The harbour sluice opens at dawn.", True),
+        ("The old sluice opens at dawn.", False),
+        ("The sluice opens at dusk to flush the channel.", False),
+        ("The sluice is the channel.", False),
+        ("The channel opens at dawn to flush the sluice.", False),
+        ("Silt does reach the inner basin.", False),
+    ],
+)
+def test_a_shortened_sentence_keeps_its_order_and_its_negation(claim, is_it):
+    assert only_shortens(claim, align(claim, PASSAGES), "Does the harbour open at dusk?") == is_it
 
 
 def test_only_the_supporting_sentences_are_quoted():

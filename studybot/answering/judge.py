@@ -7,6 +7,7 @@ from studybot.answering import prompt
 from studybot.answering.alignment import Quote, quoted_text
 from studybot.answering.confidence import Calibration, Signals, chance_of
 from studybot.answering.selection import Selection, excerpts_of
+from studybot.answering.support import only_shortens
 from studybot.answering.writer import Writer
 from studybot.model.heads import Opinion
 from studybot.words import content_stems, names, stem
@@ -40,7 +41,7 @@ class Judge:
     def supports(self, claim: str, quotes: list[Quote]) -> bool:
         # Untrained, a small decoder's Yes or No is no better than chance.
         if not self._writer.is_large and "supported" not in self._writer.heads:
-            return False
+            return only_shortens(claim, quotes, self.question)
         opinion = self.reading.opinion(prompt.whether_supported(claim, quoted_text(quotes)))
         return self._chance("supported", opinion) >= _LEAST_SUPPORT
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.alignment import Quote
 from studybot.answering.prompt import Excerpt
 from studybot.sentences import leans_back
@@ -13,6 +14,7 @@ MOST_PASSAGES = 6
 WHOLE_PASSAGES, _PASSAGE_GAP = 4, 7.0  # in the reranker's logits, below the best
 _MOST_SENTENCES, _SENTENCE_GAP, _MOST_WORDS = 4, 3.5, 160
 _PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
+_SPELLED_OUT_BONUS = 8.0
 
 SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
 
@@ -76,8 +78,13 @@ def rank_sentences(
     question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False
 ) -> list[tuple[float, Quote]]:
     """Best first."""
+    abbreviation = abbreviation_asked(question)
+
+    def bonus(quote: Quote) -> float:
+        return _SPELLED_OUT_BONUS if abbreviation and spells_out(abbreviation, quote.text) else 0.0
+
     scored = [
-        (scores[quote.start] + _PASSAGE_SHARE * hit.score, quote)
+        (scores[quote.start] + _PASSAGE_SHARE * hit.score + bonus(quote), quote)
         for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
         for quote in _each_sentence(hit.passage, highlights)
         if quote.sentences[0].kind not in ("heading", "columns")

@@ -1,6 +1,7 @@
 """The checks that no opinion of the decoder can overrule, since it answers from memory when it can."""
 
 import re
+from difflib import SequenceMatcher
 from typing import Literal
 
 from studybot.answering.alignment import Quote
@@ -14,6 +15,7 @@ _COUNTS = "two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(value) for value, word in enumerate(_COUNTS.split(), start=2)}
 _AMOUNTS = "twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion"
 _NUMBER_WORDS = frozenset(map(stem, [*_DIGITS, *_AMOUNTS.split(), "half", "twice"]))
+_QUALIFIERS = frozenset(["not", "no", "never", "cannot", "without", "only", "if", "unless", "than"])
 
 
 def numbers(text: str) -> set[str]:
@@ -40,6 +42,23 @@ def is_copied(claim: str, quotes: list[Quote]) -> bool:
         return text.casefold().rstrip(" .").split()
 
     return any(bare(claim) == bare(sentence.text) for quote in quotes for sentence in quote.sentences)
+
+
+def only_shortens(claim: str, quotes: list[Quote], question: str) -> bool:
+    """For a decoder that can't judge meaning: the claim must follow its quote, word after word.
+
+    It may add single words of the question, and leave out single words or the quote's ends.
+    A wider gap could join one thing to another's figure.
+    """
+    quoted = " ".join(quote.text for quote in quotes)
+    source, said, asked = map(content_stems, (quoted, claim, question))
+    for change, start, end, first, last in SequenceMatcher(None, source, said, autojunk=False).get_opcodes():
+        skips_far = change == "delete" and 0 < first < len(said) and end - start > 1
+        adds_much = change == "insert" and (last - first > 1 or said[first] not in asked)
+        if change == "replace" or skips_far or adds_much:
+            return False
+    kept, had = ([word for word in words(text) if word in _QUALIFIERS] for text in (claim, quoted))
+    return kept == had
 
 
 def _text_of(passages: list[Passage]) -> str:
