@@ -73,6 +73,19 @@ def test_a_shortened_sentence_keeps_its_order_and_its_negation(claim, is_it):
     assert only_shortens(claim, align(claim, PASSAGES), "Does the harbour open at dusk?") == is_it
 
 
+@pytest.mark.parametrize(
+    ("claim", "is_it"),
+    [
+        ("The north gate opens at dawn, and the south opens at dusk.", True),
+        ("The north gate opens at dusk.", False),
+    ],
+)
+def test_a_repeated_word_may_go_but_not_an_owner_with_its_figure(claim, is_it):
+    note = b"The north gate opens at dawn, and the south, or harbour, gate opens at dusk."
+    passages = chunk(read_bytes(note, "gates.md"), "gates.md")
+    assert only_shortens(claim, align(claim, passages), "When?") == is_it
+
+
 def test_only_the_supporting_sentences_are_quoted():
     assert [quote.text for quote in align("At dawn the sluice flushes the channel.", PASSAGES)] == [
         "The sluice opens at dawn to flush the channel."

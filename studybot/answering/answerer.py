@@ -77,6 +77,9 @@ class Answerer:
             answer.open_with(judge.verdict(None, quoted_text(quotes)))
             for quote in quotes:
                 yield from answer.add_verbatim(quote)
+        for quote in judge.selection.front_runners:
+            if not answer.is_empty and not answer.cites(quote):
+                yield from answer.add_verbatim(quote)
 
     def _checked(self, judge: Judge, sentence: str) -> tuple[list[Quote], Fault | None]:
         """A free rewording may share the most words with the wrong place, so it gets a second one."""

@@ -1,7 +1,7 @@
 """What the decoder reads of the passages that search found."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.alignment import Quote
@@ -13,6 +13,7 @@ from studybot.words import squash
 MOST_PASSAGES = 6
 WHOLE_PASSAGES, _PASSAGE_GAP = 4, 7.0  # in the reranker's logits, below the best
 _MOST_SENTENCES, _SENTENCE_GAP, _MOST_WORDS = 4, 3.5, 160
+_FRONT_RUNNERS_GAP = 2.0
 _PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
 _SPELLED_OUT_BONUS = 8.0
 
@@ -24,6 +25,8 @@ class Selection:
     shown: list[Quote]  # a sentence each, the best first
     relevance: float  # the best one's score
     topic: float  # the reranker's score for the best passage
+    # A small decoder often stops at one of these when another holds the answer, so it may leave none out.
+    front_runners: list[Quote] = field(default_factory=list)
 
     @property
     def passages(self) -> list[Passage]:
@@ -63,7 +66,7 @@ def picked_sentences(
     if not ranked:
         return None
     (best, first), *others = ranked
-    shown = [first]
+    shown, front_runners = [first], [first]
     for own, quote in others:
         if any(_says_the_same(quote, other) for other in shown):
             continue
@@ -71,7 +74,9 @@ def picked_sentences(
         if len(shown) == _MOST_SENTENCES or own < best - _SENTENCE_GAP or words > _MOST_WORDS:
             break
         shown.append(quote)
-    return Selection(shown, best, hits[0].score)
+        if own >= best - _FRONT_RUNNERS_GAP and not quote.text.endswith("?"):
+            front_runners.append(quote)
+    return Selection(shown, best, hits[0].score, front_runners)
 
 
 def rank_sentences(

@@ -48,12 +48,13 @@ def only_shortens(claim: str, quotes: list[Quote], question: str) -> bool:
     """For a decoder that can't judge meaning: the claim must follow its quote, word after word.
 
     It may add single words of the question, and leave out single words or the quote's ends.
-    A wider gap could join one thing to another's figure.
+    A gap that loses two words could join one thing to another's figure.
     """
     quoted = " ".join(quote.text for quote in quotes)
     source, said, asked = map(content_stems, (quoted, claim, question))
     for change, start, end, first, last in SequenceMatcher(None, source, said, autojunk=False).get_opcodes():
-        skips_far = change == "delete" and 0 < first < len(said) and end - start > 1
+        lost = [term for term in source[start:end] if term not in said]
+        skips_far = change == "delete" and 0 < first < len(said) and len(lost) > 1
         adds_much = change == "insert" and (last - first > 1 or said[first] not in asked)
         if change == "replace" or skips_far or adds_much:
             return False
