@@ -61,7 +61,7 @@ class Models:
                 with ThreadPoolExecutor(1) as beside:
                     loading = beside.submit(encoders)
                     _ = self.writer, loading.result()
-            _ = self.writer.reads_whole_passages or self.picker, encoders()
+            _ = self.writer, self.picker, encoders()
             self._is_loaded = True
 
     def _sampling(self) -> Sampling:

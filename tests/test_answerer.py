@@ -44,14 +44,19 @@ class Scripted(Reading):
         raise AssertionError("only a tuned decoder knows the decline word")
 
     def drafts(self, request, most_tokens):
+        self.request = request
         yield self.draft, False
 
 
-def answer_with(writer, first=(SLUICE, GAUGE)):
+def alike(question, passages):
+    return [[0] * len(passage.sentences) for passage in passages]
+
+
+def answer_with(writer, first=(SLUICE, GAUGE), picker_scores=(5, -5)):
     def closeness(claim, texts):
         return [5 if text == SLUICE and ("sluice" in claim or "gate" in claim) else -5 for text in texts]
 
-    answerer = Answerer(writer, lambda *_: [[5, -5]], closeness)
+    answerer = Answerer(writer, lambda *_: [picker_scores], closeness)
     *pieces, answer = answerer.stream(QUESTION, [hit(*first)], 0.5, Trace())
     assert "".join(piece.text for piece in pieces) == answer.answer
     return answer.answer
@@ -137,8 +142,19 @@ def test_nothing_is_written_from_passages_that_lack_the_answer():
 
 def test_passages_far_behind_the_best_are_not_read():
     hits = [hit(SLUICE, GAUGE, score=6), hit("Pilots are paid.", score=2), hit("Herons nest.", score=-8)]
-    assert [e.text for e in whole_passages(hits).excerpts] == [f"{SLUICE} {GAUGE}", "Pilots are paid."]
-    assert whole_passages([]) is None
+    read = whole_passages(QUESTION, hits, alike).excerpts
+    assert [excerpt.text for excerpt in read] == [f"{SLUICE} {GAUGE}", "Pilots are paid."]
+    assert whole_passages(QUESTION, [], alike) is None
+
+
+@pytest.mark.parametrize(("gauge_score", "is_close"), [(4, True), (2, False)])
+def test_close_picks_are_shown_to_a_large_decoder_and_quoted_after_a_small_one(gauge_score, is_close):
+    large, small = Scripted(SLUICE), Scripted(SLUICE, is_large=False)
+    assert answer_with(large, picker_scores=(5, gauge_score)) == "The sluice opens at dawn [1]."
+    assert SLUICE in large.request
+    assert (GAUGE in large.request) == is_close
+    added = " “The gauge logged 12 readings” [2]." if is_close else ""
+    assert answer_with(small, picker_scores=(5, gauge_score)) == f"The sluice opens at dawn [1].{added}"
 
 
 @pytest.mark.parametrize(
@@ -175,4 +191,5 @@ def test_a_highlight_and_its_source_are_read_once_and_highlights_can_be_asked_al
     hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True)]
     assert shown(picker, "When does the sluice open?", hits).count(SLUICE) == 1
     assert shown(picker, "What did the gauge log?", hits, highlights=True) == [SLUICE]
-    assert [excerpt.text for excerpt in whole_passages(hits, highlights=True).excerpts] == [SLUICE]
+    read = whole_passages(QUESTION, hits, alike, highlights=True).excerpts
+    assert [excerpt.text for excerpt in read] == [SLUICE]

@@ -34,9 +34,8 @@ class Answerer:
     highlights: bool = False
 
     def select(self, question: str, hits: list[Hit]) -> Selection | None:
-        if self.writer.reads_whole_passages:
-            return whole_passages(hits, self.highlights)
-        return picked_sentences(question, hits, self.sentence_scores, self.highlights)
+        selector = whole_passages if self.writer.reads_whole_passages else picked_sentences
+        return selector(question, hits, self.sentence_scores, self.highlights)
 
     def stream(
         self, question: str, hits: list[Hit], strictness: float, trace: Trace
@@ -56,7 +55,8 @@ class Answerer:
 
     def _written(self, judge: Judge, answer: CitedAnswer, trace: Trace) -> Iterator[str]:
         verdict, sentence = None, ""
-        request = prompt.to_answer(judge.question, self.writer.choice.is_tuned)
+        pointers = quoted_text(judge.selection.pointers)
+        request = prompt.to_answer(judge.question, self.writer.choice.is_tuned, pointers)
         for sentence in judge.reading.sentences(request):
             if answer.is_empty and verdict is None:
                 verdict, sentence = split_verdict(sentence)
@@ -77,7 +77,7 @@ class Answerer:
             answer.open_with(judge.verdict(None, quoted_text(quotes)))
             for quote in quotes:
                 yield from answer.add_verbatim(quote)
-        for quote in judge.selection.front_runners:
+        for quote in judge.selection.musts:
             if not answer.is_empty and not answer.cites(quote):
                 yield from answer.add_verbatim(quote)
 

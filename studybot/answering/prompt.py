@@ -51,11 +51,13 @@ def request_tokens(tokenizer: Tokenizer, request: str) -> list[int]:
     return [*tokenizer.encode(request), *tokenizer.close_turn(), *tokenizer.open_turn("assistant")]
 
 
-def to_answer(question: str, is_tuned: bool) -> str:
+def to_answer(question: str, is_tuned: bool, pointers: str = "") -> str:
+    """`pointers` are sentences of the passages, repeated where the decoder can't overlook them."""
     if is_tuned:
         return f"Question: {question}"
+    opening = f"These lines may matter most:\n{pointers}\n\n{question}" if pointers else question
     # Given a number of words, it pads the answer up to that number from memory.
-    return f"{question}\n\nAnswer in one short sentence, close to the source's wording. Add nothing else."
+    return f"{opening}\n\nAnswer in one short sentence, close to the source's wording. Add nothing else."
 
 
 def whether_answerable(question: str) -> str:

@@ -1,7 +1,7 @@
 """What the decoder reads of the passages that search found."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.alignment import Quote
@@ -25,8 +25,8 @@ class Selection:
     shown: list[Quote]  # a sentence each, the best first
     relevance: float  # the best one's score
     topic: float  # the reranker's score for the best passage
-    # A small decoder often stops at one of these when another holds the answer, so it may leave none out.
-    front_runners: list[Quote] = field(default_factory=list)
+    pointers: list[Quote] = field(default_factory=list)  # among much else, where the answer likely is
+    musts: list[Quote] = field(default_factory=list)  # quoted after an answer that leaves them out
 
     @property
     def passages(self) -> list[Passage]:
@@ -52,10 +52,16 @@ def excerpts_of(shown: list[Quote]) -> list[Excerpt]:
     return excerpts
 
 
-def whole_passages(hits: list[Hit], highlights: bool = False) -> Selection | None:
+def whole_passages(
+    question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False
+) -> Selection | None:
     close = [hit for hit in hits[:WHOLE_PASSAGES] if hit.score >= hits[0].score - _PASSAGE_GAP]
     shown = [quote for hit in close for quote in _each_sentence(hit.passage, highlights)]
-    return Selection(shown, hits[0].score, hits[0].score) if shown else None
+    picked = picked_sentences(question, close, score, highlights)
+    if not picked:
+        return None
+    pointers = [quote for quote in shown if any(must.holds(quote) for must in picked.musts)]
+    return replace(picked, shown=shown, pointers=pointers, musts=[])
 
 
 def picked_sentences(
@@ -76,7 +82,7 @@ def picked_sentences(
         shown.append(quote)
         if own >= best - _FRONT_RUNNERS_GAP and not quote.text.endswith("?"):
             front_runners.append(quote)
-    return Selection(shown, best, hits[0].score, front_runners)
+    return Selection(shown, best, hits[0].score, musts=front_runners)
 
 
 def rank_sentences(
