@@ -121,6 +121,10 @@ def test_a_verdict_is_given_only_when_the_quote_settles_it(opening, judged, show
     assert answer_with(Scripted(opening + SLUICE, judged)) == f"{shown}The sluice opens at dawn [1]."
 
 
+def test_a_true_sentence_that_is_beside_the_point_gets_no_verdict():
+    assert answer_with(Scripted(f"Yes. {GAUGE}", verdict=3)) == "The gauge logged 12 readings [1]."
+
+
 @pytest.mark.parametrize(
     ("sentence", "parts"),
     [

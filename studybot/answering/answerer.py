@@ -68,13 +68,13 @@ class Answerer:
             if fault or not answer.fits(sentence, quotes):
                 break  # what follows may lean on it
             if answer.is_empty:
-                answer.open_with(judge.verdict(verdict, sentence))
+                answer.open_with(judge.verdict(verdict, sentence, quotes))
             yield answer.add(sentence, quotes)
             if answer.is_full:
                 break
         if answer.is_empty and (quotes := self._to_quote(judge, sentence or judge.question)):
             trace.fell_back = True
-            answer.open_with(judge.verdict(None, quoted_text(quotes)))
+            answer.open_with(judge.verdict(None, quoted_text(quotes), quotes))
             for quote in quotes:
                 yield from answer.add_verbatim(quote)
         for quote in judge.selection.musts:

@@ -13,8 +13,10 @@ from studybot.model.heads import Opinion
 from studybot.words import content_stems, names, stem
 
 _LEAST_SUPPORT = 0.3  # the head takes half of all claims to be false, and far fewer are
-_LEAST_TO_QUOTE = 0.3
+_LEAST_TO_QUOTE, _LEAST_TO_SETTLE = 0.3, 0.8  # chances that some quotes answer by themselves
+_LEAST_YES_OR_NO = 0.95  # for a verdict that the draft didn't offer
 _VERDICT_MARGIN, _DRAFTS_SAY = 1.1, 1.0  # log odds
+_OVERCONFIDENCE = 0.6  # log odds: search finds closer near misses in a real course than in a practice one
 
 
 class Judge:
@@ -26,17 +28,18 @@ class Judge:
 
     def chance_of_an_answer(self) -> float:
         if self._writer.reads_whole_passages:
-            return self._chance("answerable", self._on_the_question)
+            caution = _OVERCONFIDENCE if "answerable" in self._writer.heads else 0.0
+            return chance_of(self._log_odds("answerable", self._on_the_question) - caution)
         calibration = self._writer.choice.calibration
         objection = self.reading.objection(prompt.to_answer(self.question, True)) if calibration else 0.0
         signals = Signals(objection, *search_signals(self.question, self.selection))
         return (calibration or Calibration()).confidence(signals)
 
-    def is_answered_by(self, quotes: list[Quote]) -> bool:
+    def is_answered_by(self, quotes: list[Quote], least: float = _LEAST_TO_QUOTE) -> bool:
         """Read alone, since beside their passages even quotes that miss the point would seem to answer."""
         alone = self._writer.read(excerpts_of([one for quote in quotes for one in quote.each_sentence()]))
         opinion = alone.opinion(prompt.whether_answerable(self.question))
-        return self._chance("answerable", opinion) >= _LEAST_TO_QUOTE
+        return self._chance("answerable", opinion) >= least
 
     def supports(self, claim: str, quotes: list[Quote]) -> bool:
         # Untrained, a small decoder's Yes or No is no better than chance.
@@ -45,9 +48,11 @@ class Judge:
         opinion = self.reading.opinion(prompt.whether_supported(claim, quoted_text(quotes)))
         return self._chance("supported", opinion) >= _LEAST_SUPPORT
 
-    def verdict(self, drafted: bool | None, fact: str) -> bool | None:
-        """Yes or no, if the question asks for one and `fact` settles it. The draft only tips the scale."""
+    def verdict(self, drafted: bool | None, fact: str, quotes: list[Quote]) -> bool | None:
+        """Yes or no, if it is asked for and `fact`'s quotes settle it. The draft only tips the scale."""
         if not self._writer.reads_whole_passages or (drafted is None and not self.asks_yes_or_no()):
+            return None
+        if not self.is_answered_by(quotes, _LEAST_TO_SETTLE):
             return None
         # Away from the passages, so that nothing but the fact can settle it.
         opinion = self._writer.read([]).opinion(prompt.for_a_verdict(self.question, fact))
@@ -58,7 +63,7 @@ class Judge:
 
     def asks_yes_or_no(self) -> bool:
         can_tell = self._writer.reads_whole_passages and "yes_or_no" in self._writer.heads
-        return can_tell and self._chance("yes_or_no", self._on_the_question) > 0.5
+        return can_tell and self._chance("yes_or_no", self._on_the_question) >= _LEAST_YES_OR_NO
 
     @cached_property
     def _on_the_question(self) -> Opinion:
