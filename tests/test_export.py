@@ -95,8 +95,10 @@ def test_a_remote_decoder_reads_as_ours_does_and_must_be_the_trained_one(exporte
         request, doubt = prompt.to_answer(QUESTION, False), prompt.whether_answerable(QUESTION)
         assert theirs.objection(request) < 0
         assert theirs.opinion(doubt).log_odds == pytest.approx(ours.opinion(doubt).log_odds, abs=0.3)
-        sentences = theirs.sentences(request)
-        assert next(sentences) == next(ours.sentences(request))
+        # Where two tokens are nearly tied, rounding to 8 bits may choose the other. A copy has no such ties.
+        to_copy = f"Repeat this sentence exactly: {EXCERPT.text}"
+        sentences = theirs.sentences(to_copy)
+        assert next(sentences) == next(ours.sentences(to_copy))
         sentences.close()
         with pytest.raises(StudybotError, match="not Studybot's trained decoder"):
             RemoteWriter(choose_decoder(str(folder), None), greedy, server.url, None)
