@@ -22,8 +22,8 @@ SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
 
 @dataclass(frozen=True)
 class Selection:
-    shown: list[Quote]  # a sentence each, the best first
-    relevance: float  # the best one's score
+    shown: list[Quote]  # a sentence each: the best first, or else whole passages in order
+    relevance: float  # the picker's score for the best one
     topic: float  # the reranker's score for the best passage
     pointers: list[Quote] = field(default_factory=list)  # among much else, where the answer likely is
     musts: list[Quote] = field(default_factory=list)  # quoted after an answer that leaves them out
