@@ -8,30 +8,31 @@ import tempfile
 from pathlib import Path
 
 from studybot import readers
-from studybot.engine import Engine
 from studybot.evaluation.questions import Question, read_questions
-from studybot.hub import DEFAULT_EMBEDDER
 from studybot.indexing.chunking import chunk
 from studybot.indexing.folder import list_course
-from studybot.search.schema import SourceRow
-from studybot.search.store import Store, searchable_text
+from studybot.loaded_models import LoadedModels
+from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.settings import load_settings
+from studybot.storage.index.schema import SourceRow
+from studybot.storage.index.store import Store, searchable_text
 from studybot.types import Passage
 
 DEPTHS = (1, 3, 6)
 
 
 def found_within(passages: dict[str, list[Passage]], keys: list[Question], store: Store) -> list[int]:
-    engine = Engine(load_settings(), store)
+    models = LoadedModels(load_settings())
+    searcher = models.searcher(store)
     store.create("", DEFAULT_EMBEDDER)
     for source, group in passages.items():
-        vectors = engine.embed(DEFAULT_EMBEDDER, [searchable_text(passage) for passage in group])
+        vectors = models.embed(DEFAULT_EMBEDDER, [searchable_text(passage) for passage in group])
         with store.writing() as change:
             change.put_source(SourceRow(path=source), group, vectors)
     holds = [
         [
             any(place.is_in(hit.passage.text, hit.passage.source) for place in key.evidence)
-            for hit in engine.search(key.question, max(DEPTHS))
+            for hit in searcher.search(key.question, max(DEPTHS))
         ]
         for key in keys
     ]

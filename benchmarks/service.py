@@ -17,8 +17,8 @@ import httpx
 import psutil
 
 from studybot import Assistant
-from studybot.bench.processes import Served, serving
 from studybot.evaluation.questions import read_questions
+from studybot.evaluation.speed.processes import Served, serving
 from studybot.settings import load_settings
 
 CROWD, CROWDS, TIMED, EDITS = 200, 2, 15, 5

@@ -17,15 +17,15 @@ from statistics import median
 import numpy as np
 
 from studybot import Assistant
-from studybot.databases.choosing import INDEX_FILE
-from studybot.engine import Engine
 from studybot.evaluation.questions import read_questions
-from studybot.hub import DEFAULT_EMBEDDER
 from studybot.indexing.sync import sync
+from studybot.loaded_models import LoadedModels
+from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.search.searcher import RERANKED
-from studybot.search.store import Store
 from studybot.search.vectors import VectorIndex
 from studybot.settings import load_settings
+from studybot.storage.databases.locations import INDEX_FILE
+from studybot.storage.index.store import Store
 
 SIZES = (1_000, 10_000, 100_000)
 PASSAGES_A_FILE = 100
@@ -59,19 +59,20 @@ class Sized:
 
         self.building = seconds(self.sync, perturbed)
         self.store = Store.in_file(self.index / INDEX_FILE)
-        self.engine = Engine(load_settings(index=self.index), self.store)
+        self.models = LoadedModels(load_settings())
+        self.searcher = self.models.searcher(self.store)
 
     def sync(self, embed: Callable[[str, list[str]], list[bytes]]) -> None:
         sync(load_settings(index=self.index), self.course, embed, False, lambda *_: None)
 
     def search(self, question: str) -> float:
-        return seconds(self.engine.searcher.candidates, question, RERANKED)
+        return seconds(self.searcher.candidates, question, RERANKED)
 
     def change(self, number: int, question: str) -> tuple[float, float]:
         """The seconds to index one changed file, and those of the search that then catches up."""
         with (self.course / "0000.md").open("a", encoding="utf-8") as file:
             file.write(f"\n## Afterthought {number}\n\nThis note was added later.\n")
-        return seconds(self.sync, self.engine.embed), self.search(question)
+        return seconds(self.sync, self.models.embed), self.search(question)
 
     def recall(self, questions: list[str]) -> float:
         (ids, vectors), index = vectors_of(self.store), VectorIndex()
@@ -79,7 +80,7 @@ class Sized:
             index.catch_up(view)
         shared = [
             len({ids[at] for at in np.argsort(-(vectors @ query))[:10]} & {*index.nearest(query, 10, None)})
-            for query in self.engine.models.embedder(DEFAULT_EMBEDDER).queries(questions)
+            for query in self.models.embedder(DEFAULT_EMBEDDER).queries(questions)
         ]
         return sum(shared) / (10 * len(shared))
 
@@ -93,7 +94,7 @@ def main(course: Path, questions: list[str], scratch: Path) -> None:
     sized = [Sized(scratch / str(size), size, texts, vectors) for size in SIZES]
     time.sleep(2)  # files newer than this are read again
     for one in sized:
-        one.sync(one.engine.embed)
+        one.sync(one.models.embed)
         one.search(questions[0])
     # Interleaved, so that a busy moment falls on all sizes alike.
     searches = np.array([[one.search(question) for one in sized] for question in questions])

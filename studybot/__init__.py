@@ -35,7 +35,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    # Deferred, so that `studybot.model` imports on a host that has only torch.
+    # Deferred, so that `studybot.decoder` imports on a host that has only torch.
     if name not in __all__:
         raise AttributeError(f"module 'studybot' has no attribute {name!r}")
     return getattr(import_module("studybot.assistant" if name == "Assistant" else "studybot.types"), name)

@@ -1,6 +1,5 @@
-"""The one door that the command line, the API, the terminal UI and other programs go through."""
+"""Where every question, search and run of indexing starts, whichever front end it came from."""
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,16 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 from studybot.answering.decoder_choice import decoder_for
 from studybot.answering.follow_ups import standalone
+from studybot.answering.selection import MOST_PASSAGES
 from studybot.errors import InputError
-from studybot.hardware import expected_device
-from studybot.questions import checked_question
-from studybot.search.store import Store
-from studybot.settings import Settings, load_settings
+from studybot.loaded_models import LoadedModels
+from studybot.runtime.machine_capacity import expected_device
+from studybot.settings import load_settings
+from studybot.storage.index.store import Store
+from studybot.text.questions import checked_question
 from studybot.types import (
     Answer,
     AnswerEvent,
     DecoderStatus,
     IndexReport,
+    PassagesFound,
     SearchResult,
     SourceStatus,
     Status,
@@ -25,40 +27,28 @@ from studybot.types import (
 )
 
 if TYPE_CHECKING:
-    from studybot.engine import Engine
-    from studybot.models import Models
+    from studybot.search.searcher import Searcher
 
 MOST_RESULTS = 50
-
-
-class _ModelsOnDemand:
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self._lock = settings, threading.Lock()
-        self._models: Models | None = None
-
-    def get(self) -> "Models":
-        with self._lock:
-            from studybot.models import Models
-
-            self._models = self._models or Models(self._settings)
-            return self._models
 
 
 class Assistant:
     """Answers questions from one index. Models load on first use, and threads may share an instance.
 
     Keyword arguments are settings, such as `device` or `strictness`. Every method raises `StudybotError`
-    for a fault that the user can put right.
+    for a fault that the user can put right. `shared_models` is for Studybot's own front ends.
     """
 
-    def __init__(self, index: str | Path | None = None, **settings: Any) -> None:
+    def __init__(
+        self, index: str | Path | None = None, *, shared_models: LoadedModels | None = None, **settings: Any
+    ) -> None:
         self._settings = load_settings(index=index, **settings)
         if settings.get("server"):
             raise InputError("An Assistant runs its own models.", "To use a server, call its HTTP API.")
         if not self._settings.database_url:
             self._settings = self._settings.model_copy(update={"index": self._settings.index.absolute()})
         self._store = Store.of(self._settings)
-        self._models = _ModelsOnDemand(self._settings)
+        self._models = shared_models or LoadedModels(self._settings)
 
     def index(
         self,
@@ -70,17 +60,13 @@ class Assistant:
         """Makes the index match the folder. `progress` gets the file in hand and the share done."""
         from studybot.indexing.sync import sync
 
-        def embed(embedder: str, texts: list[str]) -> list[bytes]:
-            return self._engine.embed(embedder, texts)
-
         course = None if folder is None else Path(folder)
-        return sync(self._settings, course, embed, rebuild, progress or (lambda *_: None))
+        return sync(self._settings, course, self._models.embed, rebuild, progress or (lambda *_: None))
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
-        self._store.require()
-        self._engine.load()
-        self._engine.search("warm up", 1)
+        self._load_models()
+        self._searcher.search("warm up", 1)
 
     def search(
         self, query: str, *, k: int = 5, sources: Sequence[str] = (), highlights: bool = False
@@ -90,7 +76,7 @@ class Assistant:
         if not 1 <= k <= MOST_RESULTS:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
         self._store.require()
-        return [hit.result() for hit in self._engine.search(query, k, _globs(sources), highlights)]
+        return [hit.result() for hit in self._searcher.search(query, k, _globs(sources), highlights)]
 
     def ask(
         self,
@@ -145,12 +131,6 @@ class Assistant:
             ),
         )
 
-    @cached_property
-    def _engine(self) -> "Engine":
-        from studybot.engine import Engine
-
-        return Engine(self._settings, self._store, self._models.get())
-
     def _events(
         self, question: str, strictness: float, sources: list[str], highlights: bool
     ) -> Iterator[AnswerEvent]:
@@ -162,15 +142,19 @@ class Assistant:
             if events:
                 yield from events
                 return
-        from studybot.answering.answerer import Trace
+        self._load_models()
+        hits = self._searcher.search(question, MOST_PASSAGES, sources, highlights)
+        yield PassagesFound(question=question, passages=[hit.result() for hit in hits])
+        yield from self._models.answerer(highlights).stream(question, hits, strictness)
 
-        yield from self._engine.answer(question, strictness, Trace(), sources, highlights)
+    def _load_models(self) -> None:
+        with self._store.reading() as view:
+            embedder = view.info().embedder
+        self._models.load(embedder)
 
-
-def share_models(assistants: list[Assistant]) -> None:
-    """For assistants that differ only in their index, before any has been used."""
-    for assistant in assistants[1:]:
-        assistant._models = assistants[0]._models
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        return self._models.searcher(self._store)
 
 
 def _globs(sources: Sequence[str]) -> list[str]:

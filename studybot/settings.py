@@ -16,7 +16,8 @@ from pydantic_settings import (
 )
 
 from studybot.errors import InputError, UnreadableFileError
-from studybot.hub import DEFAULT_RERANKER, DEFAULT_TRANSCRIBER
+from studybot.runtime.hub import DEFAULT_RERANKER, DEFAULT_TRANSCRIBER
+from studybot.text.decoding import decode
 
 SETTINGS_FILE = Path("studybot.toml")
 DEFAULT_COURSE = "studybot"
@@ -134,8 +135,6 @@ class Settings(BaseSettings):
 def _from_file() -> dict[str, Any]:
     if not SETTINGS_FILE.exists():
         return {}
-    from studybot.readers.text import decode  # a thin client seldom needs the readers
-
     try:
         stated = tomllib.loads(decode(SETTINGS_FILE.read_bytes()))
     except (OSError, ValueError, UnreadableFileError) as error:

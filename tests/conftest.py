@@ -6,16 +6,16 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import settings
-from programs import running_postgres
 
 from studybot import Assistant
 from studybot.answering.decoder_choice import LARGE_BASE, SMALL_BASE
-from studybot.bench.processes import serving
-from studybot.hub import model_folder, tokenizer_folder
-from studybot.model.config import DecoderConfig
-from studybot.model.decoder import Decoder
-from studybot.model.loading import save_decoder
-from studybot.model.tokenizer import Tokenizer
+from studybot.decoder.config import DecoderConfig
+from studybot.decoder.decoder import Decoder
+from studybot.decoder.loading import save_decoder
+from studybot.decoder.tokenizer import Tokenizer
+from studybot.evaluation.speed.processes import serving
+from studybot.runtime.hub import model_folder, tokenizer_folder
+from tests.programs import running_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -2,7 +2,7 @@
 
 import re
 
-from studybot.words import FUNCTION_WORDS
+from studybot.text.words import FUNCTION_WORDS
 
 _ASKS = re.compile(
     r"(\w{2,10})\W{1,3}(?:stands? for|(?:is )?short for|means?\W*$|abbreviates?)"

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from studybot.text.words import content_stems
 from studybot.types import Passage, Sentence, join_sentences
-from studybot.words import content_stems
 
 QUOTE_WORDS = 100
 _MOST_SENTENCES = 7  # table rows and printed lines are short

@@ -1,7 +1,7 @@
 """One question's way from the passages to an answer: read, judge, write, align, check and cite."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from studybot.answering import prompt
 from studybot.answering.alignment import Closeness, Quote, align, closest, quoted_text
@@ -17,15 +17,6 @@ DECLINE_TEXT = "No answer was found in the course material."
 _RELATED = 3
 
 
-@dataclass
-class Trace:
-    """How an answer came about, for evaluation."""
-
-    confidence: float = 0.0
-    drafted: list[tuple[str, Fault | None]] = field(default_factory=list)
-    fell_back: bool = False
-
-
 @dataclass(frozen=True)
 class Answerer:
     writer: Writer
@@ -37,15 +28,12 @@ class Answerer:
         selector = whole_passages if self.writer.reads_whole_passages else picked_sentences
         return selector(question, hits, self.sentence_scores, self.highlights)
 
-    def stream(
-        self, question: str, hits: list[Hit], strictness: float, trace: Trace
-    ) -> Iterator[AnswerPiece | Answer]:
+    def stream(self, question: str, hits: list[Hit], strictness: float) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer()
         if selection := self.select(question, hits):
             judge = Judge(self.writer, question, selection)
-            trace.confidence = judge.chance_of_an_answer()
-            if trace.confidence >= strictness:
-                yield from (AnswerPiece(text=text) for text in self._written(judge, answer, trace))
+            if judge.chance_of_an_answer() >= strictness:
+                yield from (AnswerPiece(text=text) for text in self._written(judge, answer))
         if answer.is_empty:
             yield AnswerPiece(text=DECLINE_TEXT)
             related = [hit.result() for hit in hits[:_RELATED]]
@@ -53,7 +41,7 @@ class Answerer:
         else:
             yield answer.finish()
 
-    def _written(self, judge: Judge, answer: CitedAnswer, trace: Trace) -> Iterator[str]:
+    def _written(self, judge: Judge, answer: CitedAnswer) -> Iterator[str]:
         verdict, sentence = None, ""
         pointers = quoted_text(judge.selection.pointers)
         request = prompt.to_answer(judge.question, self.writer.choice.is_tuned, pointers)
@@ -64,7 +52,6 @@ class Answerer:
             if not sentence or (not answer.is_empty and answer.repeats(sentence)):
                 continue
             quotes, fault = self._checked(judge, sentence)
-            trace.drafted.append((sentence, fault))
             if fault or not answer.fits(sentence, quotes):
                 break  # what follows may lean on it
             if answer.is_empty:
@@ -73,7 +60,6 @@ class Answerer:
             if answer.is_full:
                 break
         if answer.is_empty and (quotes := self._to_quote(judge, sentence or judge.question)):
-            trace.fell_back = True
             answer.open_with(judge.verdict(None, quoted_text(quotes), quotes))
             for quote in quotes:
                 yield from answer.add_verbatim(quote)

@@ -3,9 +3,9 @@
 import re
 
 from studybot.answering.alignment import Quote
-from studybot.links import link_to
+from studybot.text.links import link_to
+from studybot.text.words import content_stems
 from studybot.types import Answer, Citation
-from studybot.words import content_stems
 
 ANSWER_WORDS = 80
 MOST_SENTENCES = 3

@@ -7,13 +7,13 @@ from pydantic import ValidationError
 
 from studybot.answering.confidence import Calibration
 from studybot.errors import ModelError
-from studybot.hardware import lacks_room_for
+from studybot.runtime.machine_capacity import lacks_room_for
 from studybot.settings import Settings
 from studybot.types import Value
 
 LARGE_BASE, SMALL_BASE = "ibm-granite/granite-3.3-2b-instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
 SIZES = {"large": LARGE_BASE, "small": SMALL_BASE}
-SHIPPED_ADAPTERS = {base: Path(__file__).parent.parent / "model" / size for size, base in SIZES.items()}
+SHIPPED_ADAPTERS = {base: Path(__file__).parent.parent / "decoder" / size for size, base in SIZES.items()}
 CARD_FILE, HEADS_FILE, REPLY_FILE = "adapter.json", "heads.safetensors", "reply.safetensors"
 _LARGE_WEIGHTS = 2.6e9
 _FORMAT_VERSION = 2

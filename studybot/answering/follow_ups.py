@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from studybot.answering.subjects import AUXILIARIES, phrases, subject_of
-from studybot.questions import MOST_QUESTION_CHARACTERS
-from studybot.readers.text import clean_text
-from studybot.sentences import split_sentences
+from studybot.text.cleaning import clean_text
+from studybot.text.questions import MOST_QUESTION_CHARACTERS
+from studybot.text.sentences import split_sentences
+from studybot.text.words import content_stems, names
 from studybot.types import Turn
-from studybot.words import content_stems, names
 
 _OPENER = re.compile(r"^(?:(?:and|but|so|then|also|ok|okay|right|hmm|wait|thanks)\b[\s,.!]*)+", re.I)
 _ABOUT = re.compile(r"^(?:what|how) about\s+|^same (?:question )?for\s+", re.I)

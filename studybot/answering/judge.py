@@ -9,8 +9,8 @@ from studybot.answering.confidence import Calibration, Signals, chance_of
 from studybot.answering.selection import Selection, excerpts_of
 from studybot.answering.support import only_shortens
 from studybot.answering.writer import Writer
-from studybot.model.heads import Opinion
-from studybot.words import content_stems, names, stem
+from studybot.decoder.heads import Opinion
+from studybot.text.words import content_stems, names, stem
 
 _LEAST_SUPPORT = 0.3  # the head takes half of all claims to be false, and far fewer are
 _LEAST_TO_QUOTE, _LEAST_TO_SETTLE = 0.3, 0.8  # chances that some quotes answer by themselves

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from studybot.model.tokenizer import Tokenizer
+from studybot.decoder.tokenizer import Tokenizer
 from studybot.types import Passage, Value
 
 DECLINE_WORD = "Unknown"

@@ -11,10 +11,10 @@ from httpx_sse import EventSource
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.answering.writer import Reading, Writer
+from studybot.decoder.heads import Opinion
+from studybot.decoder.sampling import Sampling
 from studybot.errors import ModelError
-from studybot.hub import tokenizer_folder
-from studybot.model.heads import Opinion
-from studybot.model.sampling import Sampling
+from studybot.runtime.hub import tokenizer_folder
 
 _LIKELIEST = 20  # the most log probabilities that vLLM gives by default
 _SUREST = 1 - 1e-6

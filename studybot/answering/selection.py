@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.alignment import Quote
 from studybot.answering.prompt import Excerpt
-from studybot.sentences import leans_back
+from studybot.text.sentences import leans_back
+from studybot.text.words import squash
 from studybot.types import Hit, Passage
-from studybot.words import squash
 
 MOST_PASSAGES = 6
 WHOLE_PASSAGES, _PASSAGE_GAP = 4, 7.0  # in the reranker's logits, below the best

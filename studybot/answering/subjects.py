@@ -2,7 +2,7 @@
 
 import re
 
-from studybot.words import FUNCTION_WORDS
+from studybot.text.words import FUNCTION_WORDS
 
 AUXILIARIES = "is|are|was|were|does|do|did|can|could|should|would|will|has|have"
 _COMMON_VERBS = """

@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from studybot.answering.alignment import Quote
+from studybot.text.words import content_stems, names, stem, words
 from studybot.types import Passage
-from studybot.words import content_stems, names, stem, words
 
 Fault = Literal["unquoted", "number", "name", "meaning"]
 

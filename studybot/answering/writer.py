@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
@@ -10,17 +9,18 @@ import torch
 
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import DecoderChoice
-from studybot.hub import model_folder, weight_cache_folder
-from studybot.model.adapters import Adapter
-from studybot.model.config import DecoderConfig
-from studybot.model.generation import Generation
-from studybot.model.heads import Opinion, read_heads
-from studybot.model.loading import StoredWeights, load_decoder, load_fastest
-from studybot.model.prefix import Prefix
-from studybot.model.reply_adapter import with_reply_adapter
-from studybot.model.sampling import Sampling
-from studybot.model.tokenizer import Tokenizer
-from studybot.sentences import split_sentences
+from studybot.decoder.adapters import Adapter
+from studybot.decoder.config import DecoderConfig
+from studybot.decoder.generation import Generation
+from studybot.decoder.heads import Opinion, read_heads
+from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
+from studybot.decoder.prefix import Prefix
+from studybot.decoder.reply_adapter import with_reply_adapter
+from studybot.decoder.sampling import Sampling
+from studybot.decoder.tokenizer import Tokenizer
+from studybot.runtime.hub import model_folder, weight_cache_folder
+from studybot.runtime.torch_device import model_turn
+from studybot.text.sentences import split_sentences
 
 MOST_TOKENS = 140
 _LEAST_LARGE_WIDTH = 1536  # from about a billion weights
@@ -86,17 +86,10 @@ class Writer(ABC):
 
 class OwnWriter(Writer):
     def __init__(
-        self,
-        choice: DecoderChoice,
-        device: torch.device,
-        sampling: Sampling,
-        full_precision: bool = False,
-        turn: AbstractContextManager[object] | None = None,
+        self, choice: DecoderChoice, device: torch.device, sampling: Sampling, full_precision: bool = False
     ) -> None:
-        """`turn` is held for each pass of the decoder, and never while the caller has a sentence in hand."""
         folder = model_folder(choice.base)
         super().__init__(choice, folder, sampling)
-        self.turn = turn or nullcontext()
         weights = StoredWeights(folder, choice.tuning)
         self.decoder = (
             load_decoder(weights, device)
@@ -112,23 +105,25 @@ class OwnWriter(Writer):
 
 
 class OwnReading(Reading):
+    """Each pass of the decoder takes a turn. None is held while the caller has a sentence in hand."""
+
     def __init__(self, writer: OwnWriter, tokens: list[int]) -> None:
         self._writer, self._tokens = writer, tokens
 
     def opinion(self, request: str) -> Opinion:
-        with self._writer.turn:
+        with model_turn():
             asked = Prefix(self._writer.decoder, self._encoded(request), self._passages)
             logits, states = asked.next_logits(), asked.states()
         return Opinion(float(logits[self._token(prompt.YES)] - logits[self._token(prompt.NO)]), states)
 
     def objection(self, request: str) -> float:
-        with self._writer.turn:
+        with model_turn():
             logits = Prefix(self._writer.decoder, self._encoded(request), self._passages).next_logits()
         return decline_log_odds(logits, self._token(prompt.DECLINE_WORD))
 
     def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
         writer, written, unread = self._writer, list[int](), self._encoded(request)
-        with writer.turn:
+        with model_turn():
             before = self._passages
             if writer.replier is not writer.decoder:
                 before, unread = Prefix(writer.decoder, unread[:-1], before), unread[-1:]
@@ -136,7 +131,7 @@ class OwnReading(Reading):
             generation.next_logits[[self._token(prompt.DECLINE_WORD), writer.tokenizer.end]] = -torch.inf
         tokens = generation.tokens(writer.sampling, writer.tokenizer.end)
         while True:
-            with writer.turn:
+            with model_turn():
                 token = next(tokens, None)
             if token is None:
                 return

@@ -10,13 +10,13 @@ from typing import Literal
 
 from starlette.requests import Request
 
-from studybot.api.courses import Course, course_name
+from studybot.api.courses import ServedCourse, course_name
 from studybot.api.failures import RefusalError
 from studybot.api.rates import check_rate, counting_in, counting_in_memory
-from studybot.records.database import Records
-from studybot.records.keys import key_digest, list_keys
-from studybot.records.schema import KeyRow
 from studybot.settings import DEFAULT_RATE, Settings
+from studybot.storage.records.database import Records
+from studybot.storage.records.keys import key_digest, list_keys
+from studybot.storage.records.schema import KeyRow
 
 VISITOR_HEADER = "X-Studybot-Visitor"
 _MAKE_A_KEY = "`studybot keys create --help` says how to make one."
@@ -38,7 +38,7 @@ def is_loopback(address: str) -> bool:
 
 
 class Access:
-    def __init__(self, settings: Settings, courses: dict[str, Course], records: Records) -> None:
+    def __init__(self, settings: Settings, courses: dict[str, ServedCourse], records: Records) -> None:
         self._settings, self._courses, self._records = settings, courses, records
         self._count = counting_in(records) if settings.database_url else counting_in_memory()
 
@@ -73,11 +73,11 @@ class Access:
             raise RefusalError(403, "This key doesn't work from here.", "Make a key that lists this origin.")
         return Caller(key, is_local)
 
-    def open_to(self, request: Request) -> list[Course]:
+    def open_to(self, request: Request) -> list[ServedCourse]:
         key = _caller(request).key
         return [course for course in self._courses.values() if not key or key.index_name == course.index_name]
 
-    async def admit(self, request: Request, wanted: str | None, right: Right) -> Course:
+    async def admit(self, request: Request, wanted: str | None, right: Right) -> ServedCourse:
         caller, courses = _caller(request), {course.name: course for course in self.open_to(request)}
         key = caller.key
         is_admin = key is not None and key.admin

@@ -1,26 +1,24 @@
 """Gets a question answered: from the cache or by way of the queue, and into the question log."""
 
 import asyncio
-import hashlib
 import logging
 import secrets
-import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from cachetools import LRUCache
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import StreamingResponse
 
-from studybot.api.courses import Course
-from studybot.api.desk import Desk
+from studybot.api.answer_cache import AnswerCache
+from studybot.api.courses import ServedCourse
+from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
 from studybot.api.schemas import AskRequest
 from studybot.errors import StudybotError
-from studybot.records.question_log import QuestionLog
 from studybot.settings import Settings
+from studybot.storage.records.question_log import QuestionLog
 from studybot.types import Answer, AnswerEvent, ErrorReply, PassagesFound
 
 ANSWER_ID_HEADER = "X-Studybot-Answer"
@@ -57,19 +55,14 @@ class Reply:
 
 
 class Answers:
-    def __init__(self, settings: Settings, desk: Desk, log: QuestionLog, metrics: Metrics) -> None:
-        self._desk, self._log, self._metrics = desk, log, metrics
-        # The other settings that shape an answer are fixed for as long as the cache lives.
-        is_repeatable = settings.seed is not None or not (
-            settings.temperature or settings.top_k or settings.top_p
-        )
-        self._cache: LRUCache[bytes, list[AnswerEvent]] = LRUCache(settings.cache_size * is_repeatable)
-        self._cache_lock = threading.Lock()
+    def __init__(self, settings: Settings, queue: JobQueue, log: QuestionLog, metrics: Metrics) -> None:
+        self._queue, self._log, self._metrics = queue, log, metrics
+        self._cache = AnswerCache(settings, metrics)
         # One thread, so that a rating never overtakes its answer.
         self.logging = ThreadPoolExecutor(1, "log")
         self._unlogged = asyncio.Semaphore(_MOST_UNLOGGED)
 
-    async def reply(self, request: Request, course: Course, asked: AskRequest) -> Reply:
+    async def reply(self, request: Request, course: ServedCourse, asked: AskRequest) -> Reply:
         started, answer_id = time.perf_counter(), secrets.token_hex(16)
 
         def look_up() -> tuple[Iterator[AnswerEvent], list[AnswerEvent] | None]:
@@ -81,44 +74,19 @@ class Answers:
                 sources=asked.sources,
                 highlights=asked.highlights,
             )
-            return unstarted, self._cached(self._key(course, asked))
+            return unstarted, self._cache.find(course, asked)
 
         unstarted, cached = await asyncio.to_thread(look_up)
         events = (
             _replayed(cached)
             if cached
-            else self._desk.take(request, lambda: self._work(course, asked, unstarted))
+            else self._queue.take(request, self._cache.keeping(course, asked, unstarted))
         )
         headers = {ANSWER_ID_HEADER: answer_id} if self._log.keep_days else {}
         return Reply(answer_id, headers, self._recorded(events, answer_id, course, started))
 
-    def _work(
-        self, course: Course, asked: AskRequest, unstarted: Iterator[AnswerEvent]
-    ) -> Iterator[AnswerEvent]:
-        key = self._key(course, asked)
-        if cached := self._cached(key):  # a classmate may have asked it meanwhile
-            yield from cached
-            return
-        events = []
-        for event in unstarted:
-            events.append(event)
-            if isinstance(event, Answer) and self._cache.maxsize:
-                with self._cache_lock:
-                    self._cache[key] = events
-            yield event
-
-    def _key(self, course: Course, asked: AskRequest) -> bytes:
-        shaping = course.index_name, course.store.state(), asked.model_dump(exclude={"stream", "course"})
-        return hashlib.sha256(repr(shaping).encode()).digest()
-
-    def _cached(self, key: bytes) -> list[AnswerEvent] | None:
-        with self._cache_lock:
-            events = self._cache.get(key)
-        self._metrics.cached.inc(events is not None)
-        return events
-
     async def _recorded(
-        self, events: AsyncIterator[AnswerEvent | None], answer_id: str, course: Course, started: float
+        self, events: AsyncIterator[AnswerEvent | None], answer_id: str, course: ServedCourse, started: float
     ) -> AsyncIterator[AnswerEvent | None]:
         question = ""
         async for event in events:

@@ -10,11 +10,11 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
 from studybot.api.failures import FAILURES, handle_failures
-from studybot.api.gate import Gate
 from studybot.api.metrics import Observer
+from studybot.api.request_checks import RequestChecks
 from studybot.api.routes import asking, chat, report, site, sources
 from studybot.api.service import Service
-from studybot.discovery import INSTANCE_HEADER
+from studybot.client.discovery import INSTANCE_HEADER
 from studybot.errors import StudybotError
 
 _FORGETTING_SECONDS = 3600
@@ -40,12 +40,14 @@ def create_app(service: Service, instance: str) -> FastAPI:
     )
     app.state.service = service
     handle_failures(app)
-    # The gate checks the key. This only tells /docs to offer a field for it.
+    # RequestChecks checks the key. This only tells /docs to offer a field for it.
     described = [Depends(HTTPBearer(auto_error=False))]
     for routes in (asking, chat, sources, report):
         app.include_router(routes.router, dependencies=described)
     app.include_router(site.router)
-    app.add_middleware(Gate, service.access, [service.settings.host.lower(), *service.settings.allow_host])
+    app.add_middleware(
+        RequestChecks, service.access, [service.settings.host.lower(), *service.settings.allow_host]
+    )
     app.add_middleware(
         Observer, service.metrics, {INSTANCE_HEADER: instance, "X-Content-Type-Options": "nosniff"}
     )

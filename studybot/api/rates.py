@@ -13,8 +13,8 @@ from sqlalchemy import delete
 from sqlmodel import col
 
 from studybot.api.failures import RefusalError
-from studybot.records.database import Records
-from studybot.records.schema import UsageRow
+from studybot.storage.records.database import Records
+from studybot.storage.records.schema import UsageRow
 
 _MINUTE = 60
 _VISITORS_AN_ADDRESS = 50  # a class may share one, but a visitor's id is only its own word

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from studybot.assistant import MOST_RESULTS
-from studybot.questions import MOST_QUESTION_CHARACTERS, MOST_TURNS
+from studybot.text.questions import MOST_QUESTION_CHARACTERS, MOST_TURNS
 from studybot.types import Turn
 
 CourseName = Annotated[str | None, Field(description="By default `studybot`, the server's own index.")]

@@ -15,16 +15,16 @@ from studybot.answering.decoder_choice import decoder_for
 from studybot.api.access import is_loopback
 from studybot.api.app import create_app
 from studybot.api.service import Service
-from studybot.discovery import announcing
+from studybot.client.discovery import announcing
 from studybot.errors import InputError
-from studybot.indexing.watching import News, watching
+from studybot.indexing.watching import ChangeListener, watching
 from studybot.settings import Settings
 
 _BACKLOG = 2048
 _GRACE_SECONDS = 90  # for the queue to empty after SIGTERM
 
 
-def run_server(settings: Settings, listener_for_changes: Callable[[], News] | None = None) -> None:
+def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeListener] | None = None) -> None:
     """Watches each course's folder if `listener_for_changes` is given."""
     host, port, instance = settings.host, settings.port, uuid.uuid4().hex
     note = decoder_for(settings).note
@@ -48,7 +48,7 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], News] | No
             forwarded_allow_ips=settings.trusted_proxies,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
-        server, loading = uvicorn.Server(config), service.desk.workers.submit(service.load)
+        server, loading = uvicorn.Server(config), service.queue.workers.submit(service.load)
 
         def on_loaded(_: Future[None]) -> None:
             if loading.exception():

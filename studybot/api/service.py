@@ -9,11 +9,11 @@ from fastapi import Depends, Request
 from studybot.api.access import Access
 from studybot.api.answers import Answers
 from studybot.api.courses import open_courses
-from studybot.api.desk import Desk
+from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
-from studybot.records.database import Records
-from studybot.records.question_log import QuestionLog
 from studybot.settings import Settings
+from studybot.storage.records.database import Records
+from studybot.storage.records.question_log import QuestionLog
 
 _REMOTE_WORKERS = 8  # another engine batches the requests that it has at once
 
@@ -25,11 +25,13 @@ class Service:
         self.access = Access(settings, self.courses, records)
         self.log = QuestionLog(records, settings.keep_questions_days)
         self.metrics = Metrics()
-        self.desk = Desk(_REMOTE_WORKERS if settings.decoder_url else 1, settings.queue_size, self.metrics)
-        self.answers = Answers(settings, self.desk, self.log, self.metrics)
+        self.queue = JobQueue(
+            _REMOTE_WORKERS if settings.decoder_url else 1, settings.queue_size, self.metrics
+        )
+        self.answers = Answers(settings, self.queue, self.log, self.metrics)
         self.changing = ThreadPoolExecutor(1, "changes")  # so that an upload holds up no question
         self.is_loaded = False
-        for workers in (self.answers.logging, self.desk.workers, self.changing):
+        for workers in (self.answers.logging, self.queue.workers, self.changing):
             closing.enter_context(workers)
 
     def load(self) -> None:

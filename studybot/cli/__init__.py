@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from studybot.cli import asking, cards, engines, keys, lab, library, serving, teaching
+from studybot.cli import asking, cards, evaluation, keys, lab, library, serving, training
 from studybot.cli.output import print_error
 from studybot.errors import StudybotError
 
@@ -31,11 +31,11 @@ for command in (
     app.command()(command)
 app.add_typer(lab.app, name="lab")
 app.add_typer(keys.app, name="keys")
-app.command("eval")(teaching.evaluate)
-app.command()(teaching.examples)
-app.command()(teaching.train)
-app.command()(engines.bench)
-app.command()(engines.export)
+app.command("eval")(evaluation.evaluate)
+app.command()(training.examples)
+app.command()(training.train)
+app.command()(evaluation.bench)
+app.command()(training.export)
 
 
 def main() -> None:

@@ -9,7 +9,8 @@ from rich.text import Text
 from typer import Option
 
 from studybot.cli import options
-from studybot.cli.output import counted, err, out
+from studybot.cli.output import err, out
+from studybot.text.counts import counted
 
 
 def cards(
@@ -24,15 +25,15 @@ def cards(
     from studybot.settings import load_settings
     from studybot.study.cards import DEFAULT_COUNT
     from studybot.study.maths import readable
-    from studybot.study.space import StudySpace
+    from studybot.study.saved_work import SavedWork
 
-    space = StudySpace(load_settings(index=index))
-    space.refresh_cards(count or DEFAULT_COUNT)
-    made = space.deck.cards()
+    saved_work = SavedWork(load_settings(index=index))
+    saved_work.refresh_cards(count or DEFAULT_COUNT)
+    made = saved_work.deck.cards()
     if anki:
         from studybot.study.anki import export_anki
 
-        export_anki(made, space.name, anki)
+        export_anki(made, saved_work.name, anki)
         err.print(f"Wrote {anki}. In Anki, choose File › Import.")
     if as_json:
         print(json.dumps({"cards": [card.model_dump(mode="json") | {"front": card.front} for card in made]}))

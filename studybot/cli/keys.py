@@ -10,7 +10,7 @@ from studybot.cli.output import err, out
 from studybot.errors import InputError
 
 if TYPE_CHECKING:
-    from studybot.records.schema import KeyRow
+    from studybot.storage.records.schema import KeyRow
 
 app = Typer(help="Make, list and revoke the keys of a server.", no_args_is_help=True)
 
@@ -35,12 +35,12 @@ def create(
     as_json: options.Json = False,
 ) -> None:
     """Make a key for one course. From then on, its server asks every caller for a key."""
-    from studybot.databases.choosing import index_name
-    from studybot.readers.text import clean_text
-    from studybot.records.database import Records
-    from studybot.records.keys import create_key
-    from studybot.search.store import Store
     from studybot.settings import DEFAULT_RATE, load_settings, web_origin
+    from studybot.storage.databases.locations import index_name
+    from studybot.storage.index.store import Store
+    from studybot.storage.records.database import Records
+    from studybot.storage.records.keys import create_key
+    from studybot.text.cleaning import clean_text
 
     settings = load_settings(index=index)
     Store.of(settings).require()
@@ -65,10 +65,10 @@ def create(
 @app.command("list")
 def show(index: options.Index = None, as_json: options.Json = False) -> None:
     """List the keys of every course, or of the one that --index names."""
-    from studybot.databases.choosing import index_name
-    from studybot.records.database import Records
-    from studybot.records.keys import list_keys
     from studybot.settings import load_settings
+    from studybot.storage.databases.locations import index_name
+    from studybot.storage.records.database import Records
+    from studybot.storage.records.keys import list_keys
 
     settings = load_settings(index=index)
     rows = list_keys(Records(settings), [index_name(settings)] if index else None)
@@ -86,9 +86,9 @@ def revoke(
     key: Annotated[str, Argument(help="Its id in the list, or the key itself.")], index: options.Index = None
 ) -> None:
     """Stop a key from working, at once and for good."""
-    from studybot.records.database import Records
-    from studybot.records.keys import revoke_key
     from studybot.settings import load_settings
+    from studybot.storage.records.database import Records
+    from studybot.storage.records.keys import revoke_key
 
     out.print(f"Revoked {_summary(revoke_key(Records(load_settings(index=index)), key))}.")
 

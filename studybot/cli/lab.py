@@ -31,9 +31,11 @@ class Norm(StrEnum):
 
 def _experiments(**given: object) -> "Experiments":
     from studybot.lab.experiments import Experiments
+    from studybot.loaded_models import LoadedModels
     from studybot.settings import load_settings
 
-    return Experiments(load_settings(**given))
+    settings = load_settings(**given)
+    return Experiments(settings, LoadedModels(settings))
 
 
 def _show(result: "BaseModel", as_json: bool, view: "Callable[[], RenderableType]") -> None:
@@ -132,7 +134,7 @@ def bert(
     """Show BERT's tokens, its guesses for each mask, and whether one sentence follows another."""
     from studybot.lab import views
     from studybot.lab.bert import read_with_bert
-    from studybot.questions import checked_question
+    from studybot.text.questions import checked_question
 
     with err.status("Reading"):
         result = read_with_bert(checked_question(text), second and checked_question(second))

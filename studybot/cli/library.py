@@ -9,9 +9,10 @@ from rich.text import Text
 from typer import Argument, Option
 
 from studybot.cli import options
-from studybot.cli.news import NewsPrinter, summary_of
-from studybot.cli.output import counted, err, out, print_json, print_problems, progress_bar
+from studybot.cli.index_reports import ChangePrinter, summary_of
+from studybot.cli.output import err, out, print_json, print_problems, progress_bar
 from studybot.errors import InputError, UnreadableFileError
+from studybot.text.counts import counted
 
 if TYPE_CHECKING:
     from studybot.assistant import Assistant
@@ -54,7 +55,7 @@ def _watch(assistant: "Assistant", first: "IndexReport", as_json: bool) -> None:
     assistant.search("warm up", k=1)  # loads the embedder, so that the first save needn't wait for it
     err.print(f"Watching {first.folder}. Ctrl+C stops.")
     with suppress(KeyboardInterrupt):
-        watch(assistant, NewsPrinter(out, as_json, first), threading.Event())
+        watch(assistant, ChangePrinter(out, as_json, first), threading.Event())
 
 
 def add(

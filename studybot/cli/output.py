@@ -38,10 +38,6 @@ def print_quoted(label: str, origin: "Sourced", text: str) -> None:
     out.print(Padding(Text(text), (0, 0, 0, 4), expand=False), soft_wrap=False)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar(verb: str) -> Iterator[Callable[[str, float], None]]:
     """Yields a function that takes what is in hand and the share that is done."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from studybot.cli import options
-from studybot.cli.news import NewsPrinter
+from studybot.cli.index_reports import ChangePrinter
 from studybot.cli.output import err
 
 
@@ -42,7 +42,7 @@ def serve(
     given = {name: value for name, value in (listed | switched).items() if value}
     run_server(
         load_settings(host=host, port=port, index=index, strictness=strictness, **models, **given),
-        (lambda: NewsPrinter(err)) if watch else None,
+        (lambda: ChangePrinter(err)) if watch else None,
     )
 
 

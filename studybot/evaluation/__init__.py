@@ -1,1 +1,1 @@
-"""Scores answers against a file of questions."""
+"""Measures Studybot: how often it is right, and in `speed` how fast it is."""

@@ -1,18 +1,16 @@
-"""Puts a file's questions to the models."""
+"""Puts a file's questions to an assistant, as a user would."""
 
 from collections.abc import Callable
 
+from studybot.assistant import Assistant
 from studybot.errors import InputError
 from studybot.evaluation.questions import Question
 from studybot.evaluation.scoring import Outcome
-from studybot.questions import checked_question
-from studybot.search.store import Store
-from studybot.settings import Settings
-from studybot.types import Answer
+from studybot.text.questions import checked_question
 
 
 def examine(
-    settings: Settings, keys: list[Question], progress: Callable[[str, float], None]
+    assistant: Assistant, keys: list[Question], progress: Callable[[str, float], None]
 ) -> list[Outcome]:
     questions = []
     for number, key in enumerate(keys, start=1):
@@ -20,19 +18,8 @@ def examine(
             questions.append(checked_question(key.question))
         except InputError as error:
             raise InputError(f"Question {number} of the file: {error.problem}", error.remedy) from error
-    store = Store.of(settings)
-    store.require()
-
-    from studybot.answering.answerer import Trace
-    from studybot.engine import Engine
-
-    engine, outcomes = Engine(settings, store), []
+    outcomes = []
     for number, (key, question) in enumerate(zip(keys, questions, strict=True)):
         progress(question, number / len(keys))
-        trace = Trace()
-        *_, answer = engine.answer(question, settings.strictness, trace)
-        assert isinstance(answer, Answer)
-        outcomes.append(
-            Outcome(key=key, answer=answer, confidence=trace.confidence, fell_back=trace.fell_back)
-        )
+        outcomes.append(Outcome(key=key, answer=assistant.ask(question)))
     return outcomes

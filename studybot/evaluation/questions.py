@@ -6,9 +6,9 @@ from typing import Self
 
 from pydantic import field_validator, model_validator
 
-from studybot.jsonl import read_records
+from studybot.readers.jsonl import read_records
+from studybot.text.words import squash
 from studybot.types import Value
-from studybot.words import squash
 
 _REMEDY = 'Each line should look like {"question": "...", "answer": "..." or null, "must": ["pattern"]}.'
 

@@ -4,17 +4,16 @@ import re
 from typing import Literal
 
 from studybot.evaluation.questions import Question
+from studybot.text.words import squash
 from studybot.types import Answer, Value
-from studybot.words import squash
 
 _MARKER = re.compile(r"\s*\[\d+\]")
+_OPENING_QUOTATION = re.compile(r"(?:Yes\. |No\. )?“.*?” \[1\]\.")
 
 
 class Outcome(Value):
     key: Question
     answer: Answer
-    confidence: float
-    fell_back: bool
 
     @property
     def answered(self) -> bool:
@@ -30,6 +29,11 @@ class Outcome(Value):
         return any(
             place.is_in(cited.quote, cited.source) for place in self.key.evidence for cited in citations
         )
+
+    @property
+    def fell_back(self) -> bool:
+        """An answer opens with a quotation when the decoder's own first sentence failed the support check."""
+        return bool(_OPENING_QUOTATION.match(self.answer.answer))
 
     @property
     def own_words(self) -> bool:
@@ -72,7 +76,7 @@ def tally(outcomes: list[Outcome]) -> Tally:
         wrong=sum(outcome.answered and not outcome.correct for outcome in outcomes),
         evidence_cited=sum(outcome.evidence_cited for outcome in outcomes),
         own_words=sum(outcome.own_words for outcome in outcomes),
-        fell_back=sum(outcome.answered and outcome.fell_back for outcome in outcomes),
+        fell_back=sum(outcome.fell_back for outcome in outcomes),
     )
 
 

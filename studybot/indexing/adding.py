@@ -15,7 +15,7 @@ import httpx
 from studybot import readers
 from studybot.errors import InputError, UnreadableFileError
 from studybot.indexing.origins import note_origin
-from studybot.links import video_named_in, web_url
+from studybot.text.links import video_named_in, web_url
 
 MOST_SECONDS = 300
 _SILENT_SECONDS = 20

@@ -9,7 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from studybot.errors import InputError, UnreadableFileError
-from studybot.readers.text import decode
+from studybot.text.decoding import decode
 
 _COARSEST_CLOCK_SECONDS = 2  # FAT's
 IGNORE_FILE = ".studybotignore"

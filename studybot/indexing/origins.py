@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from studybot.errors import InputError
-from studybot.links import web_url
+from studybot.text.links import web_url
 
 ORIGINS_FILE = ".studybot-links.json"
 _ORIGINS = TypeAdapter(dict[str, str])

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from studybot.sentences import sentence_starts
+from studybot.text.sentences import sentence_starts
 from studybot.types import Block, Sentence
 
 MOST_WORDS = 70  # so that any one of them fits an answer whole

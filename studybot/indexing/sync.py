@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from studybot.errors import IndexUnavailableError, InputError
-from studybot.hub import DEFAULT_EMBEDDER
+from studybot.indexing.file_updates import Embed, FileUpdater, Progress
 from studybot.indexing.folder import list_course
-from studybot.indexing.matching import Embed, Matcher, Progress
 from studybot.indexing.origins import read_origins
-from studybot.search.schema import IndexRow
-from studybot.search.store import Store
+from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.settings import Settings
+from studybot.storage.index.schema import IndexRow
+from studybot.storage.index.store import Store
 from studybot.types import IndexReport
 
 DEFAULT_FOLDER = Path("corpus")
@@ -36,13 +36,15 @@ def sync(
         reusable = live if last and not rebuild and last.embedder == embedder else None
         if last and reusable and last.folder == str(folder):
             aside.database.delete()
-            return Matcher(live, None, embedder, embed, progress, settings).match(listing, origins)
+            return FileUpdater(live, None, embedder, embed, progress, settings).update_all(listing, origins)
         # The old index answers until the new one is whole, and an interrupted build goes on where it stopped.
         begun = _last_build(aside, tolerate_damage=True)
         if not begun or (begun.folder, begun.embedder) != (str(folder), embedder):
             aside.database.delete()
             aside.create(str(folder), embedder)
-        report = Matcher(aside, reusable, embedder, embed, progress, settings).match(listing, origins)
+        report = FileUpdater(aside, reusable, embedder, embed, progress, settings).update_all(
+            listing, origins
+        )
         if not report.passages:
             aside.database.delete()
             causes = " ".join(f"{file.source}: {file.reason}" for file in report.skipped[:10])

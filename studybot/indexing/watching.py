@@ -10,37 +10,42 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from studybot.errors import StudybotError
 from studybot.indexing.folder import list_course, state_of
 from studybot.indexing.origins import read_origins
-from studybot.types import IndexReport
-
-if TYPE_CHECKING:
-    from studybot.assistant import Assistant
+from studybot.types import IndexReport, Status
 
 _LOOK_SECONDS = 0.25
 _REST_PER_LOOK = 10  # times as long as the look took, so that a huge folder doesn't occupy a core
 _SETTLING_LOOKS = 4  # a file that never stops changing holds back the others no longer than this
 _RETRY_SECONDS = 2.0
 
-News = Callable[[IndexReport | StudybotError], None]
+ChangeListener = Callable[[IndexReport | StudybotError], None]
+
+
+class Indexer(Protocol):
+    """What watching needs of an `Assistant`."""
+
+    def status(self) -> Status: ...
+
+    def index(self, *, progress: Callable[[str, float], None]) -> IndexReport: ...
 
 
 class _StoppedError(Exception):
     pass
 
 
-def watch(assistant: "Assistant", tell: News, stopping: threading.Event) -> None:
+def watch(indexer: Indexer, tell: ChangeListener, stopping: threading.Event) -> None:
     """Indexes now and after each change, until `stopping` is set. A lasting fault is told once."""
     indexed, fault = None, None
     while not stopping.is_set():
         try:
-            status = assistant.status()
+            status = indexer.status()
             look = partial(_snapshot, Path(status.folder), Path(status.index))
             present = _wait_for_change(look, indexed, stopping)
-            report = assistant.index(progress=lambda *_: _stop_if_told(stopping))
+            report = indexer.index(progress=lambda *_: _stop_if_told(stopping))
             indexed, fault = present, None
             tell(report)
         except _StoppedError:
@@ -53,10 +58,10 @@ def watch(assistant: "Assistant", tell: News, stopping: threading.Event) -> None
 
 
 @contextmanager
-def watching(assistant: "Assistant", tell: News) -> Iterator[None]:
+def watching(indexer: Indexer, tell: ChangeListener) -> Iterator[None]:
     """Watches on a thread of its own."""
     stopping = threading.Event()
-    thread = threading.Thread(target=watch, args=(assistant, tell, stopping), name="watcher")
+    thread = threading.Thread(target=watch, args=(indexer, tell, stopping), name="watcher")
     thread.start()
     try:
         yield

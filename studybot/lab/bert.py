@@ -7,8 +7,8 @@ from typing import Any
 import torch
 
 from studybot.errors import InputError
-from studybot.hub import model_folder
 from studybot.lab.results import Attention, BertReading, Guess
+from studybot.runtime.hub import model_folder
 
 BERT = "google-bert/bert-base-uncased"
 _GUESSES, _MOST_TOKENS = 5, 512

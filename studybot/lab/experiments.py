@@ -1,36 +1,31 @@
-"""The experiments on our own decoder, which is loaded once for all of them. Importing this imports torch."""
+"""The experiments on our own decoder, with the models that also answer. Importing this imports torch."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 from studybot.answering import prompt
 from studybot.answering.selection import MOST_PASSAGES
-from studybot.engine import Engine
+from studybot.decoder.sampling import Sampling
 from studybot.errors import InputError
 from studybot.lab import probes, sample
 from studybot.lab.bert import bert_attention
 from studybot.lab.results import AnswerAttention, Attention, CacheTiming, NextToken
-from studybot.model.sampling import Sampling
-from studybot.questions import checked_question
-from studybot.search.store import Store
+from studybot.loaded_models import LoadedModels
 from studybot.settings import Settings, load_settings
+from studybot.storage.index.store import Store
+from studybot.text.questions import checked_question
 
 _MOST_TOKENS = 48  # a heatmap of more fits no terminal
 
 
 class Experiments:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-
-    @cached_property
-    def _engine(self) -> Engine:
-        return Engine(self._settings, Store.of(self._settings))
+    def __init__(self, settings: Settings, models: LoadedModels) -> None:
+        self._settings, self._models = settings, models
 
     def attention(self, sentence: str, in_bert: bool) -> Attention:
         sentence = checked_question(sentence)
         if in_bert:
             return bert_attention(sentence, _MOST_TOKENS)
-        writer = self._engine.models.own_writer
+        writer = self._models.own_writer
         tokens = writer.tokenizer.encode(sentence)
         if len(tokens) > _MOST_TOKENS:
             raise InputError(f"That is {len(tokens)} tokens.", f"Shorten it to {_MOST_TOKENS} or fewer.")
@@ -39,9 +34,9 @@ class Experiments:
         return Attention(model=writer.choice.base, queries=names, keys=names, weights=weights)
 
     def answer_attention(self, question: str) -> AnswerAttention:
-        question, engine = checked_question(question), self._engine
-        writer, answerer = engine.models.own_writer, engine.answerer()
-        selection = answerer.select(question, engine.search(question, MOST_PASSAGES))
+        question, writer = checked_question(question), self._models.own_writer
+        hits = self._models.searcher(Store.of(self._settings)).search(question, MOST_PASSAGES)
+        selection = self._models.answerer().select(question, hits)
         excerpts, tokenizer = selection.excerpts if selection else [], writer.tokenizer
         answer = " ".join(writer.read(excerpts).sentences(prompt.to_answer(question, writer.choice.is_tuned)))
         if not excerpts or not answer:
@@ -63,9 +58,9 @@ class Experiments:
         sampling, text = Sampling(temperature, top_k, top_p), checked_question(text)
         if (logits := sample.typed_logits(text)) is not None:
             return sample.next_token(logits, sampling, lambda at: f"token {at + 1}")
-        writer = self._engine.models.own_writer
+        writer = self._models.own_writer
         logits = probes.next_logits(writer.decoder, writer.tokenizer.encode(text))
         return sample.next_token(logits, sampling, lambda token: writer.tokenizer.decode([token]))
 
     def cache(self, progress: Callable[[str, float], None]) -> CacheTiming:
-        return probes.time_the_cache(self._engine.models.own_writer.decoder, progress)
+        return probes.time_the_cache(self._models.own_writer.decoder, progress)

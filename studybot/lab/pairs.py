@@ -9,7 +9,8 @@ from pathlib import Path
 from studybot import readers
 from studybot.errors import InputError, UnreadableFileError
 from studybot.readers.csv_files import table_cells
-from studybot.readers.text import clean_text, decode
+from studybot.text.cleaning import clean_text
+from studybot.text.decoding import decode
 
 MOST_TOKENS = 40
 _LEAST_PAIRS, _MOST_HELD_OUT = 10, 500

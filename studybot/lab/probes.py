@@ -7,13 +7,15 @@ from statistics import median
 import torch
 from torch import Tensor, nn
 
+from studybot.decoder.cache import KVCache
+from studybot.decoder.decoder import Decoder, Placement
 from studybot.lab.results import CacheTiming
-from studybot.model.cache import KVCache
-from studybot.model.decoder import Decoder, Placement
+from studybot.runtime.torch_device import model_turn
 
 _LENGTHS, _REPEATS = (8, 32, 64, 128, 192, 256, 384), 3
 
 
+@model_turn()  # an answer in another thread would run into the hooks
 @torch.inference_mode()
 def attention_weights(decoder: Decoder, tokens: list[int]) -> Tensor:
     """(layers, heads, queries, keys). The fast kernels never form these, so they are worked out here."""
@@ -43,12 +45,14 @@ def attention_weights(decoder: Decoder, tokens: list[int]) -> Tensor:
     return torch.stack(layers)
 
 
+@model_turn()
 @torch.inference_mode()
 def next_logits(decoder: Decoder, tokens: list[int], cache: KVCache | None = None) -> Tensor:
     logits: Tensor = decoder.head(decoder(torch.tensor(tokens, device=decoder.device), cache)[-1:])
     return logits[0].float().cpu()  # the copy also waits for a GPU to finish
 
 
+@model_turn()
 @torch.inference_mode()
 def time_the_cache(decoder: Decoder, progress: Callable[[str, float], None]) -> CacheTiming:
     """With the cache a step reads one token, and without it all of them. Which tokens makes no difference."""

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from studybot.decoder.sampling import Sampling
 from studybot.errors import InputError
 from studybot.lab.results import Candidate, NextToken
-from studybot.model.sampling import Sampling
 
 _SHOWN = 12
 

@@ -1,1 +1,1 @@
-"""The decoder. Imports nothing heavier than torch, safetensors and tokenizers."""
+"""Keeps `python -m studybot.model.timing` working, as release 1 documented it. The code is in `decoder`."""

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from studybot.errors import EmptyFileError, StudybotError, UnreadableFileError
-from studybot.hub import DEFAULT_TRANSCRIBER
-from studybot.links import video_of_file
-from studybot.readers.recordings import MAX_GIGABYTES, is_recording, read_recording
-from studybot.readers.text import clean_document
+from studybot.readers.blocks import clean_document
+from studybot.readers.speech.recordings import MAX_GIGABYTES, is_recording, read_recording
+from studybot.runtime.hub import DEFAULT_TRANSCRIBER
+from studybot.text.links import video_of_file
 from studybot.types import Document
 
 __all__ = ["MAX_MEGABYTES", "READER_VERSION", "LoadedFile", "load_file", "read_bytes"]
@@ -65,7 +65,7 @@ def load_file(path: Path) -> LoadedFile:
 
 def read_bytes(data: bytes, name: str) -> Document:
     """The content chooses the reader; `name` only settles one kind of text against another."""
-    from studybot.readers.choosing import read_by_content  # a thin client needs none of the readers
+    from studybot.readers.by_content import read_by_content  # a thin client needs none of the readers
 
     with _explaining_reader_faults():
         return _finished(read_by_content(data, name), name)

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from studybot.errors import UnreadableFileError
-from studybot.links import web_url
-from studybot.readers.clippings import Clipping, clippings_document
+from studybot.readers.blocks import unfenced
+from studybot.readers.highlights.clippings import Clipping, clippings_document
 from studybot.readers.tables import table_blocks
-from studybot.readers.text import unfenced
+from studybot.text.links import web_url
+from studybot.text.words import squash
 from studybot.types import Block, Document, Location
-from studybot.words import squash
 
 _SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = "\t;,|"

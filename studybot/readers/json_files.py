@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from studybot.errors import UnreadableFileError
-from studybot.readers.excalidraw import is_excalidraw, read_excalidraw
-from studybot.readers.highlights import is_highlights, read_highlights
-from studybot.readers.hypothesis import is_hypothesis, read_hypothesis
-from studybot.readers.notebook import is_notebook, read_notebook
-from studybot.readers.text import clean_text, unfenced
-from studybot.readers.transcript_json import is_transcript, read_transcript
+from studybot.readers.blocks import unfenced
+from studybot.readers.drawings.excalidraw import is_excalidraw, read_excalidraw
+from studybot.readers.highlights.hypothesis import is_hypothesis, read_hypothesis
+from studybot.readers.highlights.pdf_highlighter import is_highlights, read_highlights
+from studybot.readers.markup.notebook import is_notebook, read_notebook
+from studybot.readers.speech.transcript_json import is_transcript, read_transcript
+from studybot.text.cleaning import clean_text
 from studybot.types import Document
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from studybot.readers.text import one_line
+from studybot.text.cleaning import one_line
 from studybot.types import Block, Location
 
 

@@ -1,1 +1,1 @@
-"""Stored passages, and finding those that fit a question."""
+"""Finds the stored passages that fit a question."""

@@ -10,7 +10,8 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from studybot.devices import working_dtype
+from studybot.runtime.torch_device import working_dtype
+from studybot.search.bert_configs import most_tokens
 from studybot.search.kernels import best_kernel, projection
 
 _LENGTH_STEP = 16  # oneDNN compiles a kernel for each new shape
@@ -31,7 +32,7 @@ class Bert:
         self._depth, self._device = config["num_hidden_layers"], device
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # so that "[SEP]" in a note is only text
-        self._tokenizer.enable_truncation(config["max_position_embeddings"])
+        self._tokenizer.enable_truncation(most_tokens(folder))
         self._tokenizer.enable_padding(pad_to_multiple_of=_LENGTH_STEP)
         kernel = best_kernel(device, full_precision)
         dtype = torch.float32 if full_precision else working_dtype(device)

@@ -1,4 +1,7 @@
-"""The two small encoders of search: the embedder and the reranker."""
+"""The two small encoders of search: the embedder and the reranker.
+
+They run on sentence-transformers, unless they are plain BERT: importing that library takes seconds.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +13,9 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 
 from studybot.errors import ModelError
-from studybot.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, model_folder
+from studybot.runtime.hub import model_folder
+from studybot.runtime.torch_device import model_turn
+from studybot.search import bert_configs
 from studybot.search.bert import Bert
 
 
@@ -34,7 +39,7 @@ class Embedder:
     def __init__(self, name: str, device: torch.device, full_precision: bool = False) -> None:
         self._bert = None
         with loading(name) as folder:
-            if name == DEFAULT_EMBEDDER:
+            if bert_configs.is_plain_embedder(folder):
                 self._bert = Bert(folder, device, full_precision)
             else:
                 from sentence_transformers import SentenceTransformer
@@ -46,14 +51,16 @@ class Embedder:
         self._query_prompt = "query: " if is_e5 else None
         self._passage_prompt = "passage: " if is_e5 else None
 
+    @model_turn()
     def queries(self, texts: list[str]) -> NDArray[np.float32]:
         if self._bert:
-            return _unit(self._bert.mean_states([f"{self._query_prompt}{text}" for text in texts]))
+            return _unit(self._bert.mean_states([(self._query_prompt or "") + text for text in texts]))
         return _unit(self._other.encode_query(texts, prompt=self._query_prompt, show_progress_bar=False))
 
+    @model_turn()
     def passages(self, texts: list[str]) -> NDArray[np.float32]:
         if self._bert:
-            return _unit(self._bert.mean_states([f"{self._passage_prompt}{text}" for text in texts]))
+            return _unit(self._bert.mean_states([(self._passage_prompt or "") + text for text in texts]))
         return _unit(
             self._other.encode_document(
                 texts, prompt=self._passage_prompt, batch_size=8, show_progress_bar=False
@@ -71,7 +78,7 @@ class Reranker:
     def __init__(self, name: str, device: torch.device, full_precision: bool = False) -> None:
         self._bert = None
         with loading(name) as folder:
-            if name == DEFAULT_RERANKER:
+            if bert_configs.is_plain_reranker(folder):
                 self._bert = Bert(folder, device, full_precision)
             else:
                 from sentence_transformers import CrossEncoder
@@ -81,6 +88,7 @@ class Reranker:
                     str(folder), device=str(device), local_files_only=True, activation_fn=torch.nn.Identity()
                 )
 
+    @model_turn()
     def scores(self, query: str, texts: list[str]) -> list[float]:
         """Logits: about -11 for an unrelated text, up to about 11 for one that plainly answers the query."""
         if not texts:

@@ -5,7 +5,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from studybot.devices import cpu_has_bfloat16
+from studybot.runtime.torch_device import cpu_has_bfloat16
 
 Kernel = Literal["plain", "packed-float16", "packed-bfloat16"]
 

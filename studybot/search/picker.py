@@ -7,11 +7,12 @@ from safetensors.torch import load_file
 from tokenizers import Encoding
 from torch import Tensor, nn
 
-from studybot.hub import DEFAULT_RERANKER
+from studybot.runtime.hub import DEFAULT_RERANKER
+from studybot.runtime.torch_device import model_turn
 from studybot.search.bert import Bert
 from studybot.search.encoders import loading
 from studybot.search.kernels import best_kernel, projection
-from studybot.search.store import searchable_text
+from studybot.storage.index.store import searchable_text
 from studybot.types import Passage
 
 SHIPPED_PICKER = Path(__file__).with_name("picker.safetensors")
@@ -37,6 +38,7 @@ class Picker:
         with loading(DEFAULT_RERANKER) as folder:
             return cls(Bert(folder, device, full_precision, merged), trained["head"])
 
+    @model_turn()
     @torch.inference_mode()
     def scores(self, question: str, passages: list[Passage]) -> list[list[float]]:
         """For each sentence of each passage, the log odds that an answer needs it."""

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from studybot.references import lists_references
+from studybot.runtime.torch_device import model_turn
 from studybot.search.encoders import Embedder, Reranker
-from studybot.search.store import Store, Transaction, searchable_text
 from studybot.search.vectors import VectorIndex
+from studybot.storage.index.store import Store, Transaction, searchable_text
+from studybot.text.references import lists_references
 from studybot.types import Hit, Passage
 
 RERANKED = 16
@@ -21,6 +22,7 @@ class Searcher:
         self._store, self._embedder_named, self.reranker = store, embedder_named, reranker
         self._vectors = VectorIndex()
 
+    @model_turn()  # which also keeps two threads from updating the vectors at once
     def search(
         self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False
     ) -> list[Hit]:

@@ -7,7 +7,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from studybot.search.store import Transaction
+from studybot.storage.index.store import Transaction
 
 
 class VectorIndex:

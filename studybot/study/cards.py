@@ -8,12 +8,12 @@ from sqlmodel import Session, col, select
 
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
-from studybot.records.database import Records
-from studybot.records.schema import CardRow
+from studybot.storage.records.database import Records
+from studybot.storage.records.schema import CardRow
 from studybot.study.clozes import Cloze, ClozeMaker, card_text, term_pattern
 from studybot.study.key_sentences import every_sentence
+from studybot.text.words import content_stems
 from studybot.types import Answer, Citation, Passage, Value
-from studybot.words import content_stems
 
 DEFAULT_COUNT = 50
 BLANK = "[…]"

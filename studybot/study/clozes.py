@@ -8,8 +8,8 @@ from typing import NamedTuple
 from studybot.answering.alignment import Quote
 from studybot.answering.subjects import phrases
 from studybot.study.key_sentences import every_sentence, flaws, scored_sentences
+from studybot.text.words import content_stems, names
 from studybot.types import Passage
-from studybot.words import content_stems, names
 
 _MOST_WORDS, _MOST_TERM_WORDS, _MOST_CARDS_A_TERM = 38, 4, 2
 _REFERENCE = re.compile(r"\s?\[[\d\s,–-]+\]")

@@ -5,8 +5,8 @@ from datetime import datetime
 from sqlalchemy import delete, func
 from sqlmodel import col, select
 
-from studybot.records.database import Records
-from studybot.records.schema import ExchangeRow
+from studybot.storage.records.database import Records
+from studybot.storage.records.schema import ExchangeRow
 from studybot.study.exchanges import Conversation, Exchange
 from studybot.types import Value
 

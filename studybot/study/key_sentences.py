@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from studybot.answering.alignment import Quote
-from studybot.references import lists_references
-from studybot.sentences import leans_back
+from studybot.text.references import lists_references
+from studybot.text.sentences import leans_back
+from studybot.text.words import content_stems
 from studybot.types import Passage
-from studybot.words import content_stems
 
 _LEAST_WORDS, _MOST_WORDS = 7, 45
 _HIGHLIGHT_BONUS, _DEFINITION_BONUS, _SPEECH_PENALTY, _CHATTER_PENALTY = 1.0, 0.5, 0.5, 0.5

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from studybot.answering.alignment import QUOTE_WORDS, Quote
 from studybot.answering.citing import citation_of, without_markers
-from studybot.search.store import Transaction
+from studybot.storage.index.store import Transaction
 from studybot.study.key_sentences import every_sentence, scored_sentences
+from studybot.text.words import content_stems, stem
 from studybot.types import Answer, AnswerEvent, AnswerPiece, Hit, Passage, PassagesFound
-from studybot.words import content_stems, stem
 
 _POINTS, _MOST_HIGHLIGHTS, _MOST_READ = 8, 30, 400
 _POLITE = r"(?:(?:please|can you|could you|and|now)\W+)*"

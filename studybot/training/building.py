@@ -8,14 +8,14 @@ from pathlib import Path
 import torch
 
 from studybot.errors import InputError
-from studybot.hub import DEFAULT_EMBEDDER
-from studybot.jsonl import write_records
+from studybot.readers.jsonl import write_records
+from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
-from studybot.search.store import Store
+from studybot.storage.index.store import Store
 from studybot.training import public_sets
 from studybot.training.composing import Composer, Encoders
-from studybot.training.courses import Course, written_courses
+from studybot.training.courses import TrainingCourse, written_courses
 from studybot.training.examples import TRAIN_FILE, VALIDATION_FILE, Example
 from studybot.training.perturbing import perturbed
 
@@ -63,7 +63,7 @@ def build_examples(
     return training, validation
 
 
-def _for_validation(composer: Composer, course: Course, rng: random.Random) -> list[Example]:
+def _for_validation(composer: Composer, course: TrainingCourse, rng: random.Random) -> list[Example]:
     if course.origin == "written":
         made = [composer.as_asked(key) for key in course.questions]
     else:
@@ -72,7 +72,7 @@ def _for_validation(composer: Composer, course: Course, rng: random.Random) -> l
     return list(filter(None, made))
 
 
-def _training_courses(sets: Path) -> list[Course]:
+def _training_courses(sets: Path) -> list[TrainingCourse]:
     articles = dict(list(public_sets.squad_articles(sets).items())[public_sets.TRAINING_ARTICLES])
     courses = written_courses(held_out=False)
     for title, paragraphs in public_sets.squad_articles(sets, public_sets.SQUAD2).items():
@@ -102,7 +102,7 @@ def _training_courses(sets: Path) -> list[Course]:
     ]
 
 
-def _validation_courses(sets: Path) -> list[Course]:
+def _validation_courses(sets: Path) -> list[TrainingCourse]:
     articles = list(public_sets.squad_articles(sets).items())[public_sets.VALIDATION_ARTICLES]
     return [
         *(public_sets.squad_course(title, paragraphs) for title, paragraphs in articles),

@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from studybot.answering.confidence import Calibration, Signals
 from studybot.answering.prompt import decline_token
 from studybot.answering.writer import decline_log_odds
-from studybot.model.decoder import Decoder
-from studybot.model.tokenizer import Tokenizer
+from studybot.decoder.decoder import Decoder
+from studybot.decoder.tokenizer import Tokenizer
 from studybot.training.examples import Example
 from studybot.training.loop import target_logits
 from studybot.training.packing import pack, rows

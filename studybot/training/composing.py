@@ -14,11 +14,11 @@ from studybot.evaluation.questions import Question
 from studybot.indexing.chunking import chunk
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
-from studybot.search.schema import SourceRow
 from studybot.search.searcher import Searcher
-from studybot.search.store import Store, searchable_text
-from studybot.sentences import split_sentences
-from studybot.training.courses import Course
+from studybot.storage.index.schema import SourceRow
+from studybot.storage.index.store import Store, searchable_text
+from studybot.text.sentences import split_sentences
+from studybot.training.courses import TrainingCourse
 from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
 from studybot.training.examples import Asked, Example
 from studybot.types import Passage
@@ -50,7 +50,7 @@ class _Located:
 
 
 class Composer:
-    def __init__(self, course: Course, store: Store, encoders: Encoders) -> None:
+    def __init__(self, course: TrainingCourse, store: Store, encoders: Encoders) -> None:
         self._course, self._encoders = course, encoders
         self._passages: list[Passage] = []
         store.create(course.origin, "")

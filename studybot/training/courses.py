@@ -22,7 +22,7 @@ class ClaimPair(Value):
 
 
 @dataclass
-class Course:
+class TrainingCourse:
     origin: str
     documents: dict[str, Document]
     questions: list[Question]
@@ -32,7 +32,7 @@ class Course:
         return [passage for source, document in self.documents.items() for passage in chunk(document, source)]
 
 
-def written_courses(held_out: bool) -> list[Course]:
+def written_courses(held_out: bool) -> list[TrainingCourse]:
     """The model-written practice courses."""
     courses = []
     for number, path in enumerate(sorted(_WRITTEN.glob("*.toml"))):
@@ -48,5 +48,5 @@ def written_courses(held_out: bool) -> list[Course]:
                 for q in stated["questions"]
             ]
             claims = [*map(ClaimPair.model_validate, stated["claims"])]
-            courses.append(Course("written", documents, questions, claims))
+            courses.append(TrainingCourse("written", documents, questions, claims))
     return courses

@@ -3,8 +3,8 @@
 import itertools
 
 from studybot.evaluation.questions import Question
+from studybot.text.words import content_stems, squash
 from studybot.types import Passage
-from studybot.words import content_stems, squash
 
 
 def evidence_marks(passage: Passage, key: Question) -> list[bool]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from studybot.answering.prompt import Excerpt
-from studybot.jsonl import read_records
+from studybot.readers.jsonl import read_records
 from studybot.types import Value
 
 TRAIN_FILE, VALIDATION_FILE = "train.jsonl", "validation.jsonl"

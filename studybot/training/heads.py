@@ -12,19 +12,18 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 import torch
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
 from studybot.answering.decoder_choice import HEADS_FILE, TrainingCard, choose_decoder, lasting_name
 from studybot.answering.prompt import Matter
 from studybot.answering.writer import OwnWriter
-from studybot.devices import choose_device, keep_freed_memory
+from studybot.decoder.adapters import WEIGHTS_FILE
+from studybot.decoder.heads import Head, save_heads
+from studybot.decoder.sampling import Sampling
 from studybot.errors import InputError, StudybotError
-from studybot.model.adapters import WEIGHTS_FILE
-from studybot.model.heads import Head, save_heads
-from studybot.model.sampling import Sampling
-from studybot.training.courses import Course, written_courses
+from studybot.runtime.extras import require_extra
+from studybot.runtime.torch_device import choose_device, keep_freed_memory
+from studybot.training.courses import TrainingCourse, written_courses
 from studybot.training.judging import Sitting, sittings, verdicts
 from studybot.training.opinions import Observed, observe
 
@@ -57,6 +56,8 @@ def fit(observed: list[Observed]) -> Fitted:
     head = Head(
         scale * weights, torch.stack([own_weight, offset + scale * bias]), _logistic(own[:, None], truths)
     )
+    from sklearn.metrics import roc_auc_score  # an extra, which `main` asks for by name
+
     areas = (float(roc_auc_score(truths, scores)) for scores in (own, scale * unseen + own_weight * own))
     return Fitted(head, len(observed), *areas)
 
@@ -76,12 +77,18 @@ def _direction(states: Tensor, truths: Tensor) -> tuple[Tensor, Tensor]:
 
 def _logistic(scores: Tensor, truths: Tensor) -> Tensor:
     """A weight for each column, then the bias, as if both outcomes were as common."""
+    from sklearn.linear_model import LogisticRegression
+
     regression = LogisticRegression(C=10, class_weight="balanced").fit(scores.numpy(), truths.numpy())
     return torch.tensor([*regression.coef_[0], *regression.intercept_], dtype=torch.float32)
 
 
 def train_heads(
-    writer: OwnWriter, courses: list[Course], to_read: int, out: Path, say: Callable[[str], object] = print
+    writer: OwnWriter,
+    courses: list[TrainingCourse],
+    to_read: int,
+    out: Path,
+    say: Callable[[str], object] = print,
 ) -> dict[str, Fitted]:
     """`out` becomes an adapter: the heads, with any tuning that the writer has."""
     choice = writer.choice
@@ -93,7 +100,7 @@ def train_heads(
     # A decoder that reads picked sentences has its calibration, and gives no verdicts.
     matters = get_args(Matter) if writer.reads_whole_passages else ("supported",)
     for number, course in enumerate(courses[: _VERDICT_COURSES_EACH * to_read]):
-        say(f"Course {number + 1}")
+        say(f"TrainingCourse {number + 1}")
         made = (sittings(course, random.Random(number)) if number < to_read else []) + verdicts(course)
         wanted = [Sitting(one.passages, [r for r in one.requests if r.matter in matters]) for one in made]
         observed += observe(writer, wanted, number, out / "opinions")
@@ -113,6 +120,7 @@ def main() -> None:
     parser.add_argument("--courses", type=int, default=COURSES, help="how many practice courses to read")
     parser.add_argument("--device", default="auto")
     given = parser.parse_args()
+    require_extra("training")
     keep_freed_memory()
     writer = OwnWriter(choose_decoder(given.model, given.adapter), choose_device(given.device), Sampling())
     for matter, result in train_heads(writer, written_courses(False), given.courses, given.out).items():

@@ -9,10 +9,10 @@ from studybot.answering.alignment import Quote, align, quoted_text
 from studybot.answering.drafts import split_verdict
 from studybot.answering.selection import WHOLE_PASSAGES
 from studybot.evaluation.questions import Evidence, Question
-from studybot.training.courses import Course
+from studybot.text.words import content_stems
+from studybot.training.courses import TrainingCourse
 from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
 from studybot.types import Passage
-from studybot.words import content_stems
 
 # Of the questions of each kind. Every pass is dear, and the plain ones teach the least.
 _ASKED_SHARE = {"fact": 0.4, "explain": 0.4, "multi": 0.5, "offtopic": 0.5}
@@ -38,7 +38,7 @@ class Sitting:
         return "\n".join(f"{passage.context}\n{passage.text}" for passage in self.passages)
 
 
-def sittings(course: Course, rng: random.Random) -> list[Sitting]:
+def sittings(course: TrainingCourse, rng: random.Random) -> list[Sitting]:
     """Each passage is read once. A question that the course lacks goes to the passages that tempt most."""
     passages = course.passages()
     finder, count = EvidenceFinder(passages), -(-len(passages) // WHOLE_PASSAGES)
@@ -78,7 +78,7 @@ def sittings(course: Course, rng: random.Random) -> list[Sitting]:
     return made
 
 
-def verdicts(course: Course) -> list[Sitting]:
+def verdicts(course: TrainingCourse) -> list[Sitting]:
     """A verdict is judged from one fact and no passages: mostly an answer's sentence, sometimes its quote."""
     passages, sitting = course.passages(), Sitting([])
     for key in course.questions:

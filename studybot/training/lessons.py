@@ -4,14 +4,14 @@ import random
 
 from studybot.answering.prompt import Excerpt
 from studybot.answering.selection import WHOLE_PASSAGES
-from studybot.training.courses import Course
+from studybot.text.words import content_stems
+from studybot.training.courses import TrainingCourse
 from studybot.training.evidence import EvidenceFinder
 from studybot.training.examples import Asked, Example
 from studybot.types import Passage
-from studybot.words import content_stems
 
 
-def lessons(course: Course, rng: random.Random) -> list[Example]:
+def lessons(course: TrainingCourse, rng: random.Random) -> list[Example]:
     """Each passage is read once, and with all of its questions, since reading is most of the cost."""
     passages = course.passages()
     finder = EvidenceFinder(passages)

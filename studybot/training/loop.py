@@ -13,8 +13,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from studybot.decoder.decoder import Decoder
 from studybot.errors import InputError
-from studybot.model.decoder import Decoder
 from studybot.training.options import TrainingOptions
 from studybot.training.packing import Pack, rows
 

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from studybot.model.adapters import Adapter
-from studybot.model.decoder import PROJECTIONS, Decoder
+from studybot.decoder.adapters import Adapter
+from studybot.decoder.decoder import PROJECTIONS, Decoder
 
 _SCALE = 2.0
 

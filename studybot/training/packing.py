@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from studybot.answering import prompt
-from studybot.model.tokenizer import Tokenizer
+from studybot.decoder.tokenizer import Tokenizer
 from studybot.training.examples import Example
 
 # The first tokens decide whether to answer and from where; the rest are mostly copied.

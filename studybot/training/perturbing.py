@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Callable
 
-from studybot.sentences import sentence_starts
+from studybot.text.sentences import sentence_starts
 from studybot.training.examples import Example
 
 _ALTERED_SHARE, _ORDERED_SHARE, _CARELESS_SHARE = 0.4, 0.12, 0.3

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from tqdm import tqdm
 
-from studybot.devices import choose_device, keep_freed_memory
-from studybot.hub import DEFAULT_RERANKER, model_folder
+from studybot.runtime.hub import DEFAULT_RERANKER, model_folder
+from studybot.runtime.torch_device import choose_device, keep_freed_memory
 from studybot.search.bert import Bert
 from studybot.search.kernels import projection
 from studybot.search.picker import Picker

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from studybot.evaluation.questions import Question
 from studybot.indexing.chunking import chunk
-from studybot.search.schema import SourceRow
-from studybot.search.store import Store
+from studybot.storage.index.schema import SourceRow
+from studybot.storage.index.store import Store
 from studybot.training import public_sets
-from studybot.training.courses import Course, written_courses
+from studybot.training.courses import TrainingCourse, written_courses
 from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
 from studybot.training.perturbing import careless
 from studybot.types import Passage
@@ -36,7 +36,7 @@ def picker_examples(sets: Path, rng: random.Random) -> list[Marked]:
     return examples
 
 
-def _courses(sets: Path) -> Iterator[Course]:
+def _courses(sets: Path) -> Iterator[TrainingCourse]:
     with_near_misses = public_sets.squad_articles(sets, public_sets.SQUAD2)
     for title, paragraphs in list(public_sets.squad_articles(sets).items())[public_sets.TRAINING_ARTICLES]:
         yield public_sets.squad_course(title, with_near_misses.get(title, paragraphs))
@@ -49,7 +49,7 @@ def _courses(sets: Path) -> Iterator[Course]:
     yield from written_courses(held_out=False) * _WRITTEN_USES
 
 
-def _marked(course: Course, store: Store, rng: random.Random) -> Iterator[Marked]:
+def _marked(course: TrainingCourse, store: Store, rng: random.Random) -> Iterator[Marked]:
     """Keyword search alone finds the distractors, since embedding would take as long as the training."""
     by_source = {source: chunk(document, source) for source, document in course.documents.items()}
     store.create(course.origin, "")

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 
 from studybot.errors import InputError
 from studybot.evaluation.questions import Evidence, Question, phrase_pattern
-from studybot.sentences import leans_back, split_sentences
-from studybot.training.courses import Course
+from studybot.text.sentences import leans_back, split_sentences
+from studybot.text.words import squash
+from studybot.training.courses import TrainingCourse
 from studybot.types import Block, Document, Location
-from studybot.words import squash
 
 SQUAD1, SQUAD2 = "squad1_train_44_articles.json", "squad2_train_10_articles.json"
 # SQuAD's articles by their place in the file. The last group is for measuring, and training never reads it.
@@ -73,7 +73,7 @@ def _around(paragraph: str, start: int, end: int) -> list[str]:
     return widened if leans_back(chosen[0]) and len(" ".join(widened).split()) <= 60 else chosen
 
 
-def _course(origin: str, documents: list[Document], questions: list[Question]) -> Course:
+def _course(origin: str, documents: list[Document], questions: list[Question]) -> TrainingCourse:
     usable = [
         question
         for question in questions
@@ -83,7 +83,9 @@ def _course(origin: str, documents: list[Document], questions: list[Question]) -
             and len(question.answer.split()) <= _MOST_ANSWER_WORDS
         )
     ]
-    return Course(origin, {f"{number}.txt": document for number, document in enumerate(documents)}, usable)
+    return TrainingCourse(
+        origin, {f"{number}.txt": document for number, document in enumerate(documents)}, usable
+    )
 
 
 def squad_articles(folder: Path, name: str = SQUAD1) -> dict[str, list[Any]]:
@@ -105,12 +107,12 @@ def squad_questions(paragraph: Any) -> list[Question]:
     return questions
 
 
-def squad_course(title: str, paragraphs: list[Any], origin: str = "squad") -> Course:
+def squad_course(title: str, paragraphs: list[Any], origin: str = "squad") -> TrainingCourse:
     questions = [question for paragraph in paragraphs for question in squad_questions(paragraph)]
     return _course(origin, [_document(title, (paragraph["context"] for paragraph in paragraphs))], questions)
 
 
-def qasper_course(papers: list[Any]) -> Course:
+def qasper_course(papers: list[Any]) -> TrainingCourse:
     def plain(text: str) -> str:
         return re.sub(r"(?:TAB|FIG|SEC|U)REF(\d+)", r"\1", re.sub(r"BIBREF(\d+)", r"[\1]", text))
 
@@ -132,7 +134,7 @@ def qasper_course(papers: list[Any]) -> Course:
     return _course("qasper", documents, questions)
 
 
-def clapnq_course(items: list[Any]) -> Course:
+def clapnq_course(items: list[Any]) -> TrainingCourse:
     documents, questions = [], []
     for item in items:
         passage, output = item["passages"][0], item["output"][0]
@@ -146,7 +148,7 @@ def clapnq_course(items: list[Any]) -> Course:
     return _course("clapnq", documents, questions)
 
 
-def qed_course(items: list[Any]) -> Course:
+def qed_course(items: list[Any]) -> TrainingCourse:
     documents, questions = [], []
     for item in items:
         documents.append(_document(item["title_text"], [_detokenised(item["paragraph_text"])]))
@@ -155,7 +157,7 @@ def qed_course(items: list[Any]) -> Course:
     return _course("qed", documents, questions)
 
 
-def selqa_course(items: list[Any], sections: int | None) -> Course:
+def selqa_course(items: list[Any], sections: int | None) -> TrainingCourse:
     """The sections with the most questions, which share their passages best."""
     by_section = defaultdict(list)
     for item in items:

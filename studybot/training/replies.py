@@ -12,12 +12,12 @@ from pathlib import Path
 import torch
 
 from studybot.answering.decoder_choice import REPLY_FILE, TrainingCard, base_named, lasting_name
-from studybot.devices import choose_device, keep_freed_memory, working_dtype
+from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
+from studybot.decoder.tokenizer import Tokenizer
 from studybot.errors import StudybotError
-from studybot.hub import model_folder, weight_cache_folder
-from studybot.model.loading import StoredWeights, load_decoder, load_fastest
-from studybot.model.tokenizer import Tokenizer
-from studybot.training.courses import Course, written_courses
+from studybot.runtime.hub import model_folder, weight_cache_folder
+from studybot.runtime.torch_device import choose_device, keep_freed_memory, working_dtype
+from studybot.training.courses import TrainingCourse, written_courses
 from studybot.training.lessons import lessons
 from studybot.training.loop import CHECKPOINT_FILE, Trainer
 from studybot.training.lora import extract_adapter
@@ -30,8 +30,8 @@ _RECIPE = TrainingOptions(model="large", batch=1, layers=15, rank=4, learning_ra
 
 
 def train_replies(
-    courses: list[Course],
-    held_out: list[Course],
+    courses: list[TrainingCourse],
+    held_out: list[TrainingCourse],
     options: TrainingOptions,
     device: torch.device,
     out: Path,
@@ -61,7 +61,7 @@ def train_replies(
     return untrained, trainer.mean_loss(validation)
 
 
-def _packs(courses: list[Course], tokenizer: Tokenizer) -> list[Pack]:
+def _packs(courses: list[TrainingCourse], tokenizer: Tokenizer) -> list[Pack]:
     made = (one for number, course in enumerate(courses) for one in lessons(course, random.Random(number)))
     return [pack(one, tokenizer, is_tuned=False) for one in made]
 

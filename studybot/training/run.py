@@ -8,13 +8,13 @@ import torch
 
 from studybot.answering.confidence import Signals
 from studybot.answering.decoder_choice import CARD_FILE, TrainingCard, base_named, lasting_name
-from studybot.devices import working_dtype
+from studybot.decoder.config import DecoderConfig
+from studybot.decoder.decoder import Decoder
+from studybot.decoder.loading import StoredWeights, load_decoder, save_decoder
+from studybot.decoder.tokenizer import Tokenizer
 from studybot.errors import InputError
-from studybot.hub import model_folder
-from studybot.model.config import DecoderConfig
-from studybot.model.decoder import Decoder
-from studybot.model.loading import StoredWeights, load_decoder, save_decoder
-from studybot.model.tokenizer import Tokenizer
+from studybot.runtime.hub import model_folder
+from studybot.runtime.torch_device import working_dtype
 from studybot.training import calibrating
 from studybot.training.examples import TRAIN_FILE, VALIDATION_FILE, Example, read_examples
 from studybot.training.loop import CHECKPOINT_FILE, Step, Trainer

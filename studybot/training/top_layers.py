@@ -8,9 +8,9 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from studybot.model.cache import KVCache
-from studybot.model.decoder import Decoder
-from studybot.model.reply_adapter import twin_of
+from studybot.decoder.cache import KVCache
+from studybot.decoder.decoder import Decoder
+from studybot.decoder.reply_adapter import twin_of
 from studybot.training.loop import summed_loss
 from studybot.training.lora import add_lora
 from studybot.training.packing import Pack

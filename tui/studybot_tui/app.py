@@ -17,7 +17,7 @@ from studybot.client import Client
 from studybot.errors import StudybotError
 from studybot.types import FileProblem, IndexReport
 from studybot_tui.background import has_stopped, in_background
-from studybot_tui.course import Course
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.chat import ChatScreen
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class StudybotApp(App[None]):
 
     def __init__(self, client: Client, watched: "Assistant | None" = None) -> None:
         super().__init__()
-        self.course, self._watched = Course(client), watched
+        self.course, self._watched = OpenCourse(client), watched
         self.chat = ChatScreen(self.course)
         self._skipped: list[FileProblem] = []
         self._stopping = threading.Event()
@@ -110,20 +110,22 @@ class StudybotApp(App[None]):
     async def _watch(self, assistant: "Assistant") -> None:
         from studybot.indexing.watching import watch
 
-        def tell(news: IndexReport | StudybotError) -> None:
-            self.call_later(self._tell, news)
+        def tell(outcome: IndexReport | StudybotError) -> None:
+            self.call_later(self._tell, outcome)
 
         await in_background(partial(watch, assistant, tell, self._stopping))
 
-    def _tell(self, news: IndexReport | StudybotError) -> None:
-        if isinstance(news, StudybotError):
-            self.notify(str(news), severity="error", markup=False)
+    def _tell(self, outcome: IndexReport | StudybotError) -> None:
+        if isinstance(outcome, StudybotError):
+            self.notify(str(outcome), severity="error", markup=False)
             return
-        for problem in [problem for problem in news.skipped if problem not in self._skipped][:3]:
+        for problem in [problem for problem in outcome.skipped if problem not in self._skipped][:3]:
             self.notify(f"{problem.source}: {problem.reason}", severity="warning", markup=False)
-        self._skipped = news.skipped
-        if news.added or news.changed or news.removed:
-            self.notify(f"Files added: {news.added}, changed: {news.changed}, removed: {news.removed}.")
+        self._skipped = outcome.skipped
+        if outcome.added or outcome.changed or outcome.removed:
+            self.notify(
+                f"Files added: {outcome.added}, changed: {outcome.changed}, removed: {outcome.removed}."
+            )
 
 
 def run_app(client: Client, watched: "Assistant | None") -> None:

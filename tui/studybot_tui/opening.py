@@ -10,7 +10,7 @@ import typer
 from textual.app import App, SuspendNotSupported
 
 from studybot.errors import InputError
-from studybot.links import link_to, web_url
+from studybot.text.links import link_to, web_url
 from studybot.types import Location
 
 # The system would run some other kinds of file, so those are only shown in their folder.

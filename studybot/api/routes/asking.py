@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from studybot.api.failures import RefusalError
 from studybot.api.schemas import AskRequest, Feedback, SearchRequest
 from studybot.api.service import Running
-from studybot.questions import checked_question
-from studybot.readers.text import clean_text
+from studybot.text.cleaning import clean_text
+from studybot.text.questions import checked_question
 from studybot.types import EVENT_TYPES, Answer, AnswerEvent, ErrorReply, SearchResults
 
 router = APIRouter(tags=["asking"])
@@ -36,7 +36,7 @@ async def search(body: SearchRequest, request: Request, service: Running) -> Sea
     def work() -> Iterator[SearchResults]:
         yield SearchResults(results=course.assistant.search(**body.model_dump(exclude={"course"})))
 
-    (results,) = [results async for results in service.desk.take(request, work) if results]
+    (results,) = [results async for results in service.queue.take(request, work()) if results]
     return results
 
 

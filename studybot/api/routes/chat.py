@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from studybot.api.schemas import AskRequest
 from studybot.api.service import Running
 from studybot.errors import InputError
-from studybot.questions import MOST_TURNS
 from studybot.settings import DEFAULT_COURSE
+from studybot.text.questions import MOST_TURNS
 from studybot.types import Answer, AnswerEvent, AnswerPiece, ErrorReply, Turn
 
 router = APIRouter(tags=["OpenAI's protocol"])

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 
 from studybot.api.schemas import CourseName
 from studybot.api.service import Running
-from studybot.records.question_log import QuestionCount
+from studybot.storage.records.question_log import QuestionCount
 
 router = APIRouter(tags=["report"])
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("studybot.api", "web"), autoescape=True)

@@ -8,12 +8,12 @@ from pathlib import Path
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse
 
-from studybot.api.courses import Course
+from studybot.api.courses import ServedCourse
 from studybot.api.failures import RefusalError
 from studybot.api.schemas import CourseName
 from studybot.api.service import Running
-from studybot.indexing.changing import place_in, put_if_readable, staging
 from studybot.indexing.folder import list_course
+from studybot.indexing.uploads import place_in, put_if_readable, staging
 from studybot.types import IndexReport, Library, Status
 
 router = APIRouter(tags=["sources"])
@@ -90,7 +90,7 @@ async def reindex(
     return await asyncio.wrap_future(service.changing.submit(chosen.assistant.index, rebuild=rebuild))
 
 
-async def _status(course: Course) -> Status:
+async def _status(course: ServedCourse) -> Status:
     return await asyncio.to_thread(course.assistant.status)
 
 

@@ -10,13 +10,13 @@ from textual.widgets import Static
 
 from studybot.errors import StudybotError
 from studybot_tui.background import in_background
-from studybot_tui.course import Course
+from studybot_tui.open_course import OpenCourse
 
 Result = TypeVar("Result")
 
 
 class CourseScreen(Screen[None]):
-    def __init__(self, course: Course, title: str) -> None:
+    def __init__(self, course: OpenCourse, title: str) -> None:
         super().__init__()
         self.course, self._name_shown = course, title
         self.bar = Static(Content.styled(title, "bold"), id="bar")

@@ -14,12 +14,12 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, Static
 
-from studybot.cli.output import counted
 from studybot.study.anki import export_anki
 from studybot.study.cards import BLANK, Card, Deck
 from studybot.study.maths import readable
-from studybot_tui.course import Course
+from studybot.text.counts import counted
 from studybot_tui.exchange import with_markers
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 from studybot_tui.screens.dialogs import ContextDialog, PathDialog
 
@@ -36,7 +36,7 @@ class CardsScreen(SideScreen):
         Binding("e", "export", "Anki"),
     ]
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: OpenCourse) -> None:
         super().__init__(course, "Cards")
         self.card: Card | None = None
         self._dropped: Card | None = None
@@ -47,7 +47,7 @@ class CardsScreen(SideScreen):
 
     def on_mount(self) -> None:
         self.say("making cards")
-        self._go_on(lambda _: self.course.space().refresh_cards())
+        self._go_on(lambda _: self.course.saved_work().refresh_cards())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {
@@ -84,8 +84,8 @@ class CardsScreen(SideScreen):
     @work
     async def action_export(self) -> None:
         def export(path: Path) -> Path:
-            space = self.course.space()
-            export_anki(space.deck.cards(), space.name, path)
+            saved_work = self.course.saved_work()
+            export_anki(saved_work.deck.cards(), saved_work.name, path)
             return path
 
         path = await self.app.push_screen_wait(PathDialog("Export the cards for Anki", "studybot.apkg"))
@@ -100,7 +100,7 @@ class CardsScreen(SideScreen):
     @work
     async def _go_on(self, change: Callable[[Deck], object]) -> None:
         def changed() -> list[Card]:
-            change(deck := self.course.space().deck)
+            change(deck := self.course.saved_work().deck)
             return deck.cards()
 
         if (cards := await self.attempt(changed)) is None:

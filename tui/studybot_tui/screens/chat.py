@@ -14,11 +14,11 @@ from textual.content import Content
 from textual.widgets import Footer, Input, OptionList, Static
 
 from studybot.errors import InputError, StudybotError
-from studybot.questions import checked_question
 from studybot.study.exchanges import Conversation, Exchange
+from studybot.text.questions import checked_question
 from studybot_tui.background import in_background
-from studybot_tui.course import Course
 from studybot_tui.exchange import ExchangeView, Source
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import CourseScreen
 from studybot_tui.screens.dialogs import ContextDialog, PathDialog
 
@@ -82,7 +82,7 @@ class ChatScreen(CourseScreen):
         Binding("pagedown", "page(1)", "Scroll down", show=False, priority=True),
     ]
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: OpenCourse) -> None:
         super().__init__(course, "Studybot")
         self.conversation = Conversation()
         self._waiting: asyncio.Queue[tuple[ExchangeView, Conversation]] = asyncio.Queue()
@@ -128,10 +128,10 @@ class ChatScreen(CourseScreen):
     @work
     async def action_save_card(self) -> None:
         if (view := self._in_hand()) and (answer := view.answer):
-            space = await self.attempt(self.course.space)
-            if space is None:
+            saved_work = await self.attempt(self.course.saved_work)
+            if saved_work is None:
                 return
-            if await self.attempt(partial(space.deck.save_answer, view.found.question, answer)):
+            if await self.attempt(partial(saved_work.deck.save_answer, view.found.question, answer)):
                 self.notify("Saved as a card.")
 
     @work
@@ -223,6 +223,8 @@ class ChatScreen(CourseScreen):
             exchange = Exchange(question=view.question, found=view.found, answer=view.answer)
             conversation.exchanges.append(exchange)
             try:
-                await in_background(lambda: self.course.space().conversations.save(conversation, exchange))
+                await in_background(
+                    lambda: self.course.saved_work().conversations.save(conversation, exchange)
+                )
             except (StudybotError, OSError) as error:
                 self.notify(f"The conversation was not saved. {error}", severity="warning", markup=False)

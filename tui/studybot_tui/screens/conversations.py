@@ -10,16 +10,16 @@ from textual.content import Content
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
-from studybot.cli.output import counted
 from studybot.study.exchanges import Conversation
-from studybot_tui.course import Course
+from studybot.text.counts import counted
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 
 
 class ConversationsScreen(SideScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("d", "delete", "Delete")]
 
-    def __init__(self, course: Course, reopen: Callable[[Conversation], Awaitable[None]]) -> None:
+    def __init__(self, course: OpenCourse, reopen: Callable[[Conversation], Awaitable[None]]) -> None:
         super().__init__(course, "Conversations")
         self._reopen, self._list = reopen, OptionList()
         self._doomed: str | None = None
@@ -34,7 +34,7 @@ class ConversationsScreen(SideScreen):
     @work(exclusive=True, group="opening")
     async def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         if conversation := await self.attempt(
-            lambda: self.course.space().conversations.open(message.option.id or "")
+            lambda: self.course.saved_work().conversations.open(message.option.id or "")
         ):
             await self._reopen(conversation)
             self.app.pop_screen()
@@ -46,11 +46,11 @@ class ConversationsScreen(SideScreen):
             self._doomed = chosen.id
             self.say("press d again to delete it for good")
         elif chosen:
-            await self.attempt(lambda: self.course.space().conversations.delete(chosen.id or ""))
+            await self.attempt(lambda: self.course.saved_work().conversations.delete(chosen.id or ""))
             await self._fill()
 
     async def _fill(self) -> None:
-        listed = await self.attempt(lambda: self.course.space().conversations.listed())
+        listed = await self.attempt(lambda: self.course.saved_work().conversations.listed())
         if listed is None:
             return
         self.say("Enter reopens one" if listed else "none yet; each is saved as you ask")

@@ -14,7 +14,7 @@ from studybot.errors import StudybotError
 from studybot.study.maths import readable
 from studybot.types import Citation, SearchResult
 from studybot_tui.background import in_background
-from studybot_tui.course import Course
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.opening import open_source
 
 
@@ -25,7 +25,7 @@ class ContextDialog(ModalScreen[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, course: Course, origin: Citation | SearchResult, passage: str) -> None:
+    def __init__(self, course: OpenCourse, origin: Citation | SearchResult, passage: str) -> None:
         super().__init__()
         self._course, self._origin, self._passage = course, origin, passage
         self._quote, self._url = (origin.quote, origin.url) if isinstance(origin, Citation) else ("", None)
@@ -48,7 +48,7 @@ class ContextDialog(ModalScreen[None]):
 
     async def action_open(self) -> None:
         try:
-            folder = (await in_background(self._course.space)).folder
+            folder = (await in_background(self._course.saved_work)).folder
             open_source(self.app, folder, self._origin.source, self._origin.location, self._url)
         except StudybotError as error:
             self.notify(str(error), severity="warning", markup=False)

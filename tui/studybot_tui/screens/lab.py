@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Footer, TabbedContent
 
-from studybot_tui.course import Course
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 from studybot_tui.screens.lab_panes import PANES, Pane
 
@@ -22,7 +22,7 @@ class LabScreen(SideScreen):
         Binding("pagedown", "page(1)", "Scroll down", show=False, priority=True),
     ]
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: OpenCourse) -> None:
         super().__init__(course, "Lab")
         self._tabs, self._panes = TabbedContent(), [kind(course) for kind in PANES]
 

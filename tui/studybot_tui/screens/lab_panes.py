@@ -17,9 +17,9 @@ from textual.worker import get_current_worker
 
 from studybot.errors import InputError, StudybotError
 from studybot.lab import views
-from studybot.questions import checked_question
+from studybot.text.questions import checked_question
 from studybot_tui.background import StoppedError, in_background
-from studybot_tui.course import Course
+from studybot_tui.open_course import OpenCourse
 
 Progress = Callable[[str, float], None]
 
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 class Pane(TabPane):
     HINT = ""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: OpenCourse) -> None:
         name = type(self).__name__.removesuffix("Pane")
         super().__init__("BERT" if name == "Bert" else name, id=name.lower())
         self.course, self._outcome, self._chosen = course, Outcome(lambda *_: ""), {"layer": 0, "head": 0}

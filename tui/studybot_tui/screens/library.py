@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
-from studybot.cli.output import counted
-from studybot_tui.course import Course
+from studybot.text.counts import counted
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 from studybot_tui.screens.search import SearchScreen
 
@@ -18,7 +18,7 @@ from studybot_tui.screens.search import SearchScreen
 class LibraryScreen(SideScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "reindex", "Index again")]
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: OpenCourse) -> None:
         super().__init__(course, "Library")
         self._list, self._is_indexing = OptionList(), False
 

@@ -11,11 +11,11 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Footer, Input, OptionList
 
-from studybot.cli.output import counted
+from studybot.text.counts import counted
+from studybot.text.words import content_stems
 from studybot.types import SearchResult
-from studybot.words import content_stems
-from studybot_tui.course import Course
 from studybot_tui.exchange import preview
+from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 from studybot_tui.screens.dialogs import ContextDialog
 
@@ -30,7 +30,7 @@ class SearchScreen(SideScreen):
         Binding("ctrl+t", "toggle_highlights", "Highlights only"),
     ]
 
-    def __init__(self, course: Course, source: str | None = None) -> None:
+    def __init__(self, course: OpenCourse, source: str | None = None) -> None:
         super().__init__(course, f"Search in {source}" if source else "Search")
         self._sources, self._highlights = [source] if source else [], False
         self._box, self._list = Input(placeholder="Type to search. Enter opens the passage"), OptionList()

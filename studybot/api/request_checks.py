@@ -1,0 +1,85 @@
+"""What every request passes before its route: the Host check, CORS, its key and the limit on its body."""
+
+import asyncio
+import ipaddress
+from urllib.parse import urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from studybot.api.access import Access
+from studybot.api.answers import ANSWER_ID_HEADER
+from studybot.api.failures import RefusalError, response_to
+from studybot.errors import StudybotError
+from studybot.readers import MAX_MEGABYTES
+from studybot.storage.records.schema import KeyRow
+
+MOST_BODY_BYTES = 64 * 1024
+_PROBES = ("/healthz", "/readyz")  # which come under any name
+_GUARDED = ("/v1/", "/report")
+
+
+class RequestChecks:
+    def __init__(self, app: ASGIApp, access: Access, hosts: list[str]) -> None:
+        self._app, self._access, self._hosts = app, access, hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"] in _PROBES:
+            await self._app(scope, receive, send)
+            return
+        request, app = Request(scope), self._app
+        try:
+            self._check_host(request.headers.get("host", ""))
+            if scope["path"].startswith(_GUARDED):
+                app = self._for_caller(request, await asyncio.to_thread(self._access.keys))
+        except StudybotError as error:
+            app = response_to(error)
+        await app(scope, _limited(request, receive), send)
+
+    def _check_host(self, stated: str) -> None:
+        """A page can point a name of its own at this machine, but it can't do that with an address."""
+        try:
+            host = (urlsplit(f"//{stated}").hostname or "").removesuffix(".")
+            if not {host, "*"} & {"localhost", *self._hosts}:
+                ipaddress.ip_address(host)
+        except ValueError as error:
+            raise RefusalError(
+                400, "This server doesn't go by that host name.", "Start it with --allow-host NAME."
+            ) from error
+
+    def _for_caller(self, request: Request, keys: list[KeyRow]) -> ASGIApp:
+        app, origins = self._app, self._access.origins(keys)
+        try:
+            request.state.caller = self._access.identify(request, keys)
+        except StudybotError as error:
+            app = response_to(error)
+        if not {request.headers.get("origin"), "*"} & {*origins}:
+            return app
+        # Round a refusal too, so that the page can show it.
+        return CORSMiddleware(
+            app,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            allow_private_network=True,
+            expose_headers=[ANSWER_ID_HEADER, "Retry-After"],
+        )
+
+
+def _limited(request: Request, receive: Receive) -> Receive:
+    is_upload = request.method == "PUT" and request.scope["path"].startswith("/v1/sources/")
+    limit, received = MAX_MEGABYTES * 1_000_000 if is_upload else MOST_BODY_BYTES, 0
+    stated = request.headers.get("content-length", "")
+
+    async def counting() -> Message:
+        nonlocal received
+        if not (stated.isdecimal() and int(stated) > limit):
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received <= limit:
+                return message
+        raise HTTPException(413, f"The body is over {limit:,} bytes")  # the one kind that FastAPI lets by
+
+    return counting

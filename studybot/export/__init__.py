@@ -1,0 +1,1 @@
+"""Writes the decoder for other engines to run. Needs the `export` extra."""

@@ -1,0 +1,150 @@
+"""One pass that makes a store match a folder's listing, one transaction a file."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from studybot import readers
+from studybot.errors import EmptyFileError, ModelError, UnreadableFileError
+from studybot.indexing.chunking import CHUNKER_VERSION, chunk
+from studybot.indexing.folder import Listing, stamp_of
+from studybot.settings import Settings
+from studybot.storage.index.schema import SourceRow
+from studybot.storage.index.store import Store, digest, searchable_text
+from studybot.types import IndexReport, Passage
+
+_EMBEDDED_AT_ONCE = 16  # a question waits for one such batch
+_CAPTIONS = re.compile(r"(.+?)(?:\.[a-z]{2}(?:-\w+)?)?\.(?:vtt|srt|sbv)", re.IGNORECASE)
+_RECORDINGS = re.compile(r"\.(?:mp[34]|m4[av]|mov|mkv|webm|avi|wav|flac|ogg|opus|aac)", re.IGNORECASE)
+
+Embed = Callable[[str, list[str]], list[bytes]]  # the embedder's name and texts, to their vectors
+Progress = Callable[[str, float], None]  # the file in hand, and the share of the work that is done
+
+
+@dataclass
+class FileUpdater:
+    store: Store
+    reusable: Store | None  # another store where the vectors of unchanged passages can be found
+    embedder: str
+    embed: Embed
+    progress: Progress
+    settings: Settings
+    embedded: int = 0
+
+    def update_all(self, listing: Listing, origins: dict[str, str]) -> IndexReport:
+        with self.store.reading() as view:
+            known = view.sources()
+        outcomes: Counter[str] = Counter()
+        stamps: dict[str, str] = {}
+        captioned = _captioned_recordings(listing)
+        files = {source: path for source, path in listing.files.items() if source not in captioned}
+        for number, (source, path) in enumerate(files.items()):
+
+            def report(share: float, source: str = source, number: int = number) -> None:
+                self.progress(source, (number + share) / len(files))
+
+            report(0)
+            row, url, stamp = known.get(source), origins.get(source), stamp_of(path)
+            stamp = stamp and f"{self._recipe(path, url)} {stamp}"
+            if row and stamp and row.stamp == stamp:
+                outcomes["skipped" if row.problem else "unchanged"] += 1
+                continue
+            outcome = self._update(source, path, url, row, report)
+            outcomes[outcome] += 1
+            if stamp and outcome != "to try again":
+                stamps[source] = stamp
+        # Removal comes last, so that a renamed file finds its old vectors.
+        out_of_reach = tuple(f"{folder}/" for folder in listing.closed_folders)
+        with self.store.writing() as change:
+            change.note_stamps(stamps)
+            change.info().ignored = listing.ignored
+            for source in known.keys() - files.keys():
+                if not source.startswith(out_of_reach):
+                    change.remove_source(source)
+                    outcomes["removed"] += known[source].fingerprint is not None
+            for folder, reason in listing.closed_folders.items():
+                change.note_problem(folder, f"The folder can't be opened ({reason}). Check its permissions.")
+            for source, captions in captioned.items():
+                change.note_problem(source, f"Its captions, {captions}, are read in its place.")
+            return IndexReport(
+                folder=change.info().folder,
+                **{name: outcomes[name] for name in ("added", "changed", "removed", "unchanged")},
+                passages=sum(change.passage_counts().values()),
+                embedded=self.embedded,
+                skipped=change.skipped(),
+                warnings=change.warnings(),
+            )
+
+    def _recipe(self, path: Path, url: str | None) -> str:
+        """All but its bytes that decides a file's passages."""
+        transcriber = self.settings.transcriber if _RECORDINGS.fullmatch(path.suffix) else ""
+        return f"{readers.READER_VERSION}.{CHUNKER_VERSION} {transcriber} {url or ''}"
+
+    def _update(
+        self,
+        source: str,
+        path: Path,
+        url: str | None,
+        known: SourceRow | None,
+        report: Callable[[float], None],
+    ) -> str:
+        old_fingerprint, loaded = known.fingerprint if known else None, None
+        try:
+            loaded = readers.load_file(path)
+            fingerprint = f"{self._recipe(path, url)} {loaded.digest}"
+            if fingerprint == old_fingerprint:
+                if known and known.problem:
+                    with self.store.writing() as change:
+                        change.note_problem(source, None)
+                return "unchanged"
+            document = loaded.read(self.settings.transcriber, self.settings.device, report)
+        except (UnreadableFileError, ModelError) as error:
+            with self.store.writing() as change:
+                if old_fingerprint and isinstance(error, EmptyFileError):
+                    change.remove_source(source)  # emptied on purpose: its old text must not be cited
+                change.note_problem(source, str(error))
+            # The same bytes would fail again, but a drive or a model may come back.
+            return "skipped" if loaded and isinstance(error, UnreadableFileError) else "to try again"
+        passages = chunk(document.model_copy(update={"url": url or document.url}), source)
+        vectors = self._vectors(passages, report)
+        with self.store.writing() as change:
+            row = SourceRow(path=source, fingerprint=fingerprint, warnings=document.warnings)
+            change.put_source(row, passages, vectors)
+        return "changed" if old_fingerprint else "added"
+
+    def _vectors(self, passages: list[Passage], report: Callable[[float], None]) -> list[bytes]:
+        digests = [digest(passage) for passage in passages]
+        vectors: dict[str, bytes] = {}
+        for store in filter(None, (self.store, self.reusable)):
+            with store.reading() as view:
+                vectors |= view.vectors_by_digest(digests)
+        missing = [
+            *{
+                key: passage for key, passage in zip(digests, passages, strict=True) if key not in vectors
+            }.items()
+        ]
+        for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
+            report(start / len(missing))
+            batch = dict(missing[start : start + _EMBEDDED_AT_ONCE])
+            made = self.embed(self.embedder, [searchable_text(passage) for passage in batch.values()])
+            vectors.update(zip(batch, made, strict=True))
+        self.embedded += len(missing)
+        return [vectors[key] for key in digests]
+
+
+def _captioned_recordings(listing: Listing) -> dict[str, str]:
+    """Each recording that has captions of the same name beside it, with their name."""
+    captions = {
+        found[1]: PurePosixPath(source).name
+        for source in listing.files
+        if (found := _CAPTIONS.fullmatch(source))
+    }
+    parted = ((source, *posixpath.splitext(source)) for source in listing.files)
+    return {
+        source: captions[stem]
+        for source, stem, suffix in parted
+        if stem in captions and _RECORDINGS.fullmatch(suffix)
+    }

@@ -1,0 +1,1 @@
+"""Highlights that other programs export."""

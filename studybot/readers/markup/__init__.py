@@ -1,0 +1,1 @@
+"""Text with markup in it: Markdown, LaTeX, HTML and notebooks."""

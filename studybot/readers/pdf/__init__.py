@@ -1,0 +1,1 @@
+"""PDF files, with the highlights and comments in them."""

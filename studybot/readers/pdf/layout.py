@@ -1,0 +1,89 @@
+"""Puts a PDF's lines in reading order, without the page numbers, headers and footers round them."""
+
+import bisect
+import re
+from collections import Counter
+from itertools import pairwise
+
+from studybot.readers.pdf.lines import Line, Page
+
+_PAGE_NUMBER = re.compile(r"[-– ]{0,2}(?:(?:[Pp]age )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})[-– ]{0,2}")
+_MARGIN = 0.15  # of the page's height
+_LEAST_COLUMN_LINES = 4
+
+
+def reading_order(pages: list[Page], largest_body_size: float) -> list[list[Line]]:
+    margins = [_margin_lines(page, largest_body_size) for page in pages]
+    seen = Counter(pattern for lines in margins for pattern in {*map(_pattern, lines)})
+    least = 2 if len(pages) < 7 else 3  # left and right pages may differ
+    ordered = []
+    for page, lines in zip(pages, margins, strict=True):
+        running = [line for line in lines if seen[_pattern(line)] >= least]
+        kept = [line for line in page.lines if line not in running] or page.lines
+        ordered.append(_by_column(_without_page_number(kept)))
+    return ordered
+
+
+def _pattern(line: Line) -> tuple[str, int]:
+    """A header may open or close with the page's number."""
+    return re.sub(r"^\W*\d+|\d+(?: ?(?:/|of) ?\d+)?\W*$", "", line.text).strip(), round(line.baseline / 4)
+
+
+def _margin_lines(page: Page, largest_size: float) -> list[Line]:
+    """Those of the top and bottom two rows that stand in the margin, apart from the text."""
+    found = []
+    for direction, edge in ((-1, page.height), (1, 0.0)):
+        inward = sorted(
+            (line for line in page.lines if line.is_level), key=lambda line: direction * line.baseline
+        )
+        for count, (line, following) in enumerate(pairwise(inward[:5]), 1):
+            if abs(line.baseline - edge) > _MARGIN * page.height or line.size > largest_size:
+                break
+            if abs(following.baseline - line.baseline) > 1.7 * line.size:
+                found += inward[:count]
+    return found
+
+
+def _without_page_number(lines: list[Line]) -> list[Line]:
+    by_height = sorted(lines, key=lambda line: line.baseline)
+    numbers = [line for line in by_height[:1] + by_height[-1:] if _PAGE_NUMBER.fullmatch(line.text)]
+    return [line for line in lines if line not in numbers[:1]]
+
+
+def _by_column(lines: list[Line]) -> list[Line]:
+    """A file may draw two columns in any order, even row by row. Within a column its order is kept."""
+    level = [line for line in lines if line.is_level]
+    middle = _gutter([part for line in level for part in line.parts or [line] if _is_prose(part)])
+    if middle is None:
+        return lines
+    pieces = [piece for line in level for piece in _cut(line, middle)]
+    spanning = sorted(-line.baseline for line in pieces if line.left < middle < line.right)
+
+    def place(line: Line) -> tuple[int, int]:
+        """A line across both columns ends them, and two more start under it."""
+        side = 0 if line.right <= middle else 1 if line.left >= middle else 2
+        return bisect.bisect_left(spanning, -line.baseline), side
+
+    return sorted(pieces, key=place) + [line for line in lines if not line.is_level]
+
+
+def _gutter(prose: list[Line]) -> float | None:
+    """A point just left of the second column, if there is one."""
+    left_edge = min((line.left for line in prose), default=0)
+    width = max((line.right for line in prose), default=0) - left_edge
+    wide = [line for line in prose if line.right - line.left > width / 4]
+    starts = sorted(line.left for line in wide if 0.4 * width < line.left - left_edge < 0.7 * width)
+    if len(starts) < _LEAST_COLUMN_LINES:
+        return None
+    middle = starts[len(starts) // 10] - 3
+    return middle if sum(line.right < middle for line in wide) >= _LEAST_COLUMN_LINES else None
+
+
+def _is_prose(line: Line) -> bool:
+    return sum(word.isalpha() for word in line.text.split()) >= 4
+
+
+def _cut(line: Line, middle: float) -> list[Line]:
+    """A table's rows have gaps too, but more of them, or no prose."""
+    is_two_lines = len(line.parts) == 2 and line.parts[0].right < middle < line.parts[1].left
+    return line.parts if is_two_lines and any(map(_is_prose, line.parts)) else [line]

@@ -1,0 +1,1 @@
+"""Captions, transcripts and recordings."""

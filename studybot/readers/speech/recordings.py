@@ -1,0 +1,132 @@
+"""Audio and video, transcribed by Whisper. Needs the `recordings` extra."""
+
+import itertools
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from studybot.errors import ModelError, UnreadableFileError
+from studybot.readers.speech.cues import Cue, speech_blocks
+from studybot.runtime.hub import model_folder
+from studybot.types import Document
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MAX_GIGABYTES, MAX_HOURS = 10, 8
+_SIGNATURE = re.compile(
+    rb"ID3[\x02-\x04]|\xff[\xe2\xe3\xf1-\xf3\xf9-\xfb]|OggS\x00|fLaC|RIFF....(?:WAVE|AVI )|FORM....AIF[FC]"
+    rb"|\x00...ftyp(?!hei[cx]|mif1|avif)|\x1aE\xdf\xa3",
+    re.DOTALL,
+)
+_RATE = 16_000  # samples a second
+_WINDOW, _PAUSE_WITHIN, _FRAME = 30 * _RATE, 5 * _RATE, _RATE // 10
+_SILENCE = 0.002  # of full scale. Given silence, Whisper makes words up
+_MOST_REPETITION = 2.4  # as a ratio of compression: Whisper's own sign of a loop
+
+
+def is_recording(opening: bytes) -> bool:
+    return _SIGNATURE.match(opening) is not None
+
+
+def read_recording(path: Path, model: str, device: str, progress: Callable[[float], None]) -> Document:
+    try:
+        import av
+    except ImportError as error:
+        raise ModelError(
+            "The file is an audio or video recording, and transcribing is an optional extra.",
+            "Add its captions as a .vtt or .srt file, or install Studybot with [recordings].",
+        ) from error
+    cues: list[Cue] = []
+    unclear = []
+    try:
+        # Given a file and no path, FFmpeg can't be led to another file or a URL.
+        with path.open("rb") as file, av.open(file, "r", metadata_errors="ignore") as container:
+            if not container.streams.audio:
+                raise UnreadableFileError("The video has no sound.", "Add its slides or notes instead.")
+            duration = (container.duration or 0) / av.time_base
+            for start, samples in _windows(container):
+                if max(start, duration) > MAX_HOURS * 3600:
+                    raise UnreadableFileError(
+                        f"The recording is longer than the limit of {MAX_HOURS} hours.", "Cut it into parts."
+                    )
+                progress(min(1.0, start / (duration or 3600)))
+                heard = _whisper(model, device).transcribe(samples) if abs(samples).max() > _SILENCE else []
+                if _is_a_loop(" ".join(text for _, text in heard)):
+                    unclear.append(f"{int(start // 60)}:{int(start % 60):02}")
+                else:
+                    cues += [Cue(round(start + offset, 2), [text]) for offset, text in heard]
+    except av.FFmpegError as error:
+        raise UnreadableFileError(
+            "The recording is damaged or truncated.", "Download or export it again."
+        ) from error
+    if not cues:
+        raise UnreadableFileError("No speech was heard in the recording.", "Check that it plays with sound.")
+    warnings = [f"Half a minute couldn't be made out at: {', '.join(unclear)}."] if unclear else []
+    return Document(blocks=speech_blocks(cues), warnings=warnings)
+
+
+def _is_a_loop(text: str) -> bool:
+    return len(text.encode()) > _MOST_REPETITION * len(zlib.compress(text.encode()))
+
+
+def _windows(container: Any) -> Iterator[tuple[float, "NDArray[np.float32]"]]:
+    """Up to 30 s at a time, with its start. Each ends at a quiet moment, so that no word is cut in two."""
+    import av
+    import numpy as np
+
+    resampler = av.AudioResampler("flt", "mono", _RATE)
+    held, done = np.empty(0, np.float32), 0
+    for frame in itertools.chain(container.decode(audio=0), [None]):
+        held = np.concatenate([held, *(part.to_ndarray()[0] for part in resampler.resample(frame))])
+        while len(held) > _WINDOW:
+            loudness = np.square(held[_WINDOW - _PAUSE_WITHIN : _WINDOW]).reshape(-1, _FRAME).sum(1)
+            end = _WINDOW - _PAUSE_WITHIN + int(loudness.argmin()) * _FRAME + _FRAME // 2
+            yield done / _RATE, held[:end]
+            held, done = held[end:], done + end
+    if len(held) > _FRAME:
+        yield done / _RATE, held
+
+
+class _Whisper:
+    def __init__(self, name: str, device: str) -> None:
+        import transformers
+
+        from studybot.runtime.torch_device import choose_device
+
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        folder = model_folder(name)
+        try:
+            self._processor: Any = transformers.WhisperProcessor.from_pretrained(folder)
+            self._model: Any = transformers.WhisperForConditionalGeneration.from_pretrained(folder)
+        except (OSError, ValueError) as error:
+            raise ModelError(
+                f"Can't load {name} as a Whisper model.", "Check the transcriber setting."
+            ) from error
+        self._model.to(choose_device(device))
+
+    def transcribe(self, samples: "NDArray[np.float32]") -> list[tuple[float, str]]:
+        """Each stretch of speech, with its start in seconds."""
+        heard = self._processor(samples, sampling_rate=_RATE, return_tensors="pt", return_attention_mask=True)
+        result = self._model.generate(
+            heard.input_features.to(self._model.device, self._model.dtype),
+            attention_mask=heard.attention_mask.to(self._model.device),
+            return_timestamps=True,
+            return_segments=True,
+            temperature=0.0,
+            no_speech_threshold=0.6,
+            logprob_threshold=-1.0,
+        )
+        texts = (
+            (float(segment["start"]), self._processor.decode(segment["tokens"], skip_special_tokens=True))
+            for segment in result["segments"][0]
+        )
+        return [(start, text.strip()) for start, text in texts if any(map(str.isalnum, text))]
+
+
+_whisper = lru_cache(maxsize=1)(_Whisper)

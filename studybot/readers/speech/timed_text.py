@@ -1,0 +1,86 @@
+"""Transcripts in plain text, with times on lines of their own or at the starts of lines."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from studybot.readers.speech.cues import Cue, looks_like_name, speech_blocks
+from studybot.text.links import video_named_in
+from studybot.types import Block, Document, Location
+
+_TIME = r"\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{1,3})?"
+_STAMP = (
+    rf"\*{{0,2}}(?P<bracket>[\[(])?(?P<time>{_TIME})(?![\d:]| ?[AaPp]\.?[Mm]\b)"
+    rf"(?: ?(?:-->|[-–]) ?{_TIME})?[\])]?(?:\(https?://[^\s)]{{1,300}}\))?\*{{0,2}}"
+)
+_TIME_FIRST = re.compile(rf"(?:[-*] )?{_STAMP}(?:$|:?\s+(?:[-–—|] +)?(?P<rest>.*))")
+_NAME_FIRST = re.compile(
+    rf"\*{{0,2}}(?P<name>[^\W\d][^:\[(*]{{0,49}}?)\*{{0,2}}\s{{1,9}}{_STAMP}(?:$|:\s*(?P<rest>.*))"
+)
+_SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?(?:, )?){1,3}")  # in YouTube's panel
+_HEADING = re.compile(r"#{1,6} +(.+)")
+_SPEECH_RATES = (0.7, 6.0)  # words a second
+
+
+@dataclass
+class _Stamp:
+    line: int
+    seconds: float
+    speaker: str | None
+    rest: str
+    is_plain: bool  # written as a time of day or a verse could be
+
+
+def read_if_timed(text: str) -> Document | None:
+    """None for other text, timetables included."""
+    lines = [line.strip() for line in text.split("\n")]
+    stamps = [stamp for number, line in enumerate(lines) if (stamp := _stamp(number, line))]
+    if not _is_speech(stamps, lines):
+        return None
+    top = [(number, _HEADING.sub(r"\1", line)) for number, line in enumerate(lines[: stamps[0].line], 1)]
+    blocks = [Block(text=line, location=Location(line=number)) for number, line in top if line.strip("-=_*")]
+    title = blocks[0].text if blocks and len(blocks[0].text) <= 120 and "://" not in blocks[0].text else None
+    sections: list[tuple[str | None, list[Cue]]] = [(None, [])]
+    for stamp, end in zip(stamps, [*(stamp.line for stamp in stamps[1:]), len(lines)], strict=True):
+        for line in (stamp.rest, *lines[stamp.line + 1 : end]):
+            if heading := _HEADING.fullmatch(line):
+                sections.append((heading[1], []))
+            elif line and not _SPELLED_TIME.fullmatch(line):
+                sections[-1][1].append(Cue(stamp.seconds, [line], stamp.speaker))
+    for name, cues in sections:
+        found = speech_blocks(cues)
+        if name:
+            found.insert(0, Block(text=name, kind="heading"))
+        blocks += [block.under(name) for block in found]
+    return Document(blocks=blocks, title=title, url=video_named_in("\n".join(lines[: stamps[0].line + 1])))
+
+
+def _stamp(number: int, line: str) -> _Stamp | None:
+    match = _TIME_FIRST.fullmatch(line) or _NAME_FIRST.fullmatch(line)
+    name = match.groupdict().get("name") if match else None
+    if match is None or (name and not looks_like_name(name)):
+        return None
+    parts = [float(part) for part in match["time"].replace(",", ".").split(":")]
+    seconds = sum(part * 60**power for power, part in enumerate(reversed(parts)))
+    return _Stamp(number, seconds, name, match["rest"] or "", len(parts) == 2 and not match["bracket"])
+
+
+def _is_speech(stamps: list[_Stamp], lines: list[str]) -> bool:
+    if len(stamps) < 2 or stamps[-1].seconds <= stamps[0].seconds:
+        return False
+    if sum(later.seconds < stamp.seconds for stamp, later in pairwise(stamps)) > len(stamps) / 10:
+        return False
+    before, among, after = (
+        sum(len(line.split()) for line in part)
+        for part in (
+            lines[: stamps[0].line],
+            lines[stamps[0].line : stamps[-1].line],
+            lines[stamps[-1].line :],
+        )
+    )
+    rate = (among - len(stamps) + 1) / (stamps[-1].seconds - stamps[0].seconds)
+    # Notes that list a few moments of a video have most of their text elsewhere.
+    if before + after > max(2 * among, 100):
+        return False
+    starts_like_a_recording = stamps[0].seconds < (60 if stamps[0].is_plain else 3600)
+    return starts_like_a_recording or _SPEECH_RATES[0] <= rate <= _SPEECH_RATES[1]

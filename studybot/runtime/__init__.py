@@ -1,0 +1,1 @@
+"""What this machine has: its devices, its memory, the models' files and the optional extras."""

@@ -1,0 +1,1 @@
+"""The index's passages, vectors and keywords, as they are stored."""

@@ -1,0 +1,103 @@
+"""The tables of the records, and the steps that bring older ones up to date."""
+
+from datetime import date
+
+from sqlalchemy import JSON, MetaData
+from sqlmodel import Field, SQLModel
+
+from studybot.storage.databases.base import Migration
+
+
+class RecordsTable(SQLModel):
+    metadata = MetaData()
+
+
+class VersionRow(RecordsTable, table=True):
+    __tablename__ = "records_info"
+
+    id: int = Field(default=1, primary_key=True)
+    format_version: int
+
+
+class KeyRow(RecordsTable, table=True):
+    __tablename__ = "access_key"
+
+    id: str = Field(primary_key=True)
+    digest: str = Field(unique=True)  # SHA-256 is enough, since the key is random and long
+    index_name: str
+    name: str
+    admin: bool
+    origins: list[str] = Field(sa_type=JSON)
+    rate: int  # requests a minute from one visitor; 0 for no limit
+    created: date
+    revoked: bool = False
+
+
+class AskedRow(RecordsTable, table=True):
+    """Holds no address, key or time of day, and its id is random, so nothing leads back to a student."""
+
+    __tablename__ = "asked"
+
+    id: str = Field(primary_key=True)
+    index_name: str
+    day: date = Field(index=True)
+    question: str
+    squashed: str  # groups the spellings of one question
+    answer: str
+    declined: bool
+    helpful: bool | None = None
+    comment: str | None = None
+
+
+class UsageRow(RecordsTable, table=True):
+    """The requests in a visitor's present minute, where replicas must share the count."""
+
+    __tablename__ = "usage"
+
+    bucket: str = Field(primary_key=True)
+    started: float = Field(index=True)
+    requests: int
+
+
+class CourseRow(RecordsTable, table=True):
+    __tablename__ = "course"
+
+    id: str = Field(primary_key=True)
+    place: str  # its folder, or its server's address
+    index_name: str
+
+
+class ExchangeRow(RecordsTable, table=True):
+    __tablename__ = "exchange"
+
+    id: int | None = Field(default=None, primary_key=True)
+    course_id: str = Field(index=True)
+    conversation: str = Field(index=True)
+    asked_at: float  # seconds since 1970
+    question: str
+    content: str  # the JSON of a `study.exchanges.Exchange`
+
+
+class CardRow(RecordsTable, table=True):
+    __tablename__ = "card"
+
+    id: str = Field(primary_key=True)
+    course_id: str = Field(index=True)
+    number: int
+    is_cloze: bool
+    text: str = ""
+    answer: str = ""
+    topic: str = ""
+    citations: list[dict[str, object]] = Field(default_factory=list, sa_type=JSON)
+    schedule: str  # FSRS's own JSON, as is each review
+    reviews: list[str] = Field(default_factory=list, sa_type=JSON)
+    retired: bool = False  # its sentence has left the course
+    dropped: bool = False  # by the student
+
+
+# MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.
+MIGRATIONS: list[Migration] = []
+
+
+def format_version() -> int:
+    return len(MIGRATIONS) + 1

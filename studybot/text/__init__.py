@@ -1,0 +1,1 @@
+"""Plain functions on text: decoding, cleaning, words, sentences and links."""

@@ -1,0 +1,19 @@
+"""What counts as a question."""
+
+from studybot.errors import InputError
+from studybot.text.cleaning import clean_text
+
+MOST_QUESTION_CHARACTERS = 1000
+MOST_TURNS = 100  # of a request's history
+
+
+def checked_question(text: str) -> str:
+    if len(text) > MOST_QUESTION_CHARACTERS:
+        raise InputError(
+            f"The question is too long: {len(text):,} characters.",
+            f"Shorten it to {MOST_QUESTION_CHARACTERS:,} or fewer.",
+        )
+    question = " ".join(clean_text(text).split())
+    if not any(character.isalnum() for character in question):
+        raise InputError("The question is empty.", "Type a question about your course.")
+    return question

@@ -1,0 +1,163 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from studybot import cli
+from studybot.settings import load_settings
+
+
+@pytest.fixture
+def studybot(monkeypatch, capsys):
+    """Runs the command in this process, which saves importing torch each time."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["studybot", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+def in_a_process(*arguments, flags=(), **variables):
+    command = [sys.executable, *flags, "-m", "studybot", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | variables, check=False)
+
+
+def test_light_commands_import_no_torch(sample_index, corpus):
+    index = ["--index", sample_index]
+    for arguments in (
+        ["--help"],
+        ["extract", corpus / "lecture-03.vtt"],
+        ["status", *index],
+        ["index", *index],
+    ):
+        done = in_a_process(*arguments, flags=["-X", "importtime"])
+        imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        assert done.returncode == 0
+        assert "typer" in imported
+        assert not {"torch", "sentence_transformers", "faiss"} & imported
+
+
+def test_index_search_and_ask_keep_markup_as_text(studybot, course, tiny_base):
+    folder = course(
+        {"[red]bees.txt": "Bees dance [/bold] to show the way :smile: to flowers.", "x.bin": b"\0\xff" * 99}
+    )
+    code, out, err = studybot("index", folder)
+    assert (code, "1 file added" in out, "Skipped x.bin" in err) == (0, True, True)
+    for arguments in (["search", "bees"], ["ask", "why", "do", "bees", "dance", "--model", tiny_base]):
+        code, out, _ = studybot(*arguments)
+        assert code == 0
+        assert "[red]bees.txt, line 1" in out
+        assert "Bees dance [/bold] to show the way :smile: to flowers." in out
+    code, out, _ = studybot("ask", "Who painted the Mona Lisa?", "--model", tiny_base, "--json")
+    assert (code, json.loads(out)["status"]) == (0, "declined")
+    assert json.loads(studybot("search", "bees", "--json")[1])["results"][0]["location"] == {"line": 1}
+    status = json.loads(studybot("status", "--json")[1])
+    assert (status["passages"], status["decoder"]["base"]) == (1, "HuggingFaceTB/SmolLM2-360M-Instruct")
+
+
+def test_extract_gives_text_place_and_highlight(studybot, course):
+    _, out, _ = studybot("extract", course({"a.txt": "Bees dance."}) / "a.txt", "--json")
+    assert json.loads(out) == {
+        "blocks": [{"text": "Bees dance.", "location": {"line": 1}, "highlighted": False}]
+    }
+
+
+def test_eval_scores_by_kind_and_lists_failures(studybot, sample_index, tiny_base):
+    keys = [
+        {"question": "What does BERT stand for?", "answer": "bidirectional encoder", "kind": "fact"},
+        {"question": "What does BERT stand for?", "answer": "Not this.", "must": ["zebra"], "kind": "Fact"},
+        {"question": "Who painted the Mona Lisa?", "answer": None},
+    ]
+    Path("keys.jsonl").write_text("\r\n\r\n".join(map(json.dumps, keys)), encoding="utf-16", newline="")
+    arguments = ["eval", "keys.jsonl", "--index", sample_index, "--model", tiny_base]
+    report = json.loads(studybot(*arguments, "--json")[1])
+    fact, unanswerable = report["kinds"]["fact"], report["kinds"]["unanswerable"]
+    assert (fact["correct"], fact["wrong"], unanswerable["declined"]) == (1, 1, 1)
+    assert [(failure["fault"], failure["expected"]) for failure in report["failures"]] == [
+        ("wrong", "Not this.")
+    ]
+    assert "expected: Not this." in studybot(*arguments)[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["ask", "why?"], "studybot index"),
+        (["serve"], "studybot index"),
+        (["status"], "no index"),
+        (["ask", ""], "empty"),
+        (["index", "nowhere"], "doesn't exist"),
+        (["extract", "nowhere.pdf"], "nowhere.pdf"),
+        (["ask", "why?", "--device", "tpu"], "cuda"),
+        (["ask", "why?", "--strictness", "2"], "strictness"),
+        (["eval", "bad.jsonl"], "line 2: must"),
+        (["train", "bad.jsonl"], "line 1: passages"),
+        (["train", "bad.jsonl", "--epochs", "0"], "--epochs"),
+        (["examples", "."], "squad1_train"),
+        (["bench"], "studybot index"),
+        (["export", "."], "new or empty"),
+        (["ask", "why?", "--server", "file:///etc"], "should look like"),
+        (["ask", "why?", "--server", "localhost:8000", "--top-k", "2"], "Leave out --top-k"),
+    ],
+)
+def test_bad_input_gets_a_message(studybot, arguments, message):
+    Path("bad.jsonl").write_text(
+        '{"question": "a", "answer": null}\n{"question": "a", "answer": "b", "must": ["("]}'
+    )
+    code, out, err = studybot(*arguments)
+    assert (code, out) == (1, "")
+    assert message in err
+
+
+def test_bench_reports_every_stage_and_leaves_the_index_alone(studybot, sample_index, tiny_base, monkeypatch):
+    monkeypatch.setattr("studybot.evaluation.speed.run._STARTS", 1)
+    monkeypatch.setenv("PATH", "")
+    before = {file: file.read_bytes() for file in sample_index.iterdir()}
+    code, out, _ = studybot("bench", "--index", sample_index, "--model", tiny_base, "--count", 1, "--json")
+    report = json.loads(out)
+    assert (code, list(report["engines"])) == (0, ["studybot", "transformers"])
+    assert {"reranking", "first words over HTTP", "usual recipe", "unchanged index"} <= report[
+        "seconds"
+    ].keys()
+    ours, theirs = (speed["decoding_tokens_a_second"] for speed in report["engines"].values())
+    assert report["ratios"]["decoding, times as fast as transformers"] == ours / theirs
+    assert "llama-server" in report["notes"][0]
+    assert {file: file.read_bytes() for file in sample_index.iterdir()} == before
+
+
+def test_a_port_in_use_is_named(studybot, sample_index):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        code, _, err = studybot("serve", "--index", sample_index, "--port", port)
+    assert (code, f"Port {port} is in use" in err) == (1, True)
+
+
+def test_a_first_run_without_a_network_says_so(corpus, tmp_path):
+    done = in_a_process("index", corpus, HF_HUB_CACHE=str(tmp_path / "empty"), HF_HUB_OFFLINE="1")
+    assert done.returncode == 1
+    assert "needs the internet" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not Path("index/index.sqlite3").exists()
+
+
+def test_flags_beat_variables_which_beat_the_file(monkeypatch):
+    Path("studybot.toml").write_text('port = 1\ntop-k = 1\nhost = "file"', encoding="utf-8-sig")
+    monkeypatch.setenv("STUDYBOT_PORT", "2")
+    monkeypatch.setenv("STUDYBOT_TOP_K", "2")
+    settings = load_settings(port=3, top_k=None)
+    assert (settings.port, settings.top_k, settings.host) == (3, 2, "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("prot = 1", "no setting called prot"), ("port = ", "studybot.toml")]
+)
+def test_a_faulty_settings_file_is_explained(studybot, text, message):
+    Path("studybot.toml").write_text(text)
+    assert message in studybot("status")[2]

@@ -1,0 +1,103 @@
+import pytest
+import torch
+
+from studybot import Assistant, StudybotError
+from studybot.decoder import generation, int8, timing
+from studybot.decoder.config import DecoderConfig
+from studybot.decoder.decoder import Decoder
+from studybot.decoder.generation import Generation
+from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest, save_decoder
+from studybot.decoder.sampling import Sampling
+
+CPU = torch.device("cpu")
+NARROW = DecoderConfig(256, 128, 128, 2, 2, 1)
+TEXTS = ["Bees dance to show the way to flowers.", "Tides " * 600, "Müller's 3 wasps build nests of paper."]
+needs_int8 = pytest.mark.skipif(not int8.suits(NARROW, CPU), reason="this processor lacks the int8 kernels")
+
+
+@pytest.fixture(scope="module")
+def reference(small_base, tokenizer, corpus):
+    """Tokens, and their logits in float32."""
+    tokens = torch.tensor(tokenizer.encode((corpus / "bert-notes.md").read_text())[:400])
+    decoder = load_decoder(StoredWeights(small_base), CPU)
+    return tokens, decoder.head(decoder(tokens))
+
+
+@pytest.fixture(scope="module")
+def weight_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("weights")
+
+
+@needs_int8
+@pytest.mark.parametrize(("at_once", "as_avx2"), [(400, False), (8, False), (400, True), (8, True)])
+def test_int8_agrees_with_float32_on_nine_tokens_in_ten(
+    at_once, as_avx2, reference, small_base, weight_cache, monkeypatch
+):
+    if as_avx2:
+        monkeypatch.setattr(int8, "cpu_has_vnni", lambda: False)
+    tokens, expected = reference
+    decoder = load_fastest(StoredWeights(small_base), CPU, weight_cache)
+    cache = decoder.new_cache(len(tokens))
+    logits = torch.cat([decoder.head(decoder(part, cache)) for part in tokens.split(at_once)]).float()
+    assert (logits.argmax(-1) == expected.argmax(-1)).float().mean() >= 0.9
+    assert (expected.softmax(-1) * (expected.log_softmax(-1) - logits.log_softmax(-1))).sum(-1).mean() < 0.03
+
+
+@needs_int8
+def test_the_weight_cache_is_reused_renewed_and_never_needed(tmp_path):
+    def logits(cache):
+        decoder = load_fastest(StoredWeights(tmp_path), CPU, tmp_path / cache)
+        return decoder.head(decoder(torch.arange(5)))
+
+    save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
+    first = logits("cache")
+    [file] = (tmp_path / "cache").iterdir()
+    written = file.stat().st_mtime_ns
+    assert torch.equal(logits("cache"), first)
+    assert file.stat().st_mtime_ns == written
+    file.write_bytes(file.read_bytes()[:999])
+    assert torch.equal(logits("cache"), first)
+    assert torch.equal(logits("config.json/unwritable"), first)
+    for _ in range(4):
+        save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
+        assert not torch.equal(logits("cache"), first)
+    assert len(list((tmp_path / "cache").iterdir())) == 3
+
+
+def test_steps_of_a_fixed_shape_give_the_same_text_and_share_no_cache(small_base, tokenizer, monkeypatch):
+    """What a CUDA graph replays, run here without the graph unless there is a GPU."""
+    decoder = load_decoder(
+        StoredWeights(small_base), torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    )
+    prompts = [tokenizer.encode(text * 3)[:-4] for text in (TEXTS[0], TEXTS[2])]
+
+    def side_by_side():
+        return list(
+            zip(*(Generation(decoder, prompt, 8).tokens(Sampling(), -1) for prompt in prompts), strict=True)
+        )
+
+    monkeypatch.setattr(generation, "wants_static_steps", lambda _: False)
+    expected = side_by_side()
+    monkeypatch.setattr(generation, "wants_static_steps", lambda _: True)
+    assert side_by_side() == expected
+    monkeypatch.setattr(decoder, "new_cache", None)  # so the steps must be used again
+    prompts.reverse()
+    assert side_by_side() == [pair[::-1] for pair in expected]
+
+
+@pytest.mark.parametrize(
+    "fault", [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")]
+)
+def test_running_out_of_device_memory_names_the_cpu(fault, sample_index, tiny_base, monkeypatch):
+    def overflow(*_):
+        raise fault
+
+    monkeypatch.setattr(Decoder, "states", overflow)
+    with pytest.raises(StudybotError, match="--device cpu"):
+        Assistant(sample_index, model=str(tiny_base)).ask("What does BERT stand for?")
+
+
+def test_the_decoder_can_be_timed_on_random_weights():
+    rates = timing.with_random_weights(NARROW, CPU)
+    assert rates.keys() == {"studybot", "transformers", "device limit"}
+    assert all(rate > 0 for pair in rates.values() for rate in pair)

@@ -1,0 +1,45 @@
+import shutil
+import subprocess
+import sys
+import wave
+
+import pytest
+
+from studybot.errors import ModelError, UnreadableFileError
+from studybot.readers import load_file
+
+WHISPER = "openai/whisper-tiny"
+
+
+def write_wave(path, frames, rate):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes(frames)
+    return path
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng to make speech")
+def test_speech_is_placed_in_time_and_silence_gives_no_words(tmp_path):
+    said = "The moon pulls on the water, and the water follows the moon."
+    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", "said.wav", said], check=True)
+    with wave.open("said.wav") as file:
+        rate, speech = file.getframerate(), file.readframes(file.getnframes())
+    recording = write_wave(tmp_path / "lecture.wav", bytes(2 * rate * 60) + speech, rate)
+    blocks = load_file(recording).read(WHISPER).blocks
+    assert "water" in " ".join(block.text for block in blocks)
+    assert 60 - 30 <= blocks[0].location.seconds <= 61
+
+
+def test_refusals(tmp_path, monkeypatch):
+    silent = load_file(write_wave(tmp_path / "silent.wav", bytes(64_000), 16_000))
+    with pytest.raises(UnreadableFileError, match="No speech"):
+        silent.read(WHISPER)
+    (tmp_path / "cut.mp3").write_bytes(b"ID3\x04\x00")
+    with pytest.raises(UnreadableFileError, match="damaged"):
+        load_file(tmp_path / "cut.mp3").read(WHISPER)
+    monkeypatch.setattr("studybot.readers.speech.recordings.MAX_HOURS", 1 / 3600)
+    with pytest.raises(UnreadableFileError, match="longer than"):
+        silent.read(WHISPER)
+    monkeypatch.setitem(sys.modules, "av", None)
+    with pytest.raises(ModelError, match=r"\[recordings\]"):
+        silent.read(WHISPER)
