@@ -1,0 +1,24 @@
+"""The private names that these tests need, where nothing public shows a value. Follow them when they move."""
+
+from studybot.cli import app
+from studybot.evaluation.speed.report import BenchReport
+from studybot.lab.results import AnswerAttention, BertReading
+from studybot.settings import Settings
+from studybot.storage.index.store import Store
+from studybot.storage.records.database import Records
+from studybot.storage.records.schema import CardRow
+from studybot.study.saved_work import SavedWork
+from studybot.types import EVENT_TYPES
+
+__all__ = [
+    "EVENT_TYPES",
+    "AnswerAttention",
+    "BenchReport",
+    "BertReading",
+    "CardRow",
+    "Records",
+    "SavedWork",
+    "Settings",
+    "Store",
+    "app",
+]
