@@ -27,13 +27,15 @@ def breaks(recorded, current):
 
 @pytest.mark.parametrize("area", ["python_names", "commands", "settings", "packaging"])
 def test_all_that_was_declared_still_is(area):
-    assert breaks(RECORDED[area], getattr(surface, area)()) == []
+    faults = breaks(RECORDED[area], getattr(surface, area)())
+    assert not faults, "; ".join(faults)
 
 
 @pytest.mark.parametrize("area", ["command_json", "http_api"])
 def test_all_that_it_gave_when_run_it_still_gives(area, tmp_path, seeded_base):
     with restored(tmp_path, seeded_base):
-        assert breaks(RECORDED[area], getattr(surface, area)()) == []
+        faults = breaks(RECORDED[area], getattr(surface, area)())
+    assert not faults, "; ".join(faults)
 
 
 @pytest.mark.parametrize(
