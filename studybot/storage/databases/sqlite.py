@@ -1,8 +1,9 @@
 """A database in one file."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +15,7 @@ from sqlmodel import Session
 from studybot.errors import IndexUnavailableError
 from studybot.storage.databases.base import Database, Purpose
 
-_BUSY_SECONDS = 30
+_BUSY_SECONDS, _PAUSE_SECONDS = 30, 0.05
 
 
 class SqliteFile(Database):
@@ -43,9 +44,41 @@ class SqliteFile(Database):
         return type(self)(self.path.with_name(f"new-{self.path.name}"))
 
     def move_over(self, other: Self) -> None:
-        # A journal left by a killed writer would be played back into the new file.
-        other._journal.unlink(missing_ok=True)
-        self.path.replace(other.path)
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while not (self._renamed_over(other) or self._copied_into(other)):
+            if time.monotonic() > deadline:
+                raise IndexUnavailableError(
+                    f"Can't replace {other.path}: another program holds it open, or it is read-only.",
+                    "Close that program or allow writing, then run the same command again.",
+                )
+            time.sleep(_PAUSE_SECONDS)
+
+    def _renamed_over(self, other: Self) -> bool:
+        try:
+            # A journal left by a killed writer would be played back into the new file.
+            other._journal.unlink(missing_ok=True)
+            self.path.replace(other.path)
+        except PermissionError:  # on Windows, while anyone has the file open
+            return False
+        return True
+
+    def _copied_into(self, other: Self) -> bool:
+        """SQLite's backup is one transaction, and new readers wait for it. A ruined header defeats it."""
+
+        def give_up_if_busy(status: int, _remaining: int, _total: int) -> None:
+            if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise sqlite3.OperationalError("busy")  # or Python would go on trying for ever
+
+        with suppress(sqlite3.DatabaseError):
+            with (
+                closing(sqlite3.connect(self.path)) as new,
+                closing(sqlite3.connect(other.path, timeout=_BUSY_SECONDS)) as old,
+            ):
+                new.backup(old, progress=give_up_if_busy)
+            with suppress(PermissionError):  # the next run of indexing clears it away
+                self.delete()
+            return True
+        return False
 
     @contextmanager
     def sole_writer(self, patience_seconds: float) -> Iterator[None]:
