@@ -87,3 +87,43 @@ def test_the_servers_own_page(browser, site):
     page.goto(f"{site.url}/#key={site.key}")
     ask(page, "When does the sluice open?")
     expect(page.get_by_role("article")).to_contain_text("dawn")
+
+
+# Lets the server's first event through, and holds the rest until the test calls release().
+HOLD_THE_ANSWER = """
+const fetchAtOnce = window.fetch;
+window.fetch = async (url, request) => {
+  const reply = await fetchAtOnce(url, request);
+  const text = await reply.text(), cut = text.indexOf("event:", text.indexOf("event: passages") + 1);
+  const body = new ReadableStream({ start(stream) {
+    stream.enqueue(text.slice(0, cut));
+    window.release = () => { stream.enqueue(text.slice(cut)); stream.close(); };
+    request.signal.onabort = () => stream.error(request.signal.reason);
+  } });
+  return new Response(body.pipeThrough(new TextEncoderStream()), reply);
+};"""
+
+
+def test_the_best_passage_is_shown_until_the_answer_a_decline_or_a_stop(browser, site):
+    page = browser.new_page()
+    page.add_init_script(HOLD_THE_ANSWER)
+    page.goto(site.site)
+    reading, last = page.locator(".reading"), page.get_by_role("article").last
+    ask(page, "What is the pilot fee?")
+    expect(reading).to_contain_text("Reading this passage (not the answer): fees [1] &amp; <b>.txt, line 1")
+    expect(reading.get_by_text(f"90 crowns {MARKUP}")).to_be_visible()
+    page.evaluate("release()")
+    expect(last.get_by_role("button", name="Citation 1")).to_be_visible()
+    assert reading.count() == 0
+
+    ask(page, "Who painted the Mona Lisa?")
+    expect(reading).to_be_visible()
+    page.evaluate("release()")
+    expect(last).to_contain_text("Nearest: ")
+    assert reading.count() == 0
+
+    ask(page, "When does the sluice open?")
+    expect(reading).to_contain_text("dawn")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("status")).to_have_text("Stopped.")
+    assert (reading.count(), page.locator("img").count()) == (0, 0)

@@ -28,6 +28,7 @@
     .fault { color: var(--fault); }
     summary { cursor: pointer; padding: 2px 0; }
     blockquote { margin: 4px 0; padding: 6px 12px; border-left: 3px solid var(--accent); background: var(--tint); }
+    .reading blockquote { border-left: 3px dashed var(--line); color: var(--soft); }
     a, .marker { color: var(--accent); }
     form { display: flex; gap: 8px; margin-top: 8px; }
     input { flex: 1; min-width: 0; }
@@ -108,6 +109,11 @@
     return details;
   }
 
+  function beingRead(passage) {
+    return element("div", { class: "reading" },
+      element("p", { class: "note" }, `Reading this passage (not the answer): ${place(passage)}`), element("blockquote", {}, passage.text));
+  }
+
   function showAnswer(article, text, answer) {
     const quotes = answer.citations.map((cited) => quotation(`[${cited.n}] `, cited, cited.quote));
     text.replaceChildren(...answer.answer.split(/(\[\d+\])/).map((part, at) => {
@@ -151,14 +157,20 @@
     follow();
     announce("Searching the course…");
     const body = { question, history: history.slice(-SENT_TURNS), stream: true };
+    let reading = null;
     try {
       const reply = await postPatiently("v1/ask", body, running.signal, announce);
       for await (const [name, data] of serverSent(reply)) {
         if (name === "error") throw refusal(data.error);
         if (name === "passages" && data.question !== question) text.before(element("p", { class: "note" }, `Taken as: ${data.question}`));
         if (name === "passages") body.question = data.question;
+        if (name === "passages" && data.passages.length) {
+          text.after(reading = beingRead(data.passages[0]));
+          announce("Writing the answer…");
+        }
         if (name === "piece") text.append(data.text);
         if (name === "answer") {
+          reading?.remove();
           showAnswer(article, text, data);
           const answerId = reply.headers.get("X-Studybot-Answer");
           if (answerId) article.append(rating(answerId));
@@ -170,6 +182,7 @@
       }
       throw new Error("The stream broke off.");
     } catch (error) {
+      reading?.remove();
       if (!text.textContent) article.remove();
       input.value ||= question;
       announce(explained(error), error.name !== "AbortError");
