@@ -1,3 +1,4 @@
+import asyncio
 import threading
 import zipfile
 from pathlib import Path
@@ -9,6 +10,8 @@ from textual.widgets import Input, OptionList, Select
 
 from studybot import Assistant
 from studybot.client import Client
+from studybot.runtime.hub import model_folder
+from tests.mock_hub import MAIN, serving_as_the_hub
 
 FILE, BEES = "[b]ees.txt", "Bees dance [/red] to show the way to 40 kinds of flowers."
 NOTES = {
@@ -140,6 +143,7 @@ async def test_a_conversation_is_followed_saved_reopened_after_a_rebuild_and_exp
 async def test_a_citation_opens_in_its_context_and_in_its_program(client, monkeypatch):
     launched = []
     monkeypatch.setattr("typer.launch", lambda path, locate: launched.append(Path(path).name))
+    monkeypatch.setattr("os.startfile", lambda path: launched.append(path.name), raising=False)
     for name in ("VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
@@ -234,3 +238,56 @@ async def test_a_missing_index_is_explained_and_the_question_is_given_back(tmp_p
         await ask(pilot, "Why?")
         assert "studybot index" in texts(pilot, "ExchangeView .problem")[0]
         assert pilot.app.focused.value == "Why?"
+
+
+async def test_the_best_passage_is_shown_until_the_answer_a_decline_or_a_stop(client):
+    may_answer, stream = threading.Semaphore(0), client.stream
+
+    def held_after_search(*given, **options):
+        events = stream(*given, **options)
+        yield next(events)
+        may_answer.acquire(timeout=120)
+        yield from events
+
+    client.stream = held_after_search
+    async with StudybotApp(client).run_test(size=(100, 40)) as pilot:
+
+        def being_read():
+            return [str(one.render()) for one in pilot.app.screen.query(".being-read") if one.display]
+
+        for question, kind in (
+            ("Why do bees dance?", "answered"),
+            ("Who painted the Mona Lisa?", "declined"),
+        ):
+            await send(pilot, question)
+            await until(pilot, being_read)
+            if kind == "answered":
+                assert being_read() == [
+                    f"Reading this passage (not the answer): {FILE}, line 1\n{NOTES[FILE]}"
+                ]
+                assert "not the answer" in on_screen(pilot)
+            may_answer.release()
+            await until(pilot, lambda kind=kind: texts(pilot, f".{kind} Source"))
+            assert not being_read()
+        await send(pilot, "Why do bees dance?")
+        await until(pilot, being_read)
+        await pilot.press("escape")
+        assert not being_read()
+        may_answer.release()
+
+
+async def test_a_download_is_shown_inside_the_app(monkeypatch, tmp_path, capfd):
+    with serving_as_the_hub(monkeypatch, tmp_path / "cache") as hub:
+        names = ("config.json", "tokenizer.json", "model.safetensors")
+        hub.commits["owner/model", MAIN] = {name: name.encode().ljust(500_000) for name in names}
+        hub.may_send_weights.clear()
+        async with StudybotApp(Client()).run_test(size=(100, 24), notifications=True) as pilot:
+            await until(pilot, lambda: texts(pilot, "#bar.problem"))
+            before = texts(pilot, "#bar")
+            fetching = asyncio.create_task(asyncio.to_thread(model_folder, "owner/model"))
+            await until(pilot, lambda: "downloaded 1.0 MB of 1.5 MB" in texts(pilot, "#bar")[0])
+            await until(pilot, lambda: "1.5 MB  owner/model" in "".join(texts(pilot, "Toast")))
+            hub.may_send_weights.set()
+            await fetching
+            await until(pilot, lambda: texts(pilot, "#bar") == before)
+    assert "Downloading" not in "".join(capfd.readouterr())

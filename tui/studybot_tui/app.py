@@ -3,7 +3,8 @@
 import os
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -15,14 +16,17 @@ from tqdm import tqdm
 
 from studybot.client import Client
 from studybot.errors import StudybotError
+from studybot.runtime.download_progress import Update, downloads_shown_by
 from studybot.types import FileProblem, IndexReport
 from studybot_tui.background import has_stopped, in_background
 from studybot_tui.open_course import OpenCourse
+from studybot_tui.screens.base import CourseScreen
 from studybot_tui.screens.chat import ChatScreen
 
 if TYPE_CHECKING:
     from studybot.assistant import Assistant
 
+_BAR_CELLS = 20
 _PLACES = {
     "search": "Search the course as you type (F2)",
     "library": "List the sources and what was left out, and index again (F3)",
@@ -57,9 +61,13 @@ class StudybotApp(App[None]):
         self.chat = ChatScreen(self.course)
         self._skipped: list[FileProblem] = []
         self._stopping = threading.Event()
+        self._while_running = ExitStack()
 
     def get_default_screen(self) -> Screen[None]:
         return self.chat
+
+    def on_load(self) -> None:
+        self._while_running.enter_context(downloads_shown_by(self._download_bar))
 
     def on_mount(self) -> None:
         if self._watched:
@@ -67,6 +75,7 @@ class StudybotApp(App[None]):
 
     def on_unmount(self) -> None:
         self._stopping.set()
+        self._while_running.close()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """The other screens need the footer for their own keys."""
@@ -105,6 +114,25 @@ class StudybotApp(App[None]):
         from studybot_tui.screens.conversations import ConversationsScreen
 
         return ConversationsScreen(self.course, self.chat.reopen)
+
+    @contextmanager
+    def _download_bar(self, announcement: str) -> Iterator[Update]:
+        """Runs on the thread that downloads, so it only posts to the app."""
+
+        def update(amount: str, share: float) -> None:
+            bar = ("█" * int(share * _BAR_CELLS)).ljust(_BAR_CELLS, "░")
+            self.call_later(self._show_progress, f"{bar} downloaded {amount}")
+
+        self.call_later(self.notify, announcement, timeout=30, markup=False)
+        try:
+            yield update
+        finally:
+            self.call_later(self._show_progress, None)
+
+    def _show_progress(self, progress: str | None) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, CourseScreen):
+                screen.show_progress(progress)
 
     @work
     async def _watch(self, assistant: "Assistant") -> None:

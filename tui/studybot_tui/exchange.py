@@ -54,9 +54,11 @@ class ExchangeView(VerticalGroup):
         self.answer: Answer | None = None
         self._taken_as = Static(classes="taken")
         self._text = Static("Waiting its turn…", classes="answer pending")
+        self._being_read = Static(classes="being-read")
 
     def compose(self) -> ComposeResult:
         yield from (Static(Content(self.question), classes="question"), self._taken_as, self._text)
+        yield self._being_read
 
     def start(self) -> None:
         self._text.update("Searching…")
@@ -67,6 +69,8 @@ class ExchangeView(VerticalGroup):
             self._taken_as.update(Content(f"Taken as: {event.question}"))
             self._taken_as.display = event.question != self.question
             self._text.update("Reading the passages…")
+            if event.passages:
+                self._show_being_read(event.passages[0])
             return
         self._written = self._written + event.text if isinstance(event, AnswerPiece) else event.answer
         self._text.remove_class("pending")
@@ -76,11 +80,18 @@ class ExchangeView(VerticalGroup):
 
     def end(self, message: str, kind: str) -> None:
         self._text.display, self.is_finished = bool(self._written), True
+        self._being_read.display = False
         self.mount(Static(Content(message), classes=kind))
         self.add_class("finished")
 
+    def _show_being_read(self, passage: SearchResult) -> None:
+        label, text = "Reading this passage (not the answer): ", readable(passage.text)
+        self._being_read.update(Content.assemble((label, "italic"), (passage.place, "bold"), f"\n{text}"))
+        self._being_read.display = True
+
     def _finish(self, answer: Answer) -> None:
         self.answer, self.is_finished = answer, True
+        self._being_read.display = False
         if answer.related:
             self.mount(Static("The nearest passages:", classes="aside"))
         is_outline = answer.answer.startswith("- ")  # whose points are the quotes themselves

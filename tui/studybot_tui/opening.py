@@ -2,7 +2,9 @@
 
 import os
 import shlex
+import shutil
 import subprocess
+import sys
 import webbrowser
 from pathlib import Path
 
@@ -27,20 +29,48 @@ def open_source(
         return
     if folder is None:
         raise InputError("The file is on the server.", "Ask your teacher for a copy.")
-    path, editor = folder / source, shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "")
+    path = folder / source
     if not path.is_file():
         raise InputError(f"{path} is no longer there.", "Index the course again.")
     if path.suffix.lower() in _FOR_THE_BROWSER:
         _browse(link_to(path.as_uri(), location) or "")
-    elif editor and location.line:
+    elif location.line and (editor := _editor_command()):
         at_line = [f"+{location.line}"] if Path(editor[0]).stem in _TAKE_A_LINE else []
         try:
             with app.suspend():
                 subprocess.run([*editor, *at_line, path], check=False)
         except (OSError, SuspendNotSupported) as error:
             raise InputError(f"Can't start {editor[0]} ({error}).", "Check $VISUAL and $EDITOR.") from error
-    elif typer.launch(str(path), locate=path.suffix.lower() not in _FOR_THEIR_PROGRAM):
+    elif not _launch(path):
         raise InputError(f"Nothing here opens {path}.", "Set $EDITOR, or open it yourself.")
+
+
+def _editor_command() -> list[str]:
+    stated = (os.environ.get("VISUAL") or os.environ.get("EDITOR") or "").strip()
+    if shutil.which(stated):  # a path with spaces in it, which Windows users seldom quote
+        return [stated]
+    words = shlex.shlex(stated, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":  # where a backslash parts folders, and an apostrophe is part of a name
+        words.escape, words.quotes = "", '"'
+    try:
+        return list(words)
+    except ValueError as error:
+        raise InputError(
+            f"Can't read the editor's command ({error}).", "Check $VISUAL and $EDITOR."
+        ) from error
+
+
+def _launch(path: Path) -> bool:
+    is_safe_to_open = path.suffix.lower() in _FOR_THEIR_PROGRAM
+    if sys.platform == "win32":
+        # typer runs `start`, which exists only inside a shell, and Explorer's exit code means nothing.
+        try:
+            os.startfile(path if is_safe_to_open else path.parent)
+        except OSError:
+            return False
+        return True
+    return not typer.launch(str(path), locate=not is_safe_to_open)
 
 
 def _browse(url: str) -> None:

@@ -20,8 +20,17 @@ class CourseScreen(Screen[None]):
         super().__init__()
         self.course, self._name_shown = course, title
         self.bar = Static(Content.styled(title, "bold"), id="bar")
+        self._said = "", False
 
     def say(self, text: str, is_problem: bool = False) -> None:
+        self._said = text, is_problem
+        self._fill_bar(text, is_problem)
+
+    def show_progress(self, progress: str | None) -> None:
+        """None brings back what the bar said before."""
+        self._fill_bar(*((progress, False) if progress else self._said))
+
+    def _fill_bar(self, text: str, is_problem: bool) -> None:
         self.bar.set_class(is_problem, "problem")
         self.bar.update(Content.assemble((self._name_shown, "bold"), f" · {text}" if text else ""))
 
