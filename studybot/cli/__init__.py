@@ -7,9 +7,10 @@ import sys
 
 import typer
 
-from studybot.cli import asking, cards, evaluation, keys, lab, library, serving, training
-from studybot.cli.output import print_error
+from studybot.cli import asking, cards, doctor, evaluation, keys, lab, library, serving, training
+from studybot.cli.output import download_bar, print_error
 from studybot.errors import StudybotError
+from studybot.runtime.download_progress import downloads_shown_by
 
 app = typer.Typer(
     help="Cited answers from your own course material.",
@@ -26,6 +27,7 @@ for command in (
     cards.cards,
     serving.serve,
     library.status,
+    doctor.doctor,
     library.extract,
 ):
     app.command()(command)
@@ -43,7 +45,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows can't encode every note
     try:
-        app(prog_name="studybot")
+        with downloads_shown_by(download_bar):
+            app(prog_name="studybot")
     except StudybotError as error:
         print_error(error.problem, error.remedy)
         sys.exit(1)

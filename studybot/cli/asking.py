@@ -1,11 +1,13 @@
 """Commands that question the course: ask and search."""
 
+from contextlib import ExitStack
+from itertools import chain
 from typing import Annotated
 
 from typer import Argument, Option
 
 from studybot.cli import options
-from studybot.cli.output import err, out, print_json, print_quoted
+from studybot.cli.output import err, out, passage_being_read, print_json, print_quoted
 
 
 def ask(
@@ -27,7 +29,7 @@ def ask(
 ) -> None:
     """Answer a question from the course, with citations."""
     from studybot.client import Client
-    from studybot.types import Answer, AnswerPiece
+    from studybot.types import Answer, AnswerPiece, PassagesFound
 
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
     models = {"device": device, "model": model, "adapter": adapter}
@@ -36,8 +38,13 @@ def ask(
         err.print(note)
     with err.status("Searching"):
         events = client.stream(" ".join(question), source or (), highlights)
-        next(events)
-    for event in events:
+        found = next(events)
+    with ExitStack() as reading:
+        if isinstance(found, PassagesFound) and found.passages:
+            reading.enter_context(passage_being_read(found.passages[0]))
+        # It goes before anything is printed, since both streams may share one screen.
+        first_printed = next(event for event in events if isinstance(event, Answer) or not as_json)
+    for event in chain([first_printed], events):
         if isinstance(event, AnswerPiece) and not as_json:
             out.print(event.text, end="")
         elif isinstance(event, Answer) and as_json:

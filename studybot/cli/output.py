@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rich.console import Console
+from rich.console import Console, Group
 from rich.padding import Padding
 from rich.text import Text
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from studybot.types import FileProblem, Sourced
+    from studybot.types import FileProblem, SearchResult, Sourced
 
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
 
 _LOGGED_STEPS = 10  # without a terminal, progress is a line for each tenth
+_MOST_SHOWN_CHARACTERS = 600  # of a passage being read: what scrolls off the screen can't be erased
 
 
 def print_json(value: "BaseModel") -> None:
@@ -36,6 +37,34 @@ def print_problems(console: Console, label: str, problems: "list[FileProblem]") 
 def print_quoted(label: str, origin: "Sourced", text: str) -> None:
     out.print(Text.assemble((f"{label} ", "bold cyan"), (origin.place, "bold")))
     out.print(Padding(Text(text), (0, 0, 0, 4), expand=False), soft_wrap=False)
+
+
+@contextmanager
+def passage_being_read(passage: "SearchResult") -> Iterator[None]:
+    """On a terminal it is erased afterwards."""
+    from rich.live import Live
+
+    text = Text(" ".join(passage.text.split()), style="dim")
+    text.truncate(min(_MOST_SHOWN_CHARACTERS, err.width * err.height // 3), overflow="ellipsis")
+    shown = Group(
+        Text.assemble(("Reading this passage (not the answer): ", "italic"), (passage.place, "bold")),
+        Padding(text, (0, 0, 0, 4), expand=False),
+    )
+    if err.is_interactive:
+        # The console's soft wrapping would crop the passage to one line.
+        wrapping = Console(stderr=True)
+        with Live(shown, console=wrapping, transient=True, auto_refresh=False, redirect_stdout=False):
+            yield
+    else:
+        err.print(shown, soft_wrap=False)
+        yield
+
+
+@contextmanager
+def download_bar(announcement: str) -> Iterator[Callable[[str, float], None]]:
+    err.print(announcement)
+    with progress_bar("Downloaded") as update:
+        yield update
 
 
 @contextmanager

@@ -6,9 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from studybot import cli
+from studybot.loaded_models import LoadedModels
+from studybot.runtime.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, model_folder
 from studybot.settings import load_settings
+from tests.mock_hub import MAIN, serving_as_the_hub
 
 
 @pytest.fixture
@@ -117,7 +121,7 @@ def test_bad_input_gets_a_message(studybot, arguments, message):
 
 
 def test_bench_reports_every_stage_and_leaves_the_index_alone(studybot, sample_index, tiny_base, monkeypatch):
-    monkeypatch.setattr("studybot.evaluation.speed.run._STARTS", 1)
+    monkeypatch.setattr("studybot.evaluation.speed.commands._STARTS", 1)
     monkeypatch.setenv("PATH", "")
     before = {file: file.read_bytes() for file in sample_index.iterdir()}
     code, out, _ = studybot("bench", "--index", sample_index, "--model", tiny_base, "--count", 1, "--json")
@@ -128,6 +132,8 @@ def test_bench_reports_every_stage_and_leaves_the_index_alone(studybot, sample_i
     ].keys()
     ours, theirs = (speed["decoding_tokens_a_second"] for speed in report["engines"].values())
     assert report["ratios"]["decoding, times as fast as transformers"] == ours / theirs
+    assert report["ratios"]["beside one busy core, times the idle time"] > 0
+    assert report["server_megabytes"] > 100
     assert "llama-server" in report["notes"][0]
     assert {file: file.read_bytes() for file in sample_index.iterdir()} == before
 
@@ -161,3 +167,40 @@ def test_flags_beat_variables_which_beat_the_file(monkeypatch):
 def test_a_faulty_settings_file_is_explained(studybot, text, message):
     Path("studybot.toml").write_text(text)
     assert message in studybot("status")[2]
+
+
+def test_every_command_has_help(studybot):
+    for command in ([], *([name] for name in get_command(cli.app).commands)):
+        code, out, _ = studybot(*command, "--help")
+        assert (code, "Usage" in out) == (0, True)
+
+
+def test_ask_shows_the_passage_on_standard_error_before_it_answers(
+    studybot, course, tiny_base, monkeypatch, capsys
+):
+    studybot("index", course({"[red]bees.txt": "Bees dance [/bold] to show the way."}))
+    answerer, before = LoadedModels.answerer, []
+    monkeypatch.setattr(
+        LoadedModels, "answerer", lambda *given: before.append(capsys.readouterr()) or answerer(*given)
+    )
+    for flags in ([], ["--json"]):
+        code, out, _ = studybot("ask", "Why do bees dance?", "--model", tiny_base, *flags)
+        assert (code, before[-1].out, "Reading" in out) == (0, "", False)
+        assert "(not the answer): [red]bees.txt, line 1\n    Bees dance [/bold] to" in before[-1].err
+
+
+def test_a_first_question_announces_its_downloads_once_and_off_standard_output(
+    studybot, course, tiny_base, monkeypatch, tmp_path
+):
+    studybot("index", course({"bees.txt": "Bees dance to show the way."}))
+    folders = {name: model_folder(name) for name in (DEFAULT_EMBEDDER, DEFAULT_RERANKER)}
+    with serving_as_the_hub(monkeypatch, tmp_path / "cache") as hub:
+        for name, folder in (folders | {"owner/tiny": tiny_base}).items():
+            files = (file for file in folder.rglob("*") if file.is_file())
+            hub.commits[name, MAIN] = {
+                file.relative_to(folder).as_posix(): file.read_bytes() for file in files
+            }
+        code, out, err = studybot("ask", "Why do bees dance?", "--model", "owner/tiny", "--json")
+    assert (code, json.loads(out)["status"], err.count("Downloading")) == (0, "answered", 1)
+    assert all(f"MB  {name}\n" in err for name in (*folders, "owner/tiny"))
+    assert err.count("100% Downloaded") == 1

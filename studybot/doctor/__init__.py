@@ -1,0 +1,1 @@
+"""`studybot doctor`: checks an installation, and reports on it in a form that is safe to share."""

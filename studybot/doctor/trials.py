@@ -1,0 +1,53 @@
+"""The checks that run torch. They get a process of their own, since a native library may abort it."""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from studybot.doctor.report import Finding
+from studybot.runtime.machine_capacity import expected_device
+
+# A note of its own keeps the user's course out of the report, and needs no index.
+_NOTE = "The lighthouse at Skerry Point was built in 1962. Its lamp is lit at dusk."
+_QUESTION, _FACT = "When was the lighthouse at Skerry Point built?", "1962"
+
+
+def try_device(requested: str) -> Finding:
+    import torch
+
+    from studybot.runtime.torch_device import choose_device
+
+    device = choose_device(requested)
+    name = f" ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else ""
+    detail = f"{device}{name}, with {torch.backends.cpu.get_cpu_capability()} on the processor."
+    if requested == "auto" and device.type != expected_device():
+        return Finding(
+            status="warning",
+            detail=f"{detail} torch can't use this machine's {expected_device()} device.",
+            remedy="Update the system or the driver, or install a build of torch for this GPU.",
+        )
+    return Finding(status="ok", detail=detail)
+
+
+def try_a_question(given: dict[str, Any], embedder: str) -> Finding:
+    from studybot.assistant import Assistant
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        course = Path(scratch, "course")
+        course.mkdir()
+        (course / "lighthouse.txt").write_text(_NOTE, encoding="utf-8")
+        apart: dict[str, Any] = {"index": Path(scratch, "index"), "database_url": "", "embedder": embedder}
+        began, assistant = time.perf_counter(), Assistant(**given | apart)
+        assistant.index(course)
+        assistant.load()
+        loaded, answer = time.perf_counter(), assistant.ask(_QUESTION)
+        times = f"Loaded in {loaded - began:.1f} s, and answered in {time.perf_counter() - loaded:.1f} s"
+    detail = f"{times}: {answer.answer}"
+    if _FACT in answer.answer and answer.citations:
+        return Finding(status="ok", detail=detail)
+    return Finding(
+        status="failed",
+        detail=f"{detail} The answer is {_FACT}.",
+        remedy="Try --device cpu, and the default model and strictness. If it still fails, report this.",
+    )
