@@ -10,7 +10,7 @@ from studybot.answering.follow_ups import standalone
 from studybot.answering.selection import MOST_PASSAGES
 from studybot.errors import InputError
 from studybot.loaded_models import LoadedModels
-from studybot.runtime.machine_capacity import expected_device
+from studybot.runtime.machine_capacity import device_in_use
 from studybot.settings import load_settings
 from studybot.storage.index.store import Store
 from studybot.text.questions import checked_question
@@ -108,7 +108,8 @@ class Assistant:
         if not 0 <= strictness <= 1:
             raise InputError(f"Strictness can't be {strictness}.", "Give a number from 0 to 1.")
         self._store.require()
-        return self._events(question, strictness, _globs(sources), highlights)
+        self._models.require_few_tokens(question)
+        return self._events(question, strictness, _globs(sources), highlights, bool(history))
 
     def status(self) -> Status:
         choice = decoder_for(self._settings)
@@ -123,7 +124,7 @@ class Assistant:
             warnings=warnings,
             ignored=info.ignored,
             passages=sum(counts.values()),
-            device=expected_device() if self._settings.device == "auto" else self._settings.device,
+            device=device_in_use(self._settings.device),
             embedder=info.embedder,
             reranker=self._settings.reranker,
             decoder=DecoderStatus(
@@ -132,7 +133,7 @@ class Assistant:
         )
 
     def _events(
-        self, question: str, strictness: float, sources: list[str], highlights: bool
+        self, question: str, strictness: float, sources: list[str], highlights: bool, is_follow_up: bool
     ) -> Iterator[AnswerEvent]:
         from studybot.study.outlines import outline, outline_wished
 
@@ -145,7 +146,7 @@ class Assistant:
         self._load_models()
         hits = self._searcher.search(question, MOST_PASSAGES, sources, highlights)
         yield PassagesFound(question=question, passages=[hit.result() for hit in hits])
-        yield from self._models.answerer(highlights).stream(question, hits, strictness)
+        yield from self._models.answerer(highlights).stream(question, hits, strictness, is_follow_up)
 
     def _load_models(self) -> None:
         with self._store.reading() as view:

@@ -7,13 +7,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from studybot.answering.decoder_choice import decoder_for
+from studybot.errors import InputError
+from studybot.runtime.hub import DEFAULT_RERANKER, download_missing, tokenizer_folder
 from studybot.settings import Settings
+from studybot.text.questions import MOST_QUESTION_TOKENS
 
 if TYPE_CHECKING:
     import torch
 
     from studybot.answering.answerer import Answerer
-    from studybot.answering.writer import OwnWriter, Writer
+    from studybot.answering.own_writer import OwnWriter
+    from studybot.answering.writer import Writer
     from studybot.decoder.sampling import Sampling
     from studybot.search.encoders import Embedder, Reranker
     from studybot.search.picker import Picker
@@ -45,7 +49,28 @@ class LoadedModels:
 
     def load(self, embedder: str) -> None:
         """All that an answer needs."""
+        settings = self._settings
+
+        def download_together() -> None:
+            decoder = [] if settings.decoder_url else [decoder_for(settings).base]
+            download_missing([*decoder, embedder, settings.reranker, DEFAULT_RERANKER])  # the picker's base
+
+        self._once(f"files with {embedder}", download_together)
         _ = self.writer, self.picker, self.embedder(embedder), self.reranker
+
+    def require_few_tokens(self, question: str) -> None:
+        """The decoder reads a question several times, while others wait. This loads only its tokenizer."""
+        if len(question.encode()) <= MOST_QUESTION_TOKENS:  # a token is at least a byte
+            return
+        from studybot.decoder.tokenizer import Tokenizer
+
+        if "tokenizer" not in self._parts:
+            self._parts["tokenizer"] = Tokenizer(tokenizer_folder(decoder_for(self._settings).base))
+        if (tokens := len(self._parts["tokenizer"].encode(question))) > MOST_QUESTION_TOKENS:
+            raise InputError(
+                f"The question is too long: {tokens:,} tokens, where the limit is {MOST_QUESTION_TOKENS}.",
+                "Shorten it. Emoji, symbols and other scripts take up to three tokens a character.",
+            )
 
     @property
     def device(self) -> "torch.device":
@@ -81,7 +106,7 @@ class LoadedModels:
 
     @property
     def own_writer(self) -> "OwnWriter":
-        from studybot.answering.writer import OwnWriter
+        from studybot.answering.own_writer import OwnWriter
 
         settings = self._settings
         return self._once(
@@ -102,7 +127,7 @@ class LoadedModels:
         )
 
     def _once(self, name: str, load: Callable[[], Part]) -> Part:
-        from studybot.runtime.torch_device import model_turn
+        from studybot.runtime.turns import model_turn
 
         if name not in self._parts:
             with model_turn():

@@ -83,3 +83,9 @@ def test_even_a_babbling_decoder_shows_only_what_the_course_says(sample_index, c
 def test_a_bad_question_is_refused_at_the_call(assistant, question, message):
     with pytest.raises(StudybotError, match=message):
         assistant.stream(question)
+
+
+def test_a_question_of_too_many_tokens_is_refused_at_the_call_and_long_english_is_not(assistant):
+    with pytest.raises(StudybotError, match="tokens"):
+        assistant.stream("a" + "🦩" * 999)
+    assert next(assistant.stream("Why does the decoder mask the future? " * 26)).passages

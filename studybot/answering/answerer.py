@@ -28,10 +28,12 @@ class Answerer:
         selector = whole_passages if self.writer.reads_whole_passages else picked_sentences
         return selector(question, hits, self.sentence_scores, self.highlights)
 
-    def stream(self, question: str, hits: list[Hit], strictness: float) -> Iterator[AnswerPiece | Answer]:
+    def stream(
+        self, question: str, hits: list[Hit], strictness: float, is_follow_up: bool = False
+    ) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer()
         if selection := self.select(question, hits):
-            judge = Judge(self.writer, question, selection)
+            judge = Judge(self.writer, question, selection, is_follow_up)
             if judge.chance_of_an_answer() >= strictness:
                 yield from (AnswerPiece(text=text) for text in self._written(judge, answer))
         if answer.is_empty:

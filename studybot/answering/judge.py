@@ -1,6 +1,5 @@
 """Asks the decoder what it makes of a reading, and turns its opinions into chances."""
 
-from functools import cached_property
 from statistics import mean
 
 from studybot.answering import prompt
@@ -22,9 +21,12 @@ _OVERCONFIDENCE = 0.6  # log odds: search finds closer near misses in a real cou
 class Judge:
     """For one question and one reading."""
 
-    def __init__(self, writer: Writer, question: str, selection: Selection) -> None:
+    def __init__(
+        self, writer: Writer, question: str, selection: Selection, is_follow_up: bool = False
+    ) -> None:
         self._writer, self.question, self.selection = writer, question, selection
-        self.reading = writer.read(selection.excerpts)
+        self.reading = writer.read(selection.excerpts, any_order=is_follow_up)
+        self._opinion: Opinion | None = None
 
     def chance_of_an_answer(self) -> float:
         if self._writer.reads_whole_passages:
@@ -65,9 +67,10 @@ class Judge:
         can_tell = self._writer.reads_whole_passages and "yes_or_no" in self._writer.heads
         return can_tell and self._chance("yes_or_no", self._on_the_question) >= _LEAST_YES_OR_NO
 
-    @cached_property
+    @property  # not `cached_property`, which in Python 3.11 makes all instances wait for one
     def _on_the_question(self) -> Opinion:
-        return self.reading.opinion(prompt.whether_answerable(self.question))
+        self._opinion = self._opinion or self.reading.opinion(prompt.whether_answerable(self.question))
+        return self._opinion
 
     def _chance(self, matter: prompt.Matter, opinion: Opinion) -> float:
         return chance_of(self._log_odds(matter, opinion))

@@ -33,18 +33,25 @@ class Excerpt(Value):
         return f"# {self.context}\n{self.text}\n\n"
 
 
-def passage_tokens(tokenizer: Tokenizer, excerpts: list[Excerpt], is_tuned: bool = True) -> list[int]:
-    """Ends within the user's turn. A tuned decoder has learned its job, and needs no instruction."""
+def passage_sections(tokenizer: Tokenizer, excerpts: list[Excerpt], is_tuned: bool = True) -> list[list[int]]:
+    """The parts that another reading may share, and last what opens a request, which may be nothing.
+
+    They end within the user's turn. A tuned decoder has learned its job, and needs no instruction.
+    """
 
     def turn(role: str, text: str) -> list[int]:
         return [*tokenizer.open_turn(role), *tokenizer.encode(text), *tokenizer.close_turn()]
 
-    tokens = turn("system", _INSTRUCTION) if excerpts and not is_tuned else []
+    instruction = [turn("system", _INSTRUCTION)] if excerpts and not is_tuned else []
     if not tokenizer.family.chat.has_document_turns:
-        return [*tokens, *tokenizer.open_turn("user"), *tokenizer.encode("".join(map(str, excerpts)))]
+        return [*instruction, tokenizer.open_turn("user") + tokenizer.encode("".join(map(str, excerpts))), []]
     # Granite's own template gives each an id, which the decoder then copies into its answers.
-    documents = (token for excerpt in excerpts for token in turn("document", f"\n{str(excerpt).strip()}"))
-    return [*tokens, *documents, *tokenizer.open_turn("user")]
+    documents = (turn("document", f"\n{str(excerpt).strip()}") for excerpt in excerpts)
+    return [*instruction, *documents, tokenizer.open_turn("user")]
+
+
+def passage_tokens(tokenizer: Tokenizer, excerpts: list[Excerpt], is_tuned: bool = True) -> list[int]:
+    return [token for section in passage_sections(tokenizer, excerpts, is_tuned) for token in section]
 
 
 def request_tokens(tokenizer: Tokenizer, request: str) -> list[int]:

@@ -36,7 +36,7 @@ class RemoteWriter(Writer):
         if (choice.is_tuned or choice.heads) and not self._knows_when_to_decline():
             raise ModelError(f"The model at {self._url} is not Studybot's trained decoder.", _REMEDY)
 
-    def read(self, excerpts: list[prompt.Excerpt]) -> Reading:
+    def read(self, excerpts: list[prompt.Excerpt], any_order: bool = False) -> Reading:
         return _RemoteReading(self, self._model, self.tokens_to_read(excerpts))
 
     @contextmanager

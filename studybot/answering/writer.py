@@ -1,25 +1,17 @@
-"""The decoder at work: it reads the passages once, and then gives opinions on them and writes from them."""
+"""What is asked of a decoder, whichever engine runs it: to read passages, judge them and write."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
 import torch
 
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import DecoderChoice
-from studybot.decoder.adapters import Adapter
 from studybot.decoder.config import DecoderConfig
-from studybot.decoder.generation import Generation
 from studybot.decoder.heads import Opinion, read_heads
-from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
-from studybot.decoder.prefix import Prefix
-from studybot.decoder.reply_adapter import with_reply_adapter
 from studybot.decoder.sampling import Sampling
 from studybot.decoder.tokenizer import Tokenizer
-from studybot.runtime.hub import model_folder, weight_cache_folder
-from studybot.runtime.torch_device import model_turn
 from studybot.text.sentences import split_sentences
 
 MOST_TOKENS = 140
@@ -76,74 +68,10 @@ class Writer(ABC):
         """With no excerpts, the decoder is left to its own knowledge."""
         return prompt.passage_tokens(self.tokenizer, excerpts, self.choice.is_tuned)
 
-    def prompt_tokens(self, question: str, excerpts: list[prompt.Excerpt]) -> list[int]:
-        request = prompt.to_answer(question, self.choice.is_tuned)
+    def prompt_tokens(self, question: str, excerpts: list[prompt.Excerpt], pointers: str = "") -> list[int]:
+        request = prompt.to_answer(question, self.choice.is_tuned, pointers)
         return self.tokens_to_read(excerpts) + prompt.request_tokens(self.tokenizer, request)
 
     @abstractmethod
-    def read(self, excerpts: list[prompt.Excerpt]) -> Reading: ...
-
-
-class OwnWriter(Writer):
-    def __init__(
-        self, choice: DecoderChoice, device: torch.device, sampling: Sampling, full_precision: bool = False
-    ) -> None:
-        folder = model_folder(choice.base)
-        super().__init__(choice, folder, sampling)
-        weights = StoredWeights(folder, choice.tuning)
-        self.decoder = (
-            load_decoder(weights, device)
-            if full_precision
-            else load_fastest(weights, device, weight_cache_folder())
-        )
-        self.replier = self.decoder
-        if file := choice.reply_adapter:
-            self.replier = with_reply_adapter(self.decoder, weights, Adapter.read(file.parent, file.name))
-
-    def read(self, excerpts: list[prompt.Excerpt]) -> Reading:
-        return OwnReading(self, self.tokens_to_read(excerpts))
-
-
-class OwnReading(Reading):
-    """Each pass of the decoder takes a turn. None is held while the caller has a sentence in hand."""
-
-    def __init__(self, writer: OwnWriter, tokens: list[int]) -> None:
-        self._writer, self._tokens = writer, tokens
-
-    def opinion(self, request: str) -> Opinion:
-        with model_turn():
-            asked = Prefix(self._writer.decoder, self._encoded(request), self._passages)
-            logits, states = asked.next_logits(), asked.states()
-        return Opinion(float(logits[self._token(prompt.YES)] - logits[self._token(prompt.NO)]), states)
-
-    def objection(self, request: str) -> float:
-        with model_turn():
-            logits = Prefix(self._writer.decoder, self._encoded(request), self._passages).next_logits()
-        return decline_log_odds(logits, self._token(prompt.DECLINE_WORD))
-
-    def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
-        writer, written, unread = self._writer, list[int](), self._encoded(request)
-        with model_turn():
-            before = self._passages
-            if writer.replier is not writer.decoder:
-                before, unread = Prefix(writer.decoder, unread[:-1], before), unread[-1:]
-            generation = Generation(writer.replier, unread, most_tokens, before)
-            generation.next_logits[[self._token(prompt.DECLINE_WORD), writer.tokenizer.end]] = -torch.inf
-        tokens = generation.tokens(writer.sampling, writer.tokenizer.end)
-        while True:
-            with model_turn():
-                token = next(tokens, None)
-            if token is None:
-                return
-            written.append(token)
-            yield writer.tokenizer.decode(written), len(written) == most_tokens
-
-    @cached_property
-    def _passages(self) -> Prefix:
-        return Prefix(self._writer.decoder, self._tokens)
-
-    def _encoded(self, request: str) -> list[int]:
-        return prompt.request_tokens(self._writer.tokenizer, request)
-
-    def _token(self, word: str) -> int:
-        return self._writer.tokenizer.encode(word)[0]
+    def read(self, excerpts: list[prompt.Excerpt], any_order: bool = False) -> Reading:
+        """With `any_order` the excerpts may be reordered, to go on from an earlier reading."""

@@ -11,11 +11,14 @@ from studybot.api.answers import Answers
 from studybot.api.courses import open_courses
 from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
+from studybot.runtime.machine_capacity import device_in_use
 from studybot.settings import Settings
 from studybot.storage.records.database import Records
 from studybot.storage.records.question_log import QuestionLog
 
-_REMOTE_WORKERS = 8  # another engine batches the requests that it has at once
+# Questions in hand at once, whose answers are written in shared passes. On a CPU more would gain little,
+# since reading the passages takes most of the time, and each would wait longer for its own answer.
+_CPU_WORKERS, _WORKERS = 2, 8
 
 
 class Service:
@@ -25,9 +28,7 @@ class Service:
         self.access = Access(settings, self.courses, records)
         self.log = QuestionLog(records, settings.keep_questions_days)
         self.metrics = Metrics()
-        self.queue = JobQueue(
-            _REMOTE_WORKERS if settings.decoder_url else 1, settings.queue_size, self.metrics
-        )
+        self.queue = JobQueue(_workers(settings), settings.queue_size, self.metrics)
         self.answers = Answers(settings, self.queue, self.log, self.metrics)
         self.changing = ThreadPoolExecutor(1, "changes")  # so that an upload holds up no question
         self.is_loaded = False
@@ -38,6 +39,12 @@ class Service:
         for course in self.courses.values():
             course.assistant.load()
         self.is_loaded = True
+
+
+def _workers(settings: Settings) -> int:
+    """Apple's GPU shares the memory of a laptop, so it counts as a CPU."""
+    has_room = settings.decoder_url or device_in_use(settings.device).startswith("cuda")
+    return _WORKERS if has_room else _CPU_WORKERS
 
 
 async def _service(request: Request) -> Service:

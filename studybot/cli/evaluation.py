@@ -98,14 +98,16 @@ def _print_speeds(report: "BenchReport") -> None:
         f"Medians of {report.questions} questions, with prompts of {report.prompt_tokens:.0f} tokens.\n"
     )
     out.print(
-        f"{'Decoder':<14}{'Prefill, tokens/s':>19}{'Decoding, tokens/s':>20}{'Answer, s':>11}", style="bold"
+        f"{'Decoder':<18}{'Prefill, tokens/s':>19}{'Decoding, tokens/s':>20}{'Answer, s':>11}", style="bold"
     )
     for name, speed in report.engines.items():
         rates = f"{speed.prefill_tokens_a_second:>19,.0f}{speed.decoding_tokens_a_second:>20,.1f}"
-        out.print(f"{name:<14}{rates}{speed.answer_seconds:>11.2f}")
+        out.print(f"{name:<18}{rates}{speed.answer_seconds:>11.2f}")
     if report.llama_cpp_flags:
         out.print(f"llama.cpp was fastest with {' '.join(report.llama_cpp_flags)}")
     memory = {"server": report.server_megabytes}
+    if report.conversion_megabytes:
+        memory["first conversion of the weights"] = report.conversion_megabytes
     for title, figures, places in (
         ("Seconds", report.seconds, 3),
         ("Megabytes", memory, 0),

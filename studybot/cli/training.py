@@ -62,7 +62,7 @@ def train(
     require_extra("training")
     from pydantic import ValidationError
 
-    from studybot.runtime.torch_device import choose_device
+    from studybot.runtime.torch_device import choose_device_for_training
     from studybot.settings import load_settings
     from studybot.training import run
     from studybot.training.loop import Step
@@ -95,7 +95,7 @@ def train(
             data,
             to,
             chosen,
-            choose_device(settings.device),
+            choose_device_for_training(settings.device),
             resume,
             on_step,
             partial(progress, "calibration"),

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 _QUERIES_AT_ONCE = 128
-_FEW_QUERIES = 16
+_FEW_QUERIES, _FUSED_QUERIES = 16, 256
 
 
 def attention_under(mask: Tensor, heads_per_group: int, dtype: torch.dtype) -> Attend:
@@ -19,7 +19,8 @@ def attention_under(mask: Tensor, heads_per_group: int, dtype: torch.dtype) -> A
     It is always explicit, since `is_causal` aligns its triangle wrongly after a cached prefix.
     """
     penalty = torch.zeros_like(mask, dtype=dtype).masked_fill_(~mask, -torch.inf)
-    if len(mask) > _FEW_QUERIES and mask.device.type == "cpu":
+    suits_fused = dtype == torch.float32 and len(mask) <= _FUSED_QUERIES and not torch.is_grad_enabled()
+    if mask.device.type == "cpu" and len(mask) > _FEW_QUERIES and not suits_fused:
         return partial(_in_blocks, penalty)
     return partial(_fused, penalty.repeat(heads_per_group, 1))
 

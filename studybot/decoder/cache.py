@@ -17,11 +17,13 @@ class KVCache:
         self.capacity = capacity
         self.length = 0  # lowering it forgets the latest tokens
 
-    def start_from(self, other: "KVCache") -> None:
-        """Copies what `other` holds, so that several texts can go on from one beginning."""
-        self.length = other.length
-        for own, held in zip((*self._keys, *self._values), (*other._keys, *other._values), strict=True):
-            own[:, :, : other.length] = held[:, :, : other.length]
+    def start_from(self, parts: "list[CachePart]") -> None:
+        """Copies what the parts hold, one after another."""
+        self.length = 0
+        for part in parts:
+            for own, held in zip((*self._keys, *self._values), (*part._keys, *part._values), strict=True):
+                own.narrow(2, self.length, part.capacity).copy_(held)
+            self.length += part.capacity
 
     def extend(
         self, layer: int, positions: Tensor, keys: Tensor, values: Tensor, visible: int
@@ -30,4 +32,30 @@ class KVCache:
         return (
             self._keys[layer].index_copy_(2, positions, keys).narrow(2, 0, visible),
             self._values[layer].index_copy_(2, positions, values).narrow(2, 0, visible),
+        )
+
+
+class CachePart(KVCache):
+    """Holds the tokens of one pass. Those before stay in earlier parts, which many texts can share."""
+
+    def __init__(
+        self,
+        config: DecoderConfig,
+        tokens: int,
+        device: torch.device,
+        dtype: torch.dtype,
+        earlier: "list[CachePart]",
+    ) -> None:
+        super().__init__(config, tokens, device, dtype)
+        self._earlier, self.length = earlier, sum(part.capacity for part in earlier)
+
+    def extend(
+        self, layer: int, positions: Tensor, keys: Tensor, values: Tensor, visible: int
+    ) -> tuple[Tensor, Tensor]:
+        self._keys[layer].copy_(keys)
+        self._values[layer].copy_(values)
+        parts = [*self._earlier, self]
+        return (
+            torch.cat([part._keys[layer] for part in parts], dim=2),
+            torch.cat([part._values[layer] for part in parts], dim=2),
         )

@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from studybot.decoder.attention import Attend, attention_under
 from studybot.decoder.cache import KVCache
 from studybot.decoder.config import DecoderConfig
+from studybot.runtime.cpu_share import fit_threads_to_load
 
 PROJECTIONS = ("qkv", "attended", "gate_up", "down")
 
@@ -99,11 +100,15 @@ class Decoder(nn.Module):
 
         `trail` gains the last token's state after each layer.
         """
+        return self.states(tokens, *self.advance(cache, len(tokens)), cache, trail)
+
+    def advance(self, cache: KVCache | None, tokens: int) -> tuple[Tensor, Tensor]:
+        """The positions and the mask of that many further tokens, which the cache then counts."""
         start = cache.length if cache else 0
-        slots = torch.arange(start + len(tokens), device=self.device)
+        slots = torch.arange(start + tokens, device=self.device)
         if cache is not None:
             cache.length = len(slots)
-        return self.states(tokens, slots[start:], slots <= slots[start:, None], cache, trail)
+        return slots[start:], slots <= slots[start:, None]
 
     def states(
         self,
@@ -117,6 +122,8 @@ class Decoder(nn.Module):
         placement = self.placement(positions, mask)
         x: Tensor = self.embedding(tokens).to(self.dtype)
         for layer in self.layers:
+            if cache is not None:  # not in training, whose results would then depend on the load
+                fit_threads_to_load()
             x = layer(x, placement, cache)
             if trail is not None:
                 trail.append(x[-1].clone())

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
-import torch
 from torch import Tensor
 
+from studybot.decoder.batching import Batcher, Step
 from studybot.decoder.decoder import Decoder
-from studybot.decoder.prefix import Prefix, require_room
+from studybot.decoder.prefix import Prefix, in_pieces, require_room
 from studybot.decoder.sampling import Sampling
-from studybot.decoder.static_step import WIDTH, StaticStep
+from studybot.decoder.static_step import StaticStep
+from studybot.runtime.turns import model_turn
 
-_LONGEST_MATCH = 4
+# By the length of the match. On a CPU, checking up to four tokens costs little more than one.
+_DRAFT_LENGTHS = (0, 2, 3, 5, 7)
+_LONGEST_MATCH = len(_DRAFT_LENGTHS) - 1
 
 
 def wants_static_steps(decoder: Decoder) -> bool:
@@ -21,16 +24,27 @@ class Generation:
     """Reads the prompt at once, so that `next_logits` can be judged before anything is written."""
 
     def __init__(
-        self, decoder: Decoder, prompt: list[int], most_tokens: int, after: Prefix | None = None
+        self,
+        decoder: Decoder,
+        prompt: list[int],
+        most_tokens: int,
+        after: Prefix | None = None,
+        batcher: Batcher | None = None,
     ) -> None:
-        self._decoder, self._text = decoder, [*(after.tokens if after else []), *prompt]
-        self._limit = len(self._text) + most_tokens
+        """Generations that are given one `batcher` share their passes, if their threads run at once."""
+        self._text = [*(after.tokens if after else []), *prompt]
+        self._limit, self._batcher = len(self._text) + most_tokens, batcher or Batcher(decoder)
         require_room(decoder, self._limit)
-        self._step = StaticStep.lend(decoder, self._limit, self) if wants_static_steps(decoder) else None
-        self._cache = self._step.cache if self._step else decoder.new_cache(self._limit)
-        if after:
-            after.copy_to(self._cache)
-        self.next_logits = self._feed(prompt, wanted=1)[0].clone()
+        with model_turn():
+            self._static = (
+                StaticStep.lend(decoder, self._limit, self) if wants_static_steps(decoder) else None
+            )
+            self._cache = self._static.cache if self._static else decoder.new_cache(self._limit)
+            if after:
+                after.copy_to(self._cache)
+        self._batcher.writers.add(self)
+        for piece in in_pieces(decoder, prompt):
+            self.next_logits = self._feed(piece, wanted=1)[0].clone()
 
     def tokens(self, sampling: Sampling, end: int, most_drafted: int = 7) -> Iterator[int]:
         """Answers mostly repeat their passages, so one pass also checks the tokens that followed there.
@@ -53,14 +67,9 @@ class Generation:
             draft = draft_from_earlier(self._text, min(most_drafted, self._limit - len(self._text)))
             rows = self._feed([self._text[-1], *draft], wanted=len(draft) + 1)
 
-    @torch.inference_mode()
     def _feed(self, tokens: list[int], wanted: int) -> Tensor:
         """The (wanted, vocabulary) logits after the last `wanted` of `tokens`."""
-        if self._step and len(tokens) <= WIDTH:
-            return self._step.logits(tokens)[-wanted:]
-        states = self._decoder(torch.tensor(tokens, device=self._decoder.device), self._cache)
-        logits: Tensor = self._decoder.head(states[-wanted:])
-        return logits
+        return self._batcher.run(Step(tokens, self._cache, wanted, self._static))
 
 
 def draft_from_earlier(text: list[int], most: int) -> list[int]:
@@ -72,4 +81,4 @@ def draft_from_earlier(text: list[int], most: int) -> list[int]:
             length += 1
         if length > best_length:
             best_length, best_end = length, end
-    return text[best_end + 1 : best_end + 1 + min(most, 3 * best_length)]
+    return text[best_end + 1 : best_end + 1 + min(most, _DRAFT_LENGTHS[best_length])]

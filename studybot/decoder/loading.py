@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from studybot.decoder import int8
 from studybot.decoder.adapters import WEIGHTS_FILE, Adapter
 from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import Decoder
-from studybot.decoder.weight_cache import cached
+from studybot.decoder.weight_cache import WeightCache
 from studybot.errors import ModelError
 from studybot.runtime.torch_device import working_dtype
 
@@ -79,7 +79,7 @@ class StoredWeights:
 
     def read(self, name: str) -> Tensor:
         try:
-            weight = torch.cat([self._stored[part] for part in self._names[name]])
+            weight = torch.cat([self._stored(part) for part in self._names[name]])
             if weight.shape != self.shapes[f"{name}.weight"]:
                 raise KeyError(self._names[name][0])
         except (OSError, SafetensorError, KeyError) as error:
@@ -91,9 +91,14 @@ class StoredWeights:
             weight = weight * scales
         return self._adapter.merged(name, weight) if self._adapter else weight
 
-    @cached_property
-    def _stored(self) -> dict[str, Tensor]:
-        return {name: tensor for file in self._own_files for name, tensor in load_file(file).items()}
+    def _stored(self, name: str) -> Tensor:
+        """The file is opened afresh each time. If it stayed mapped, all of it would end up in memory."""
+        for file in self._own_files:
+            with safe_open(file, "pt") as tensors:
+                if name in tensors.keys():  # noqa: SIM118  it is no dict
+                    tensor: Tensor = tensors.get_tensor(name)
+                    return tensor
+        raise KeyError(name)
 
     @cached_property
     def shapes(self) -> dict[str, torch.Size]:
@@ -103,8 +108,8 @@ class StoredWeights:
 
 def load_fastest(weights: StoredWeights, device: torch.device, cache: Path) -> Decoder:
     if int8.suits(weights.config, device):
-        tensors = cached(cache, weights.files, lambda: int8.quantise(weights.config, weights.read))
-        return int8.assemble(weights.config, tensors)
+        converted = WeightCache(cache, weights.files, partial(int8.quantise, weights.config, weights.read))
+        return int8.assemble(weights.config, converted.tensors, device)
     return load_decoder(weights, device, working_dtype(device) if device.type == "cuda" else torch.float32)
 
 

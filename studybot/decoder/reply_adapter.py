@@ -40,7 +40,7 @@ def with_reply_adapter(decoder: Decoder, weights: StoredWeights, adapter: Adapte
         if weights.shapes.get(f"{name}.weight") != (len(b), a.shape[1]):
             raise ModelError("The adapter's shapes don't fit this model.", "Use the model it was trained on.")
         frozen = twin.get_submodule(name)
-        if isinstance(frozen, int8.PackedProjection):
+        if int8.is_int8(decoder):
             a, b = int8.turned_factors(decoder.config, name, a, b, weights.read)
         a, b = (factor.to(decoder.device, decoder.dtype).contiguous() for factor in (a, b))
         twin.set_submodule(name, _Beside(frozen, a, b))

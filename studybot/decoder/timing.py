@@ -17,8 +17,10 @@ from studybot.decoder import int8
 from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.generation import Generation
+from studybot.decoder.int8_kernels import best_kernel
 from studybot.decoder.sampling import Sampling
 from studybot.errors import StudybotError
+from studybot.runtime.cpu_share import MOST_THREADS
 from studybot.runtime.torch_device import choose_device, keep_freed_memory, working_dtype
 
 SMOLLM2_360M = DecoderConfig(49152, 960, 2560, 32, 15, 5)
@@ -62,6 +64,7 @@ def time_ours(decoder: Decoder, prompt: list[int], most_tokens: int, end: int | 
 
 def time_transformers(model: torch.nn.Module, prompt: list[int], most_tokens: int, end: int | None) -> Timing:
     moments: list[float] = []
+    torch.set_num_threads(MOST_THREADS)  # ours may have given some up at a busy moment
 
     class Clock:
         def put(self, _: object) -> None:  # given the prompt, then each token
@@ -105,13 +108,14 @@ def device_limits(device: torch.device) -> tuple[float, float]:
             spans.append(time.perf_counter() - started)
         return min(spans)
 
+    torch.set_num_threads(MOST_THREADS)
     beyond_any_cache = torch.ones(100_000_000, device=device)
     size = 1536 if device.type == "cpu" else 4096
     square = torch.ones(size, size, device=device, dtype=working_dtype(device))
     products = [partial(torch.mm, square, square)]
-    if device.type == "cpu" and int8.can_pack():
+    if device.type != "cuda":
         products.append(
-            partial(int8.PackedProjection(square.to(torch.int8), square[0], False), square.float())
+            partial(best_kernel(device)(square.to(torch.int8), square[0], device), square.float())
         )
     bandwidth = beyond_any_cache.nbytes / least_seconds(beyond_any_cache.sum)
     return bandwidth, 2 * size**3 / min(map(least_seconds, products))
@@ -126,7 +130,7 @@ def rate_limits(decoder: Decoder) -> Rates:
         * config.hidden_size
         * (heads * config.head_size + 3 * config.intermediate_size)
     )
-    bytes_each = 1 if isinstance(decoder.head, int8.PackedProjection) else decoder.dtype.itemsize
+    bytes_each = 1 if int8.is_int8(decoder) else decoder.dtype.itemsize
     return Rates(
         operations / (2 * weights),
         bandwidth / bytes_each / (weights + config.vocab_size * config.hidden_size),
@@ -138,9 +142,8 @@ def with_random_weights(config: DecoderConfig, device: torch.device) -> dict[str
     decoder = Decoder.with_random_weights(config).requires_grad_(False)
     if int8.suits(config, device):
         plain = decoder
-        decoder = int8.assemble(
-            config, int8.quantise(config, lambda name: plain.get_parameter(f"{name}.weight"))
-        )
+        converted = partial(int8.quantise, config, lambda name: plain.get_parameter(f"{name}.weight"))
+        decoder = int8.assemble(config, converted, device)
     elif device.type != "cpu":
         decoder = decoder.to(device, working_dtype(device))
     writers: dict[str, Write] = {"studybot": partial(time_ours, decoder)}

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from studybot.decoder.cache import KVCache
 from studybot.decoder.decoder import Decoder, Placement
 from studybot.lab.results import CacheTiming
-from studybot.runtime.torch_device import model_turn
+from studybot.runtime.turns import model_turn
 
 _LENGTHS, _REPEATS = (8, 32, 64, 128, 192, 256, 384), 3
 

@@ -1,4 +1,4 @@
-"""Which device `auto` will mean and what fits on it, told without the seconds that importing torch takes."""
+"""Which device `auto` will mean and what fits on it. On a CPU that needs no torch, whose import is slow."""
 
 import ctypes
 import platform
@@ -7,15 +7,32 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from studybot.errors import ModelError
+
 _CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
-# In bytes, beside the weights: search, a reading's cache and, in main memory, the first conversion.
+# In bytes, beside the weights: search, the readings' caches and, in main memory, the system and a browser.
 _SPARE_MEMORY, _SPARE_GPU_MEMORY = 4.4e9, 1.8e9
 
 
 def expected_device() -> str:
-    if _torch_has_cuda() and _cuda_driver():
-        return "cuda"
-    return "mps" if (sys.platform, platform.machine()) == ("darwin", "arm64") else "cpu"
+    """What `auto` means. Only where there is a GPU does it import torch, to see that the GPU works."""
+    is_apple_silicon = (sys.platform, platform.machine()) == ("darwin", "arm64")
+    if not (is_apple_silicon or (_torch_has_cuda() and _cuda_driver())):
+        return "cpu"
+    from studybot.runtime.torch_device import choose_device
+
+    return choose_device().type
+
+
+def device_in_use(requested: str) -> str:
+    if requested in ("auto", "cpu"):
+        return expected_device() if requested == "auto" else requested
+    from studybot.runtime.torch_device import choose_device
+
+    try:
+        return str(choose_device(requested))
+    except ModelError as error:
+        return f"none. {error}"
 
 
 def lacks_room_for(weights: float, device: str, full_precision: bool) -> str | None:
@@ -25,8 +42,7 @@ def lacks_room_for(weights: float, device: str, full_precision: bool) -> str | N
         needed = weights * (4 if full_precision else 2) + _SPARE_GPU_MEMORY
         present, holder = _gpu_memory(int(number or 0)), "the GPU"
     else:
-        has_8_bits = kind == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
-        needed = weights * (1 if has_8_bits and not full_precision else 4) + _SPARE_MEMORY
+        needed = weights * (4 if full_precision else 1) + _SPARE_MEMORY
         present, holder = total_memory(), "this machine"
     if present is None or present >= needed:
         return None

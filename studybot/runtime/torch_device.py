@@ -1,28 +1,58 @@
 """Which device runs the models, and what its processor can do."""
 
+import logging
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 
 from studybot.errors import ModelError
 
-# One for the process, since the cores and the GPU are the process's, whichever set of models uses them.
-_TURN = threading.RLock()
+_logger = logging.getLogger(__name__)
 
 
 def choose_device(requested: str = "auto") -> torch.device:
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     if requested == "auto":
-        return torch.device(next(name for name, present in available.items() if present))
+        return _first_that_works(*(name for name, present in available.items() if present))
     kind, _, number = requested.partition(":")
+    remedy = "Use --device cpu, or leave --device out."
     if not available.get(kind) or (number and int(number) >= torch.cuda.device_count()):
-        raise ModelError(
-            f"This machine has no {requested} device.", "Use --device cpu, or leave --device out."
-        )
+        raise ModelError(f"This machine has no {requested} device.", remedy)
+    if fault := fault_of(requested):
+        raise ModelError(f"The {requested} device doesn't work with this torch ({fault}).", remedy)
     return torch.device(requested)
+
+
+def choose_device_for_training(requested: str = "auto") -> torch.device:
+    """Gradients on MPS have been reported wrong (pytorch#177116), so it is used only if it is named."""
+    device = choose_device(requested)
+    return off_mps(device) if requested == "auto" else device
+
+
+def off_mps(device: torch.device) -> torch.device:
+    """For other libraries' models, whose biased linear layers take 3-D inputs (pytorch#188438)."""
+    return torch.device("cpu") if device.type == "mps" else device
+
+
+@cache  # so that it is said once
+def _first_that_works(*names: str) -> torch.device:
+    for name in names[:-1]:
+        if (fault := fault_of(name)) is None:
+            return torch.device(name)
+        _logger.warning("Not using the %s device, which doesn't work with this torch (%s).", name, fault)
+    return torch.device(names[-1])
+
+
+def fault_of(device: str) -> str | None:
+    """torch calls a card available even if this build of it has no kernels for that card."""
+    try:
+        ones = torch.ones(8, 8, device=device)
+        return None if float((ones @ ones).sum()) == 8**3 else "it gives a wrong result"
+    except (RuntimeError, AssertionError) as error:
+        return str(error).strip().partition("\n")[0][:120]
 
 
 def cpu_has_bfloat16() -> bool:
@@ -31,8 +61,9 @@ def cpu_has_bfloat16() -> bool:
 
 
 def cpu_has_vnni() -> bool:
-    """AVX-512's instructions that sum products of 8 bits in 32."""
-    return torch.cpu._is_vnni_supported()
+    """The instructions that sum products of 8 bits in 32: AVX-512's, or those of Intel's laptops."""
+    stated = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    return bool(stated.get("avx_vnni")) or torch.cpu._is_vnni_supported()
 
 
 def working_dtype(device: torch.device) -> torch.dtype:
@@ -55,13 +86,6 @@ def explaining_memory_faults() -> Iterator[None]:
         raise ModelError(
             "The GPU has run out of memory.", "Close other programs that use it, or add --device cpu."
         ) from error
-
-
-@contextmanager
-def model_turn() -> Iterator[None]:
-    """Hold it to load or run any model. torch uses every core already, and two threads on MPS kill it."""
-    with _TURN, explaining_memory_faults():
-        yield
 
 
 def keep_freed_memory() -> None:

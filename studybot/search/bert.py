@@ -10,6 +10,7 @@ from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from studybot.runtime.cpu_share import fit_threads_to_load
 from studybot.runtime.torch_device import working_dtype
 from studybot.search.bert_configs import most_tokens
 from studybot.search.kernels import best_kernel, projection
@@ -86,6 +87,7 @@ class Bert:
     def _batches(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[list[Encoding]]:
         size = _CPU_BATCH if self._device.type == "cpu" else _GPU_BATCH
         for start in range(0, len(texts), size):
+            fit_threads_to_load()
             yield self._tokenizer.encode_batch([*texts[start : start + size]])
 
     def _states(self, batch: list[Encoding], wanted: int | None = None) -> tuple[Tensor, Tensor]:
@@ -106,8 +108,9 @@ class Bert:
 
     def _layer(self, layer: str, x: Tensor, penalty: Tensor, wanted: int | None) -> Tensor:
         def through(name: str, inputs: Tensor) -> Tensor:
-            product: Tensor = self._projections[layer + name].forward(inputs)
-            return product
+            # As a matrix, since MPS has gone wrong on a 3-D input with a bias (pytorch#188438).
+            product: Tensor = self._projections[layer + name].forward(inputs.flatten(0, 1))
+            return product.unflatten(0, inputs.shape[:2])
 
         heads = through("attention.self.query", x).view(*x.shape[:2], 3 * self._heads, -1).transpose(1, 2)
         queries, keys, values = heads.chunk(3, dim=1)  # each (batch, heads, tokens, size)

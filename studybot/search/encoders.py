@@ -14,7 +14,8 @@ from safetensors import SafetensorError
 
 from studybot.errors import ModelError
 from studybot.runtime.hub import model_folder
-from studybot.runtime.torch_device import model_turn
+from studybot.runtime.torch_device import off_mps
+from studybot.runtime.turns import model_turn
 from studybot.search import bert_configs
 from studybot.search.bert import Bert
 
@@ -45,7 +46,9 @@ class Embedder:
                 from sentence_transformers import SentenceTransformer
 
                 _quieten_transformers()
-                self._other = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
+                self._other = SentenceTransformer(
+                    str(folder), device=str(off_mps(device)), local_files_only=True
+                )
         # The e5 family was trained with these prefixes, and its files don't say so.
         is_e5 = "e5-" in name.lower()
         self._query_prompt = "query: " if is_e5 else None
@@ -85,7 +88,10 @@ class Reranker:
 
                 _quieten_transformers()
                 self._other = CrossEncoder(
-                    str(folder), device=str(device), local_files_only=True, activation_fn=torch.nn.Identity()
+                    str(folder),
+                    device=str(off_mps(device)),
+                    local_files_only=True,
+                    activation_fn=torch.nn.Identity(),
                 )
 
     @model_turn()

@@ -41,7 +41,8 @@ def available_kernels(device: torch.device) -> list[Kernel]:
     kernels: list[Kernel] = []
     if device.type == "cpu" and cpu_has_bfloat16():
         kernels.append("packed-bfloat16")
-    if device.type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm"):
+    has_fbgemm = hasattr(torch.ops.quantized, "linear_prepack_fp16")  # torch is retiring these operators
+    if device.type == "cpu" and has_fbgemm and torch.backends.quantized.engine in ("x86", "fbgemm"):
         kernels.append("packed-float16")
     return [*kernels, "plain"]
 

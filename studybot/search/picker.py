@@ -8,7 +8,7 @@ from tokenizers import Encoding
 from torch import Tensor, nn
 
 from studybot.runtime.hub import DEFAULT_RERANKER
-from studybot.runtime.torch_device import model_turn
+from studybot.runtime.turns import model_turn
 from studybot.search.bert import Bert
 from studybot.search.encoders import loading
 from studybot.search.kernels import best_kernel, projection

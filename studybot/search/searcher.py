@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from studybot.runtime.torch_device import model_turn
+from studybot.runtime.turns import model_turn
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.vectors import VectorIndex
 from studybot.storage.index.store import Store, Transaction, searchable_text

@@ -4,6 +4,7 @@ from studybot.errors import InputError
 from studybot.text.cleaning import clean_text
 
 MOST_QUESTION_CHARACTERS = 1000
+MOST_QUESTION_TOKENS = 400  # 1,000 characters of English are about 250, and of emoji 3,000
 MOST_TURNS = 100  # of a request's history
 
 

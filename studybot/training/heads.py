@@ -15,8 +15,8 @@ import torch
 from torch import Tensor
 
 from studybot.answering.decoder_choice import HEADS_FILE, TrainingCard, choose_decoder, lasting_name
+from studybot.answering.own_writer import OwnWriter
 from studybot.answering.prompt import Matter
-from studybot.answering.writer import OwnWriter
 from studybot.decoder.adapters import WEIGHTS_FILE
 from studybot.decoder.heads import Head, save_heads
 from studybot.decoder.sampling import Sampling

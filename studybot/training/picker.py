@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from tqdm import tqdm
 
 from studybot.runtime.hub import DEFAULT_RERANKER, model_folder
-from studybot.runtime.torch_device import choose_device, keep_freed_memory
+from studybot.runtime.torch_device import choose_device_for_training, keep_freed_memory
 from studybot.search.bert import Bert
 from studybot.search.kernels import projection
 from studybot.search.picker import Picker
@@ -71,4 +71,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     keep_freed_memory()
-    train_picker(picker_examples(Path(sys.argv[1]), random.Random(0)), Path(sys.argv[2]), choose_device())
+    train_picker(
+        picker_examples(Path(sys.argv[1]), random.Random(0)), Path(sys.argv[2]), choose_device_for_training()
+    )

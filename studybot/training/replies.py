@@ -16,7 +16,7 @@ from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
 from studybot.decoder.tokenizer import Tokenizer
 from studybot.errors import StudybotError
 from studybot.runtime.hub import model_folder, weight_cache_folder
-from studybot.runtime.torch_device import choose_device, keep_freed_memory, working_dtype
+from studybot.runtime.torch_device import choose_device_for_training, keep_freed_memory, working_dtype
 from studybot.training.courses import TrainingCourse, written_courses
 from studybot.training.lessons import lessons
 from studybot.training.loop import CHECKPOINT_FILE, Trainer
@@ -78,7 +78,9 @@ def main() -> None:
     keep_freed_memory()
     courses, held_out = written_courses(False)[: given.courses], written_courses(True)[:1]
     options = _RECIPE.model_copy(update={"model": given.model})
-    untrained, trained = train_replies(courses, held_out, options, choose_device(given.device), given.out)
+    untrained, trained = train_replies(
+        courses, held_out, options, choose_device_for_training(given.device), given.out
+    )
     print(f"Loss on a held-out course: {untrained:.3f} untrained, {trained:.3f} trained")
 
 

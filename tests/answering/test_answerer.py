@@ -31,7 +31,7 @@ class Scripted(Reading):
         self.draft, self.verdict, self.readings = draft, verdict, []
         self.is_large = self.reads_whole_passages = is_large
 
-    def read(self, excerpts):
+    def read(self, excerpts, any_order=False):
         self.readings.append(" ".join(excerpt.text for excerpt in excerpts))
         return self
 

@@ -13,18 +13,16 @@ from studybot.answering.decoder_choice import (
     decoder_for,
 )
 from studybot.client import Client
-from studybot.runtime import hub
-from studybot.runtime import machine_capacity as hardware
+from studybot.runtime import hub, machine_capacity
 from studybot.settings import load_settings
 
 
 @pytest.fixture(autouse=True)
 def machine(monkeypatch):
-    """An x86 machine with no model named. Call it to set its gigabytes of memory."""
+    """A machine with no model named. Call it to set its gigabytes of memory."""
     monkeypatch.delenv("STUDYBOT_MODEL")
     monkeypatch.setenv("STUDYBOT_DEVICE", "cpu")
-    monkeypatch.setattr(hardware.platform, "machine", lambda: "x86_64")
-    return lambda gigabytes: monkeypatch.setattr(hardware, "total_memory", lambda: gigabytes * 1e9)
+    return lambda gigabytes: monkeypatch.setattr(machine_capacity, "total_memory", lambda: gigabytes * 1e9)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +32,7 @@ def machine(monkeypatch):
         (8, {"adapter": "none"}, LARGE_BASE, False),
         (4, {}, SMALL_BASE, True),
         (8, {"full_precision": True}, SMALL_BASE, True),
-        (8, {"device": "mps"}, SMALL_BASE, True),
+        (8, {"device": "mps"}, LARGE_BASE, False),
         (4, {"model": "Large"}, LARGE_BASE, False),
         (32, {"model": "small"}, SMALL_BASE, False),
         (32, {"decoder_url": "localhost:8081"}, SMALL_BASE, False),
@@ -56,8 +54,8 @@ def test_the_user_is_told_why_the_small_one_answers(machine, sample_index):
 @pytest.mark.parametrize(("stated", "is_limited"), [("1000000\n", True), ("max\n", False)])
 def test_a_containers_limit_counts_as_its_memory(stated, is_limited, monkeypatch):
     Path("memory.max").write_text(stated)
-    monkeypatch.setattr(hardware, "_CONTAINER_LIMITS", [Path("memory.max")])
-    assert (hardware.total_memory() == 1_000_000) == is_limited
+    monkeypatch.setattr(machine_capacity, "_CONTAINER_LIMITS", [Path("memory.max")])
+    assert (machine_capacity.total_memory() == 1_000_000) == is_limited
 
 
 def test_an_adapter_of_format_1_still_brings_its_base(machine):

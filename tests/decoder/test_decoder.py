@@ -78,7 +78,7 @@ def test_drafting_gives_the_text_of_the_plain_uncached_loop_in_fewer_passes(real
 
 
 def test_a_draft_is_what_followed_the_longest_match():
-    assert draft_from_earlier([0, 0, 0, 0, 9, 2, 7, 1, 2, 3, 4, 5, 1, 2], most=3) == [3, 4, 5]
+    assert draft_from_earlier([0, 0, 0, 0, 9, 2, 7, 1, 2, 3, 4, 5, 1, 2], most=7) == [3, 4, 5]
     assert draft_from_earlier([0, 1, 2, 3, 4, 5, 6], most=3) == []
 
 
@@ -119,17 +119,6 @@ def test_broken_model_folders_are_explained(tiny_base, tmp_path):
     (folder / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
     with pytest.raises(ModelError, match="architecture"):
         load_decoder(StoredWeights(folder), CPU)
-
-
-@pytest.mark.parametrize(("cuda", "mps", "expected"), [(1, 1, "cuda"), (0, 1, "mps"), (0, 0, "cpu")])
-def test_the_best_device_is_chosen_unless_one_is_named(monkeypatch, cuda, mps, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert choose_device().type == expected
-    assert choose_device("cpu").type == "cpu"
-    if not cuda:
-        with pytest.raises(ModelError, match="--device cpu"):
-            choose_device("cuda")
 
 
 def test_the_model_package_needs_nothing_heavier_than_torch():

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from studybot import Assistant, StudybotError
-from studybot.decoder import generation, int8, timing
+from studybot.decoder import generation, int8, int8_kernels, timing
 from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.generation import Generation
@@ -12,7 +12,6 @@ from studybot.decoder.sampling import Sampling
 CPU = torch.device("cpu")
 NARROW = DecoderConfig(256, 128, 128, 2, 2, 1)
 TEXTS = ["Bees dance to show the way to flowers.", "Tides " * 600, "Müller's 3 wasps build nests of paper."]
-needs_int8 = pytest.mark.skipif(not int8.suits(NARROW, CPU), reason="this processor lacks the int8 kernels")
 
 
 @pytest.fixture(scope="module")
@@ -28,13 +27,19 @@ def weight_cache(tmp_path_factory):
     return tmp_path_factory.mktemp("weights")
 
 
-@needs_int8
-@pytest.mark.parametrize(("at_once", "as_avx2"), [(400, False), (8, False), (400, True), (8, True)])
+@pytest.mark.parametrize(
+    ("at_once", "kernel"), [(400, "fastest"), (8, "fastest"), (400, "avx2"), (8, "avx2"), (400, "arm")]
+)
 def test_int8_agrees_with_float32_on_nine_tokens_in_ten(
-    at_once, as_avx2, reference, small_base, weight_cache, monkeypatch
+    at_once, kernel, reference, small_base, weight_cache, monkeypatch
 ):
-    if as_avx2:
-        monkeypatch.setattr(int8, "cpu_has_vnni", lambda: False)
+    if kernel == "avx2":
+        if not int8_kernels.cpu_has_vnni():
+            pytest.skip("without VNNI, that is the fastest path already")
+        monkeypatch.setattr(int8_kernels, "cpu_has_vnni", lambda: False)
+    if kernel != "fastest":
+        chosen = int8_kernels.WeightOnly if kernel == "arm" else int8_kernels.OneDnnConvolution
+        monkeypatch.setattr(int8, "best_kernel", lambda _: chosen)
     tokens, expected = reference
     decoder = load_fastest(StoredWeights(small_base), CPU, weight_cache)
     cache = decoder.new_cache(len(tokens))
@@ -43,15 +48,16 @@ def test_int8_agrees_with_float32_on_nine_tokens_in_ten(
     assert (expected.softmax(-1) * (expected.log_softmax(-1) - logits.log_softmax(-1))).sum(-1).mean() < 0.03
 
 
-@needs_int8
 def test_the_weight_cache_is_reused_renewed_and_never_needed(tmp_path):
     def logits(cache):
         decoder = load_fastest(StoredWeights(tmp_path), CPU, tmp_path / cache)
         return decoder.head(decoder(torch.arange(5)))
 
     save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/of-the-first-layout.pt").touch()
     first = logits("cache")
-    [file] = (tmp_path / "cache").iterdir()
+    [file] = (tmp_path / "cache").glob("*/layers.1.pt")
     written = file.stat().st_mtime_ns
     assert torch.equal(logits("cache"), first)
     assert file.stat().st_mtime_ns == written

@@ -7,7 +7,6 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import LARGE_BASE, DecoderChoice
-from studybot.decoder import int8
 from studybot.decoder.generation import Generation
 from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
 from studybot.decoder.prefix import Prefix
@@ -74,8 +73,6 @@ def test_requests_go_on_from_one_reading_and_never_see_each_other(granite, token
 
 
 def test_states_at_8_bits_are_those_of_float32(tiny_granite, granite, tokens, tmp_path):
-    if not int8.suits(granite.config, CPU):
-        pytest.skip("this processor lacks the int8 kernels")
     fast = load_fastest(StoredWeights(tiny_granite), CPU, tmp_path)
     cosines = (Prefix(fast, tokens).states() * Prefix(granite, tokens).states()).sum(1)
     assert cosines.min() > 0.98

@@ -10,8 +10,8 @@ from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.confidence import Calibration
 from studybot.answering.decoder_choice import DecoderChoice, choose_decoder
+from studybot.answering.own_writer import OwnWriter
 from studybot.answering.remote_writer import RemoteWriter
-from studybot.answering.writer import OwnWriter
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.generation import Generation
 from studybot.decoder.loading import StoredWeights, load_decoder

@@ -1,7 +1,6 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
 
 import pytest
 from sqlalchemy import text
@@ -190,12 +189,6 @@ def test_keywords_match_by_stem_weigh_rare_words_and_are_never_operators(fresh, 
         assert found("tides barge")[0] == "rare.txt"
         assert found("work' OR NOT & !(:* \\") == ["rare.txt"]
         assert found("tides barge", view.passage_ids(["3.txt"])) == ["3.txt"]
-
-
-def test_an_index_of_format_1_opens(tmp_path):
-    (tmp_path / "index").mkdir()
-    shutil.copy(Path(__file__).parents[1] / "data/index-format-1.sqlite3", tmp_path / "index/index.sqlite3")
-    assert everything(Assistant(tmp_path / "index")) == [BEES]
 
 
 def test_a_damaged_index_is_explained_and_can_be_rebuilt(fresh, course, tmp_path, database):

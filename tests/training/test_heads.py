@@ -9,7 +9,7 @@ from studybot import Assistant, StudybotError
 from studybot.answering import prompt
 from studybot.answering import writer as writing
 from studybot.answering.decoder_choice import choose_decoder
-from studybot.answering.writer import OwnWriter
+from studybot.answering.own_writer import OwnWriter
 from studybot.decoder.heads import Opinion, read_heads
 from studybot.decoder.sampling import Sampling
 from studybot.text.words import squash

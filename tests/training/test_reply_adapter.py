@@ -8,8 +8,7 @@ import torch
 from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import REPLY_FILE, TrainingCard, choose_decoder
-from studybot.answering.writer import OwnWriter
-from studybot.decoder import int8
+from studybot.answering.own_writer import OwnWriter
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.decoder import PROJECTIONS
 from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
@@ -38,8 +37,6 @@ def writer_of(base, adapter=None):
 @pytest.mark.parametrize("is_packed", [False, True])
 def test_factors_beside_a_projection_do_what_merging_them_does(tiny_granite, part, is_packed, tmp_path):
     weights, name, tokens = StoredWeights(tiny_granite), f"layers.2.{part}", torch.arange(300, 330)
-    if is_packed and not int8.suits(weights.config, CPU):
-        pytest.skip("this processor lacks the int8 kernels")
     torch.manual_seed(0)
     frozen = weights.read(name)
     a, b = torch.randn(4, frozen.shape[1]), torch.randn(len(frozen), 4) * frozen.std()

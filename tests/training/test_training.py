@@ -9,7 +9,7 @@ from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.confidence import Signals
 from studybot.answering.decoder_choice import choose_decoder
-from studybot.answering.writer import OwnWriter
+from studybot.answering.own_writer import OwnWriter
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.loading import StoredWeights, load_decoder
 from studybot.decoder.sampling import Sampling

@@ -1,6 +1,7 @@
 """Other engines, each as a function that writes from a prompt and says how long it took."""
 
 import json
+import math
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +12,8 @@ import torch
 
 from studybot.decoder.timing import Timing, Write, time_transformers
 from studybot.errors import ServerError
-from studybot.evaluation.speed.processes import LOOPBACK, serving
+from studybot.evaluation.speed.processes import LOOPBACK, seconds_to_run, serving
+from studybot.runtime.cpu_share import MOST_THREADS
 
 _ATTENTIONS = [["--flash-attn", choice] for choice in ("on", "off")]
 _LOOKUPS = [
@@ -30,29 +32,40 @@ def transformers_on(folder: Path, device: torch.device) -> Write:
 
 
 @contextmanager
-def llama_cpp(program: str, gguf: Path, device: torch.device, flags: list[str]) -> Iterator[Write]:
-    command = [program, "--model", str(gguf), "--threads", str(torch.get_num_threads())]
+def llama_cpp(gguf: Path, device: torch.device, flags: list[str]) -> Iterator[Write]:
+    command = ["llama-server", "--model", str(gguf), "--threads", str(MOST_THREADS)]
     command += ["--ctx-size", "2048", "--parallel", "1", "--cache-ram", "0"]
     command += ["--n-gpu-layers", "0" if device.type == "cpu" else "999", *flags]
     with serving(command, "/health") as server:
         yield partial(_time_llama_cpp, server.url)
 
 
+def at_4_bits(gguf: Path) -> Path:
+    """Rounded a second time, which matters little to its speed."""
+    smaller = gguf.with_name("q4_k_m.gguf")
+    seconds_to_run(["llama-quantize", "--allow-requantize", str(gguf), str(smaller), "Q4_K_M"])
+    return smaller
+
+
 def best_llama_cpp_flags(
-    program: str, gguf: Path, device: torch.device, prompts: list[list[int]], most_tokens: int, end: int
+    gguf: Path, device: torch.device, whole: list[int], shorts: list[list[int]], most_tokens: int, end: int
 ) -> tuple[list[str], list[str]]:
-    """Those for plain decoding, and those for a whole answer, which may add prompt lookup."""
+    """Those for plain decoding, and those for a whole answer, which may add prompt lookup.
 
-    def seconds(flags: list[str]) -> float:
-        with suppress(ServerError), llama_cpp(program, gguf, device, flags) as write:
-            write(prompts[0], 2, end)
+    Attention is chosen on a `whole` prompt. Lookup changes only the writing, so `shorts` serve for that.
+    """
+
+    def seconds(flags: list[str], prompts: list[list[int]]) -> tuple[float, float]:
+        with suppress(ServerError), llama_cpp(gguf, device, flags) as write:
+            write(prompts[0][:16], 2, None)
             timings = [write(prompt, most_tokens, end) for prompt in prompts]
-            return sum(timing.reading_seconds + timing.writing_seconds for timing in timings)
-        return float("inf")  # an older release lacks these flags
+            return sum(one.reading_seconds for one in timings), sum(one.writing_seconds for one in timings)
+        return math.inf, math.inf  # an older release lacks these flags
 
-    taken = [(seconds(flags), flags) for flags in _ATTENTIONS]
-    plain = min(taken)[1]
-    return plain, min(taken + [(seconds(plain + flags), plain + flags) for flags in _LOOKUPS])[1]
+    plain = min(_ATTENTIONS, key=lambda flags: sum(seconds(flags, [whole])))
+    return plain, min(
+        (plain + flags for flags in [[], *_LOOKUPS]), key=lambda flags: seconds(flags, shorts)[1]
+    )
 
 
 def _time_llama_cpp(url: str, prompt: list[int], most_tokens: int, end: int | None) -> Timing:

@@ -3,11 +3,14 @@
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
+
+import psutil
 
 from studybot.errors import ServerError
 
@@ -21,9 +24,28 @@ class Served(NamedTuple):
     start_seconds: float
 
 
+class PeakMemory:
+    """The most resident memory that a process held, mapped files included, looked at 20 times a second."""
+
+    most_bytes = 0
+
+    def follow(self, process: "subprocess.Popen[bytes]") -> None:
+        def look() -> None:
+            with suppress(psutil.Error):
+                followed = psutil.Process(process.pid)
+                while process.returncode is None:
+                    self.most_bytes = max(self.most_bytes, followed.memory_info().rss)
+                    time.sleep(0.05)
+
+        threading.Thread(target=look, daemon=True).start()
+
+
 @contextmanager
 def serving(
-    command: list[str], ready_route: str, environment: dict[str, str] | None = None
+    command: list[str],
+    ready_route: str,
+    environment: dict[str, str] | None = None,
+    memory: PeakMemory | None = None,
 ) -> Iterator[Served]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -34,6 +56,8 @@ def serving(
         subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process,
     ):
         try:
+            if memory:
+                memory.follow(process)
             while not _replies(url + ready_route):
                 if process.poll() is not None or time.perf_counter() - started > _START_SECONDS:
                     log.seek(0)
@@ -44,11 +68,18 @@ def serving(
             process.terminate()
 
 
-def seconds_to_run(command: list[str], environment: dict[str, str]) -> float:
+def seconds_to_run(
+    command: list[str], environment: dict[str, str] | None = None, memory: PeakMemory | None = None
+) -> float:
     started = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, env=environment, check=False)
-    if done.returncode:
-        raise _failure(command, done.stderr)
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment
+    ) as process:
+        if memory:
+            memory.follow(process)
+        _, log = process.communicate()
+    if process.returncode:
+        raise _failure(command, log)
     return time.perf_counter() - started
 
 

@@ -18,6 +18,7 @@ class BenchReport(Value):
     engines: dict[str, EngineSpeed]
     llama_cpp_flags: list[str] | None
     seconds: dict[str, float]  # medians
-    server_megabytes: float
+    server_megabytes: float  # the most that it held
+    conversion_megabytes: float | None = None  # None where the weights are not converted
     ratios: dict[str, float]
     notes: list[str]

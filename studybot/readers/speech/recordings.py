@@ -41,11 +41,13 @@ def read_recording(path: Path, model: str, device: str, progress: Callable[[floa
             "The file is an audio or video recording, and transcribing is an optional extra.",
             "Add its captions as a .vtt or .srt file, or install Studybot with [recordings].",
         ) from error
+    # Before av 19, which dropped the option, a title in another encoding than UTF-8 is an error without it.
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     cues: list[Cue] = []
     unclear = []
     try:
         # Given a file and no path, FFmpeg can't be led to another file or a URL.
-        with path.open("rb") as file, av.open(file, "r", metadata_errors="ignore") as container:
+        with path.open("rb") as file, av.open(file, "r", **lenient) as container:
             if not container.streams.audio:
                 raise UnreadableFileError("The video has no sound.", "Add its slides or notes instead.")
             duration = (container.duration or 0) / av.time_base
@@ -55,7 +57,7 @@ def read_recording(path: Path, model: str, device: str, progress: Callable[[floa
                         f"The recording is longer than the limit of {MAX_HOURS} hours.", "Cut it into parts."
                     )
                 progress(min(1.0, start / (duration or 3600)))
-                heard = _whisper(model, device).transcribe(samples) if abs(samples).max() > _SILENCE else []
+                heard = _transcribe(samples, model, device) if abs(samples).max() > _SILENCE else []
                 if _is_a_loop(" ".join(text for _, text in heard)):
                     unclear.append(f"{int(start // 60)}:{int(start % 60):02}")
                 else:
@@ -68,6 +70,15 @@ def read_recording(path: Path, model: str, device: str, progress: Callable[[floa
         raise UnreadableFileError("No speech was heard in the recording.", "Check that it plays with sound.")
     warnings = [f"Half a minute couldn't be made out at: {', '.join(unclear)}."] if unclear else []
     return Document(blocks=speech_blocks(cues), warnings=warnings)
+
+
+def _transcribe(samples: "NDArray[np.float32]", model: str, device: str) -> list[tuple[float, str]]:
+    """Takes a turn for each window, so that a question needn't wait for a whole recording."""
+    from studybot.runtime.turns import model_turn
+
+    model_folder(model)  # a download needs no turn
+    with model_turn():
+        return _whisper(model, device).transcribe(samples)
 
 
 def _is_a_loop(text: str) -> bool:
@@ -96,7 +107,7 @@ class _Whisper:
     def __init__(self, name: str, device: str) -> None:
         import transformers
 
-        from studybot.runtime.torch_device import choose_device
+        from studybot.runtime.torch_device import choose_device, off_mps
 
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
@@ -108,7 +119,7 @@ class _Whisper:
             raise ModelError(
                 f"Can't load {name} as a Whisper model.", "Check the transcriber setting."
             ) from error
-        self._model.to(choose_device(device))
+        self._model.to(off_mps(choose_device(device)))
 
     def transcribe(self, samples: "NDArray[np.float32]") -> list[tuple[float, str]]:
         """Each stretch of speech, with its start in seconds."""

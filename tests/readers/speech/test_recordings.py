@@ -7,6 +7,7 @@ import pytest
 
 from studybot.errors import ModelError, UnreadableFileError
 from studybot.readers import load_file
+from studybot.runtime import torch_device
 
 WHISPER = "openai/whisper-tiny"
 
@@ -43,3 +44,28 @@ def test_refusals(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(ModelError, match=r"\[recordings\]"):
         silent.read(WHISPER)
+
+
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
+    plain = write_wave(tmp_path / "plain.wav", bytes(64_000), 16_000).read_bytes()
+    title = b"LIST\x10\0\0\0INFOINAM\x04\0\0\0\xe9t\xe9\0"
+    size = (len(plain) + len(title) - 8).to_bytes(4, "little")
+    (tmp_path / "titled.wav").write_bytes(b"RIFF" + size + plain[8:36] + title + plain[36:])
+    with pytest.raises(UnreadableFileError, match="No speech"):
+        load_file(tmp_path / "titled.wav").read(WHISPER)
+
+
+def test_whisper_loads_and_runs_in_the_models_turn(tmp_path, monkeypatch):
+    turns = []
+
+    class Whisper:
+        def __init__(self, *_):
+            turns.append(torch_device._TURN._is_owned())
+
+        def transcribe(self, _):
+            turns.append(torch_device._TURN._is_owned())
+            return [(0.0, "Bees dance.")]
+
+    monkeypatch.setattr("studybot.readers.speech.recordings._whisper", Whisper)
+    load_file(write_wave(tmp_path / "loud.wav", b"\0\x40" * 16_000 * 40, 16_000)).read(str(tmp_path))
+    assert turns == [True] * 4

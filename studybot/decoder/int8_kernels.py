@@ -1,0 +1,149 @@
+"""Products with 8-bit weights, one for each kind of device, and the check that chooses among them."""
+
+import logging
+from functools import cache
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from studybot.runtime.torch_device import cpu_has_vnni
+
+_ROW_STEP = 64  # MPS takes only multiples of 32, which Granite's vocabulary is not
+_FEW_TOKENS = 16
+_WIDENED_AT_ONCE = 2048  # rows
+_CHECKED_TOKENS, _MOST_ERROR = (1, 5, 40), 0.03
+
+_logger = logging.getLogger(__name__)
+
+
+class Int8Product(nn.Module):
+    """(tokens, in) float32 to (tokens, out), given (out, in) int8 levels and their (out,) scales."""
+
+    def __init__(self, levels: Tensor, scales: Tensor, device: torch.device) -> None:
+        super().__init__()
+        self._outputs = len(levels)
+        if missing := -len(levels) % _ROW_STEP:
+            levels = torch.cat([levels, levels.new_zeros(missing, levels.shape[1])])
+            scales = torch.cat([scales, scales.new_ones(missing)])
+        self._keep(levels.to(device), scales.float().to(device))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self._product(x)[:, : self._outputs]
+
+    def _keep(self, levels: Tensor, scales: Tensor) -> None:
+        self._levels, self._scales = levels, scales
+
+    def _product(self, x: Tensor) -> Tensor:
+        """Widens a slice of the weights at a time. It is slow for few tokens, and works on any device."""
+        products = [x @ part.float().T for part in self._levels.split(_WIDENED_AT_ONCE)]
+        return torch.cat(products, dim=1).mul_(self._scales)
+
+
+class WeightOnly(Int8Product):
+    """torch's own kernel, for Arm and MPS. For many tokens the system's float product is the faster."""
+
+    def _product(self, x: Tensor) -> Tensor:
+        if len(x) > _FEW_TOKENS:
+            return super()._product(x)
+        return torch._weight_int8pack_mm(x.contiguous(), self._levels, self._scales)
+
+
+class _OneDnn(Int8Product):
+    """For x86. The inputs are rounded too, to unsigned bytes, with a scale for each token."""
+
+    _NO_FURTHER_STEP: ClassVar = (1.0, 0, torch.float32, "none", [], "")
+
+    def _keep(self, levels: Tensor, scales: Tensor) -> None:
+        # Without VNNI two products are summed in 16 bits, which inputs of more than 7 bits could overflow.
+        self._half_range = 127 if cpu_has_vnni() else 63
+        self._scales, self._zeros = scales / self._half_range, torch.zeros(len(levels), dtype=torch.long)
+        # The bias takes the inputs' offset out again. Told of an offset, oneDNN repacks at every call.
+        sums = torch.cat([part.sum(1, dtype=torch.int32) for part in levels.split(_ROW_STEP)])
+        self._bias = -(self._half_range + 1) * sums * self._scales
+        self._offset = torch.tensor(self._half_range + 1.5)  # with a half, since the cast rounds down
+        self._packed = self._pack(levels)
+
+    def _product(self, x: Tensor) -> Tensor:
+        peaks = x.abs().amax(1, keepdim=True).clamp_(min=1e-12)
+        rounded = torch.addcdiv(self._offset, x, peaks, value=self._half_range).to(torch.uint8)
+        return self._multiply(rounded).mul_(peaks)
+
+    def _pack(self, levels: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def _multiply(self, rounded: Tensor) -> Tensor:
+        raise NotImplementedError
+
+
+class OneDnnLinear(_OneDnn):
+    def _pack(self, levels: Tensor) -> Tensor:
+        packed: Tensor = torch.ops.onednn.qlinear_prepack(levels, None)
+        return packed
+
+    def _multiply(self, rounded: Tensor) -> Tensor:
+        product: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            rounded, 1.0, 0, self._packed, self._scales, self._zeros, self._bias, *self._NO_FURTHER_STEP
+        )
+        return product
+
+
+class OneDnnConvolution(_OneDnn):
+    """The same product as a 1×1 convolution. Without VNNI only that keeps its weights packed."""
+
+    _ONE_BY_ONE: ClassVar = ([1, 1], [0, 0], [1, 1], 1)  # stride, padding, dilation and groups
+
+    def _pack(self, levels: Tensor) -> Tensor:
+        packed: Tensor = torch.ops.onednn.qconv_prepack(
+            levels[:, :, None, None], self._scales, 1.0, 0, *self._ONE_BY_ONE, None
+        )
+        return packed
+
+    def _multiply(self, rounded: Tensor) -> Tensor:
+        image = rounded[None, None].permute(
+            0, 3, 1, 2
+        )  # (1, in, 1, tokens), with its channels last in memory
+        weights = self._packed, self._scales, self._zeros, self._bias
+        product: Tensor = torch.ops.onednn.qconv2d_pointwise.default(
+            image, 1.0, 0, *weights, *self._ONE_BY_ONE, *self._NO_FURTHER_STEP
+        )
+        return product[0, :, 0].T
+
+
+def candidates(device: torch.device) -> list[type[Int8Product]]:
+    """Fastest first."""
+    if device.type == "cpu" and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512"):
+        return [OneDnnLinear, OneDnnConvolution] if cpu_has_vnni() else [OneDnnConvolution]
+    return [WeightOnly]
+
+
+@cache
+def best_kernel(device: torch.device) -> type[Int8Product]:
+    """These operators are torch's private ones, and differ by release and device, so each is tried first."""
+    for kernel in candidates(device):
+        if (fault := fault_of(kernel, device)) is None:
+            return kernel
+        _logger.warning(
+            "The 8-bit kernel %s fails here (%s), so a slower one is used.", kernel.__name__, fault
+        )
+    return Int8Product
+
+
+def fault_of(kernel: type[Int8Product], device: torch.device) -> str | None:
+    """None if it agrees with float32 on the CPU."""
+    generator = torch.Generator().manual_seed(0)
+    levels = torch.randint(-127, 128, (130, 256), dtype=torch.int8, generator=generator)
+    scales = torch.rand(len(levels), generator=generator) + 0.5
+    levels[0] = 127  # with the last token, this is the largest sum, which shows an overflow
+    try:
+        product = kernel(levels, scales, device)
+        for tokens in _CHECKED_TOKENS:
+            x = torch.randn(tokens, levels.shape[1], generator=generator)
+            x[1:][-1:] = 1
+            expected = x @ (levels * scales[:, None]).T
+            errors = (product(x.to(device)).cpu() - expected).norm(dim=1) / expected.norm(dim=1)
+            if not errors.max() < _MOST_ERROR:
+                return f"its result is off by {errors.max():.0%}"
+    except (RuntimeError, AttributeError, TypeError) as error:
+        return str(error).partition("\n")[0][:120]
+    return None
