@@ -109,7 +109,7 @@ def test_the_best_passage_is_shown_until_the_answer_a_decline_or_a_stop(browser,
     page.add_init_script(HOLD_THE_ANSWER)
     page.goto(site.site)
     reading, last = page.locator(".reading"), page.get_by_role("article").last
-    ask(page, "What is the pilot fee?")
+    ask(page, f"What is the pilot fee? {MARKUP}")
     expect(reading).to_contain_text("Reading this passage (not the answer): fees [1] &amp; <b>.txt, line 1")
     expect(reading.get_by_text(f"90 crowns {MARKUP}")).to_be_visible()
     page.evaluate("release()")

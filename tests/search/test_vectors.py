@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -55,6 +56,7 @@ def test_a_mac_never_starts_a_second_libomp(libomp, tmp_path):
         command = [sys.executable, "-c", BESIDE_TWO_COPIES, *copies, platform]
         return subprocess.run(command, capture_output=True, text=True, env=unforgiving, check=False)
 
-    assert "OMP: Error #15" in search_as_on("linux").stderr  # so the fault is there to be avoided
+    # The fault is there to be avoided: FAISS 1.16 aborts with "OMP: Error #15", and 1.12 segfaults.
+    assert search_as_on("linux").returncode in (-signal.SIGABRT, -signal.SIGSEGV)
     done = search_as_on("darwin")
     assert (done.returncode, done.stdout) == (0, "[2] False\n")

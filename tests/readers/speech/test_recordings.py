@@ -1,13 +1,14 @@
 import shutil
 import subprocess
 import sys
+import threading
 import wave
 
 import pytest
 
 from studybot.errors import ModelError, UnreadableFileError
 from studybot.readers import load_file
-from studybot.runtime import torch_device
+from studybot.runtime import turns
 
 WHISPER = "openai/whisper-tiny"
 
@@ -56,16 +57,16 @@ def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
 
 
 def test_whisper_loads_and_runs_in_the_models_turn(tmp_path, monkeypatch):
-    turns = []
+    holders = []
 
     class Whisper:
         def __init__(self, *_):
-            turns.append(torch_device._TURN._is_owned())
+            holders.append([*turns._line])
 
         def transcribe(self, _):
-            turns.append(torch_device._TURN._is_owned())
+            holders.append([*turns._line])
             return [(0.0, "Bees dance.")]
 
     monkeypatch.setattr("studybot.readers.speech.recordings._whisper", Whisper)
     load_file(write_wave(tmp_path / "loud.wav", b"\0\x40" * 16_000 * 40, 16_000)).read(str(tmp_path))
-    assert turns == [True] * 4
+    assert holders == [[threading.get_ident()]] * 4
