@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 unexport Q
 export QUESTION := $(value Q)
 
-.PHONY: ask install lint test tui serve index
+.PHONY: ask install lint test test-lowest test-newest tui serve index
 
 ask: index
 	@$(BIN)/studybot ask -- "$$QUESTION"
@@ -20,6 +20,18 @@ index: $(INSTALLED)
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# The tests that need no model, at each end of the versions that pyproject.toml allows. These need uv.
+test-lowest: RESOLUTION := lowest-direct
+test-lowest: OTHER_PYTHON ?= 3.11
+test-newest: RESOLUTION := highest
+test-newest: OTHER_PYTHON ?= 3.14
+test-lowest test-newest:
+	uv venv --quiet --clear --python $(OTHER_PYTHON) build/$@
+	uv pip compile --quiet --python build/$@ --torch-backend cpu --resolution $(RESOLUTION) pyproject.toml \
+		--extra export --extra postgres --extra recordings --extra training > build/$@/versions.txt
+	uv pip install --quiet --python build/$@ --torch-backend cpu --constraint build/$@/versions.txt --editable ".[dev]"
+	OMP_NUM_THREADS=1 build/$@/bin/python -m pytest -p tests.without_models -rfE $(TESTS)
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -28,8 +40,9 @@ lint: $(INSTALLED)
 
 install: $(INSTALLED)
 
+# An older system may have no wheel of a library's latest release, and pip would try to compile that.
 $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing Studybot into .venv; the first time takes a few minutes." >&2
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]" >&2
+	@$(BIN)/pip install --quiet --prefer-binary --constraint constraints.txt --editable ".[dev]" >&2
 	@touch $@

@@ -66,7 +66,6 @@ services:
   indexer:
     <<: *scaled
     command: [studybot, index, /course, --watch]
-    init: true
     depends_on:
       postgres: { condition: service_healthy }
     healthcheck:
