@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +15,7 @@ import ctypes, os, sys
 import numpy as np
 from studybot.search import vectors
 
-ctypes.CDLL(sys.argv[1], os.RTLD_DEEPBIND).omp_get_max_threads()
+ctypes.CDLL(sys.argv[1]).omp_get_max_threads()
 ctypes.CDLL(sys.argv[2], os.RTLD_GLOBAL)
 sys.platform = sys.argv[3]
 table = vectors._new_table(3)
@@ -56,7 +55,6 @@ def test_a_mac_never_starts_a_second_libomp(libomp, tmp_path):
         command = [sys.executable, "-c", BESIDE_TWO_COPIES, *copies, platform]
         return subprocess.run(command, capture_output=True, text=True, env=unforgiving, check=False)
 
-    # The fault is there to be avoided: FAISS 1.16 aborts with "OMP: Error #15", and 1.12 segfaults.
-    assert search_as_on("linux").returncode in (-signal.SIGABRT, -signal.SIGSEGV)
+    assert "OMP: Error #15" in search_as_on("linux").stderr  # so the fault is there to be avoided
     done = search_as_on("darwin")
     assert (done.returncode, done.stdout) == (0, "[2] False\n")
