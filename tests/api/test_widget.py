@@ -66,7 +66,7 @@ def test_a_conversation_by_keyboard_from_another_origin(browser, site):
     ask(page, "When was it built?")
     last = page.get_by_role("article").last
     expect(last).to_contain_text("Taken as: When was the lighthouse built?")
-    last.get_by_text("1:09, Ana").click()
+    last.locator("summary", has_text="1:09, Ana").click()
     expect(last.get_by_role("link")).to_have_attribute(
         "href", "https://www.youtube.com/watch?v=aB3dE5gH7jk&t=69s"
     )
