@@ -11,6 +11,7 @@ from studybot.answering.judge import Judge
 from studybot.answering.selection import Selection, SentenceScores, picked_sentences, whole_passages
 from studybot.answering.support import Fault, find_fault, is_copied
 from studybot.answering.writer import Writer
+from studybot.runtime.torch_device import release_freed_memory
 from studybot.types import Answer, AnswerPiece, Hit
 
 DECLINE_TEXT = "No answer was found in the course material."
@@ -42,6 +43,7 @@ class Answerer:
             yield Answer(status="declined", answer=DECLINE_TEXT, related=related)
         else:
             yield answer.finish()
+        release_freed_memory()
 
     def _written(self, judge: Judge, answer: CitedAnswer) -> Iterator[str]:
         verdict, sentence = None, ""

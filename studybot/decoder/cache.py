@@ -1,9 +1,20 @@
 """The keys and values of the tokens seen so far, in memory that is allocated once."""
 
+import math
+import mmap
+
 import torch
 from torch import Tensor
 
 from studybot.decoder.config import DecoderConfig
+
+
+def _zeros(shape: tuple[int, ...], device: torch.device, dtype: torch.dtype) -> Tensor:
+    if device.type != "cpu":
+        return torch.zeros(shape, device=device, dtype=dtype)
+    # Straight from the system. Kept among a pass's short-lived tensors, caches would leave the heap in holes.
+    memory = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, access=mmap.ACCESS_COPY)
+    return torch.frombuffer(memory, dtype=dtype).view(shape)
 
 
 class KVCache:
@@ -12,8 +23,8 @@ class KVCache:
     ) -> None:
         shape = (config.num_hidden_layers, 1, config.num_key_value_heads, capacity, config.head_size)
         # Zeros, since a masked slot still takes part in attention, and a stray NaN there would spread.
-        self._keys = torch.zeros(shape, device=device, dtype=dtype).unbind()
-        self._values = torch.zeros(shape, device=device, dtype=dtype).unbind()
+        self._keys = _zeros(shape, device, dtype).unbind()
+        self._values = _zeros(shape, device, dtype).unbind()
         self.capacity = capacity
         self.length = 0  # lowering it forgets the latest tokens
 

@@ -104,11 +104,11 @@ def quantise(config: DecoderConfig, weight_of: Callable[[str], Tensor], part: st
     if part == "embedding":
         return {
             part: torch.cat(
-                [_turned(rows.float()).bfloat16() for rows in weight_of(part).split(_ROWS_AT_ONCE)]
+                [_turned(rows.float()).bfloat16() for rows in torch.split(weight_of(part), _ROWS_AT_ONCE)]
             )
         }
     if part == "head":
-        slices = [_rounded(reading(rows, "norm")) for rows in weight_of(part).split(_ROWS_AT_ONCE)]
+        slices = [_rounded(reading(rows, "norm")) for rows in torch.split(weight_of(part), _ROWS_AT_ONCE)]
         levels, scales = (torch.cat(kind) for kind in zip(*slices, strict=True))
         return {"head.levels": levels, "head.scales": scales}
     tensors = {}

@@ -36,7 +36,7 @@ class Int8Product(nn.Module):
 
     def _product(self, x: Tensor) -> Tensor:
         """Widens a slice of the weights at a time. It is slow for few tokens, and works on any device."""
-        products = [x @ part.float().T for part in self._levels.split(_WIDENED_AT_ONCE)]
+        products = [x @ part.float().T for part in torch.split(self._levels, _WIDENED_AT_ONCE)]
         return torch.cat(products, dim=1).mul_(self._scales)
 
 
@@ -52,14 +52,14 @@ class WeightOnly(Int8Product):
 class _OneDnn(Int8Product):
     """For x86. The inputs are rounded too, to unsigned bytes, with a scale for each token."""
 
-    _NO_FURTHER_STEP: ClassVar = (1.0, 0, torch.float32, "none", [], "")
+    _NO_FURTHER_STEP: ClassVar[tuple[object, ...]] = (1.0, 0, torch.float32, "none", [], "")
 
     def _keep(self, levels: Tensor, scales: Tensor) -> None:
         # Without VNNI two products are summed in 16 bits, which inputs of more than 7 bits could overflow.
         self._half_range = 127 if cpu_has_vnni() else 63
         self._scales, self._zeros = scales / self._half_range, torch.zeros(len(levels), dtype=torch.long)
         # The bias takes the inputs' offset out again. Told of an offset, oneDNN repacks at every call.
-        sums = torch.cat([part.sum(1, dtype=torch.int32) for part in levels.split(_ROW_STEP)])
+        sums = torch.cat([part.sum(1, dtype=torch.int32) for part in torch.split(levels, _ROW_STEP)])
         self._bias = -(self._half_range + 1) * sums * self._scales
         self._offset = torch.tensor(self._half_range + 1.5)  # with a half, since the cast rounds down
         self._packed = self._pack(levels)

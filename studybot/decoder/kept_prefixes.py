@@ -6,16 +6,14 @@ from collections import OrderedDict
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.prefix import Prefix
 
-_MOST_BYTES = 200e6  # about two readings of the large decoder
+_MOST_TOKENS = 1200  # about two readings of the large decoder, which take 200 MB
 
 
 class KeptPrefixes:
     """A prompt is always read in the same sections, so what happens to be kept changes no result."""
 
     def __init__(self, decoder: Decoder) -> None:
-        config = decoder.config
-        numbers_a_token = 2 * config.num_hidden_layers * config.num_key_value_heads * config.head_size
-        self._decoder, self._most_tokens = decoder, _MOST_BYTES / (numbers_a_token * decoder.dtype.itemsize)
+        self._decoder = decoder
         # By all their tokens, the least lately used first, each with how many of those are its own.
         self._kept: OrderedDict[tuple[int, ...], tuple[Prefix, int]] = OrderedDict()
         self._lock = threading.Lock()
@@ -43,5 +41,5 @@ class KeptPrefixes:
             for prefix, own in reversed(chain):
                 self._kept[tuple(prefix.tokens)] = prefix, own
                 self._kept.move_to_end(tuple(prefix.tokens))
-            while sum(own for _, own in self._kept.values()) > self._most_tokens:
+            while sum(own for _, own in self._kept.values()) > _MOST_TOKENS:
                 self._kept.popitem(last=False)

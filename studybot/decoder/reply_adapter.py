@@ -6,7 +6,6 @@ It is never merged, so the passages are still read once, by the frozen decoder t
 import copy
 
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from studybot.decoder import int8
 from studybot.decoder.adapters import Adapter
@@ -18,11 +17,13 @@ from studybot.errors import ModelError
 class _Beside(nn.Module):
     def __init__(self, frozen: nn.Module, a: Tensor, b: Tensor) -> None:
         super().__init__()
-        self.frozen, self.a, self.b = frozen, a, b
+        self.frozen, self.a, self.b = frozen, a, b.T.contiguous()  # (rank, in) and (rank, out)
 
     def forward(self, x: Tensor) -> Tensor:
         product: Tensor = self.frozen(x)
-        return product.addmm_(F.linear(x, self.a), self.b.T)
+        # A matrix product would round by the number of rows, and so by which other answers share the pass.
+        narrowed = (x[:, None] * self.a).sum(2, keepdim=True)
+        return product.add_((narrowed * self.b).sum(1))
 
 
 def twin_of(decoder: Decoder) -> Decoder:

@@ -52,14 +52,15 @@ def next_logits(decoder: Decoder, tokens: list[int], cache: KVCache | None = Non
     return logits[0].float().cpu()  # the copy also waits for a GPU to finish
 
 
-@model_turn()
 @torch.inference_mode()
 def time_the_cache(decoder: Decoder, progress: Callable[[str, float], None]) -> CacheTiming:
     """With the cache a step reads one token, and without it all of them. Which tokens makes no difference."""
     tokens = [at % decoder.config.vocab_size for at in range(max(_LENGTHS))]
-    cache = decoder.new_cache(len(tokens))
+    with model_turn():
+        cache = decoder.new_cache(len(tokens))
     next_logits(decoder, tokens, cache)
 
+    @model_turn()  # one at a time, so that a question needn't wait for the whole experiment
     def milliseconds(length: int, cached: bool) -> float:
         cache.length, started = length - 1, time.perf_counter()
         next_logits(decoder, tokens[length - 1 if cached else 0 : length], cache if cached else None)

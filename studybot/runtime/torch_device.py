@@ -1,7 +1,9 @@
 """Which device runs the models, and what its processor can do."""
 
+import ctypes
 import logging
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -91,3 +93,9 @@ def explaining_memory_faults() -> Iterator[None]:
 def keep_freed_memory() -> None:
     """glibc maps each large block afresh, page fault by page fault, until it has seen a larger one freed."""
     torch.empty(30 << 20, dtype=torch.uint8)  # it heeds none over 32 MiB
+
+
+def release_freed_memory() -> None:
+    """After an answer. glibc would keep the holes in its heap, which come to over half a gigabyte."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -15,6 +15,7 @@ from studybot.runtime.torch_device import working_dtype
 from studybot.search.bert_configs import most_tokens
 from studybot.search.kernels import best_kernel, projection
 
+_WORDS = "embeddings.word_embeddings.weight"
 _LENGTH_STEP = 16  # oneDNN compiles a kernel for each new shape
 _CPU_BATCH, _GPU_BATCH = 1, 32  # a CPU gains little from a batch, and pays for the padding
 
@@ -37,10 +38,16 @@ class Bert:
         self._tokenizer.enable_padding(pad_to_multiple_of=_LENGTH_STEP)
         kernel = best_kernel(device, full_precision)
         dtype = torch.float32 if full_precision else working_dtype(device)
+
+        def stored() -> dict[str, Tensor]:
+            tensors = load_file(folder / "model.safetensors")
+            return {name.removeprefix(f"{config['model_type']}."): one for name, one in tensors.items()}
+
         self._weights = {
-            name.removeprefix(f"{config['model_type']}."): weight.to(device, dtype, copy=True)
-            for name, weight in load_file(folder / "model.safetensors").items()
+            name: weight.to(device, dtype, copy=True) for name, weight in stored().items() if name != _WORDS
         }
+        # On a CPU it stays in a mapping of its own, where only the rows that are used take memory.
+        self._words, self._dtype = stored()[_WORDS].to(device), dtype
         self._projections = {}
         for layer in (f"encoder.layer.{depth}." for depth in range(self._depth)):
             fused = [f"attention.self.{part}" for part in ("query", "key", "value")]
@@ -95,7 +102,7 @@ class Bert:
         fields = [[text.ids, text.type_ids, text.attention_mask] for text in batch]
         tokens, types, real = torch.tensor(fields, device=self._device).unbind(1)
         x = (
-            self._weights["embeddings.word_embeddings.weight"][tokens]
+            self._words[tokens].to(self._dtype)
             + self._weights["embeddings.token_type_embeddings.weight"][types]
             + self._weights["embeddings.position_embeddings.weight"][: tokens.shape[1]]
         )
@@ -110,7 +117,7 @@ class Bert:
         def through(name: str, inputs: Tensor) -> Tensor:
             # As a matrix, since MPS has gone wrong on a 3-D input with a bias (pytorch#188438).
             product: Tensor = self._projections[layer + name].forward(inputs.flatten(0, 1))
-            return product.unflatten(0, inputs.shape[:2])
+            return product.view(*inputs.shape[:2], -1)
 
         heads = through("attention.self.query", x).view(*x.shape[:2], 3 * self._heads, -1).transpose(1, 2)
         queries, keys, values = heads.chunk(3, dim=1)  # each (batch, heads, tokens, size)

@@ -55,9 +55,8 @@ def test_what_was_kept_changes_no_opinion(writer):
         torch.testing.assert_close(states, in_one_pass, atol=1e-3, rtol=0)
 
 
-def test_old_readings_are_let_go_before_the_instruction_that_all_share(tiny_granite, monkeypatch):
-    monkeypatch.setattr(kept_prefixes, "_MOST_BYTES", 100_000)  # 65 tokens
-    writer = OwnWriter(choose_decoder(str(tiny_granite), None), torch.device("cpu"), Sampling(), True)
+def test_old_readings_are_let_go_before_the_instruction_that_all_share(writer, monkeypatch):
+    monkeypatch.setattr(kept_prefixes, "_MOST_TOKENS", 65)
     for excerpt in (SLUICE, GAUGE, BUOY, prompt.Excerpt(text="Pilots are paid by the tide.")):
         writer.read([excerpt])
     again = text_read(writer, [SLUICE])

@@ -4,9 +4,11 @@ import pytest
 import torch
 
 from studybot.decoder import batching, generation
-from studybot.decoder.batching import Batcher
+from studybot.decoder.adapters import Adapter
+from studybot.decoder.batching import Batcher, Step, joined_states
 from studybot.decoder.generation import Generation
-from studybot.decoder.loading import StoredWeights, load_decoder
+from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
+from studybot.decoder.reply_adapter import with_reply_adapter
 from studybot.decoder.sampling import Sampling
 
 PROMPTS = [[5, 6, 7, 8, 9, 5, 6, 7], [*range(300, 340)], [11]]
@@ -39,6 +41,20 @@ def test_answers_written_together_share_passes_and_are_those_written_alone(decod
             )
     assert together == alone
     assert len(passes) - passes_alone < passes_alone
+
+
+def test_at_8_bits_and_with_a_reply_adapter_a_shared_pass_changes_no_bit(tiny_granite, tmp_path):
+    weights, cpu = StoredWeights(tiny_granite), torch.device("cpu")
+    torch.manual_seed(0)
+    factors = {"layers.1.gate_up.a": torch.randn(4, 128), "layers.1.gate_up.b": torch.randn(256, 4)}
+    replier = with_reply_adapter(load_fastest(weights, cpu, tmp_path), weights, Adapter(factors))
+
+    def states(prompts):
+        return joined_states(replier, [Step(prompt, replier.new_cache(40), 1) for prompt in prompts])
+
+    with torch.inference_mode():
+        for together, prompt in zip(states(PROMPTS), PROMPTS, strict=True):
+            assert torch.equal(together, replier(torch.tensor(prompt), replier.new_cache(40)))
 
 
 def test_a_failed_pass_reaches_every_answer_in_it_and_no_later_one(decoder, monkeypatch):
