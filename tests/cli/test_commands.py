@@ -11,6 +11,7 @@ from typer.main import get_command
 from studybot import cli
 from studybot.loaded_models import LoadedModels
 from studybot.runtime.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, model_folder
+from studybot.runtime.machine_capacity import expected_device
 from studybot.settings import load_settings
 from tests.mock_hub import MAIN, serving_as_the_hub
 
@@ -34,14 +35,15 @@ def in_a_process(*arguments, flags=(), **variables):
 
 
 def test_light_commands_import_no_torch(sample_index, corpus):
-    index = ["--index", sample_index]
+    # Where there is a GPU, `status` tries it.
+    index, device = ["--index", sample_index], "auto" if expected_device() == "cpu" else "cpu"
     for arguments in (
         ["--help"],
         ["extract", corpus / "lecture-03.vtt"],
         ["status", *index],
         ["index", *index],
     ):
-        done = in_a_process(*arguments, flags=["-X", "importtime"])
+        done = in_a_process(*arguments, flags=["-X", "importtime"], STUDYBOT_DEVICE=device)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert done.returncode == 0
         assert "typer" in imported
