@@ -16,6 +16,8 @@ from studybot.types import Answer, AnswerPiece, Hit
 
 DECLINE_TEXT = "No answer was found in the course material."
 _RELATED = 3
+# What is left of the chance of an answer once a decoder tuned to copy has made up a number or a name.
+_AFTER_AN_INVENTION = 0.5
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,9 @@ class Answerer:
         answer = CitedAnswer()
         if selection := self.select(question, hits):
             judge = Judge(self.writer, question, selection, is_follow_up)
-            if judge.chance_of_an_answer() >= strictness:
-                yield from (AnswerPiece(text=text) for text in self._written(judge, answer))
+            if (chance := judge.chance_of_an_answer()) >= strictness:
+                is_sure = chance * _AFTER_AN_INVENTION >= strictness
+                yield from (AnswerPiece(text=text) for text in self._written(judge, answer, is_sure))
         if answer.is_empty:
             yield AnswerPiece(text=DECLINE_TEXT)
             related = [hit.result() for hit in hits[:_RELATED]]
@@ -45,8 +48,8 @@ class Answerer:
             yield answer.finish()
         release_freed_memory()
 
-    def _written(self, judge: Judge, answer: CitedAnswer) -> Iterator[str]:
-        verdict, sentence = None, ""
+    def _written(self, judge: Judge, answer: CitedAnswer, is_sure: bool) -> Iterator[str]:
+        verdict, sentence, fault = None, "", None
         pointers = quoted_text(judge.selection.pointers)
         request = prompt.to_answer(judge.question, self.writer.choice.is_tuned, pointers)
         for sentence in judge.reading.sentences(request):
@@ -63,6 +66,8 @@ class Answerer:
             yield answer.add(sentence, quotes)
             if answer.is_full:
                 break
+        if answer.is_empty and fault in ("number", "name") and self.writer.choice.is_tuned and not is_sure:
+            return
         if answer.is_empty and (quotes := self._to_quote(judge, sentence or judge.question)):
             answer.open_with(judge.verdict(None, quoted_text(quotes), quotes))
             for quote in quotes:

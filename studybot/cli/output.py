@@ -87,6 +87,6 @@ def progress_bar(verb: str) -> Iterator[Callable[[str, float], None]]:
             bar.update(task, description=f"{verb} {item}"[:70], completed=share)
             if not err.is_terminal and int(share * _LOGGED_STEPS) != logged:
                 logged = int(share * _LOGGED_STEPS)
-                err.print(f"{share:4.0%} {verb} {item}")
+                err.print(f"{int(share * 100):3}% {verb} {item}")
 
         yield update

@@ -4,6 +4,7 @@ import torch
 from studybot.answering import prompt
 from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.answerer import DECLINE_TEXT, Answerer
+from studybot.answering.confidence import Calibration
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.answering.drafts import split_verdict
 from studybot.answering.selection import picked_sentences, whole_passages
@@ -197,3 +198,21 @@ def test_a_highlight_and_its_source_are_read_once_and_highlights_can_be_asked_al
     assert shown(picker, "What did the gauge log?", hits, highlights=True) == [SLUICE]
     read = whole_passages(QUESTION, hits, alike, highlights=True).excerpts
     assert [excerpt.text for excerpt in read] == [SLUICE]
+
+
+@pytest.mark.parametrize(
+    ("draft", "strictness", "status"),
+    [
+        ("The sluice opens at 5.", 0.5, "declined"),
+        ("The sluice of Okafor opens at dawn.", 0.5, "declined"),
+        ("The sluice opens at 5.", 0.3, "answered"),
+        ("The sluice is opened at dusk.", 0.5, "answered"),
+    ],
+)
+def test_a_tuned_decoder_that_invents_needs_twice_the_confidence_to_quote(draft, strictness, status):
+    writer = Scripted(draft, is_large=False)
+    writer.choice = DecoderChoice("scripted", None, Calibration(relevance=0, bias=1))  # a chance of 0.73
+    writer.objection = lambda _: 0
+    answerer = Answerer(writer, alike, lambda _, texts: [-5] * len(texts))
+    *_, answer = answerer.stream(QUESTION, [hit(SLUICE)], strictness)
+    assert answer.status == status

@@ -126,7 +126,8 @@ def test_copies_and_highlights_of_one_text_are_cited_once(fresh, course):
     fresh.index(course({"a.md": note, "copy of a.md": note, "My Clippings.txt": clipping}))
     assert len(fresh.search("sluice")) == 2
     assert [citation.quote for citation in fresh.ask("Why does the sluice open?").citations] == [fact]
-    (marked,) = fresh.ask("Why does the sluice open?", highlights=True).citations
+    # The chance of an answer is near the default strictness here, so rounding would decide.
+    (marked,) = fresh.ask("Why does the sluice open?", highlights=True, strictness=0.35).citations
     assert (marked.source, marked.location.page) == ("My Clippings.txt", 3)
 
 
