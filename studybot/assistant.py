@@ -3,23 +3,28 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from studybot.answering.decoder_choice import decoder_for
-from studybot.answering.follow_ups import standalone
-from studybot.answering.selection import MOST_PASSAGES
 from studybot.errors import InputError
 from studybot.loaded_models import LoadedModels
 from studybot.runtime.machine_capacity import device_in_use
-from studybot.settings import load_settings
+from studybot.settings import SHAPING, load_settings
+from studybot.storage.databases.locations import data_folder
 from studybot.storage.index.store import Store
-from studybot.text.questions import checked_question
+from studybot.text.questions import checked_question, checked_reply
+from studybot.text.results import result_of
+from studybot.text.small_talk import small_talk_reply
 from studybot.types import (
     Answer,
     AnswerEvent,
+    AnswerPiece,
     DecoderStatus,
+    Detail,
     IndexReport,
+    Mark,
     PassagesFound,
+    QuizQuestion,
     SearchResult,
     SourceStatus,
     Status,
@@ -28,8 +33,9 @@ from studybot.types import (
 
 if TYPE_CHECKING:
     from studybot.search.searcher import Searcher
+    from studybot.tutoring.tutor import Tutor
 
-MOST_RESULTS = 50
+MOST_RESULTS, MOST_QUIZ_QUESTIONS = 50, 30
 
 
 class Assistant:
@@ -66,7 +72,8 @@ class Assistant:
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
         self._load_models()
-        self._searcher.search("warm up", 1)
+        self._searcher.search(self._searcher.spelt("warm up"), 1)
+        self._models.prepare_for_follow_ups()
 
     def search(
         self, query: str, *, k: int = 5, sources: Sequence[str] = (), highlights: bool = False
@@ -76,7 +83,8 @@ class Assistant:
         if not 1 <= k <= MOST_RESULTS:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
         self._store.require()
-        return [hit.result() for hit in self._searcher.search(query, k, _globs(sources), highlights)]
+        hits = self._searcher.search(self._searcher.spelt(query), k, _globs(sources), highlights)
+        return [result_of(hit.passage, hit.score) for hit in hits]
 
     def ask(
         self,
@@ -86,9 +94,16 @@ class Assistant:
         strictness: float | None = None,
         sources: Sequence[str] = (),
         highlights: bool = False,
+        detail: Detail = "brief",
     ) -> Answer:
+        """`detail` is `brief` for at most 80 words, `full` for 250, or `auto` to go by the wording."""
         *_, answer = self.stream(
-            question, history=history, strictness=strictness, sources=sources, highlights=highlights
+            question,
+            history=history,
+            strictness=strictness,
+            sources=sources,
+            highlights=highlights,
+            detail=detail,
         )
         assert isinstance(answer, Answer)
         return answer
@@ -101,15 +116,53 @@ class Assistant:
         strictness: float | None = None,
         sources: Sequence[str] = (),
         highlights: bool = False,
+        detail: Detail = "brief",
     ) -> Iterator[AnswerEvent]:
         """`PassagesFound`, then each `AnswerPiece`, then the `Answer`. Bad input raises at the call."""
-        question = standalone(checked_question(question), [Turn.model_validate(turn) for turn in history])
+        question, turns = checked_question(question), [Turn.model_validate(turn) for turn in history]
         strictness = self._settings.strictness if strictness is None else strictness
         if not 0 <= strictness <= 1:
             raise InputError(f"Strictness can't be {strictness}.", "Give a number from 0 to 1.")
-        self._store.require()
-        self._models.require_few_tokens(question)
-        return self._events(question, strictness, _globs(sources), highlights, bool(history))
+        if detail not in get_args(Detail):
+            raise InputError(f"Detail can't be {detail}.", "Give brief, full or auto.")
+        self._require_fit(question)
+        globs = _globs(sources)
+
+        def events() -> Iterator[AnswerEvent]:
+            if reply := small_talk_reply(question):
+                yield from (PassagesFound(question=question, passages=[]), AnswerPiece(text=reply))
+                yield Answer(status="declined", answer=reply)
+            else:
+                yield from self._tutor(globs, highlights, strictness).reply(question, turns, detail)
+
+        return events()
+
+    def quiz(
+        self,
+        count: int = 10,
+        *,
+        topic: str | None = None,
+        sources: Sequence[str] = (),
+        highlights: bool = False,
+        exclude: Sequence[str] = (),
+    ) -> Iterator[QuizQuestion]:
+        """Up to `count` questions, each made when it is asked for. `exclude` holds those asked before."""
+        if not 1 <= count <= MOST_QUIZ_QUESTIONS:
+            raise InputError(f"Can't set {count} questions.", f"Ask for 1 to {MOST_QUIZ_QUESTIONS}.")
+        subject = checked_question(topic) if topic and topic.strip() else ""
+        self._require_fit(subject)
+
+        def questions() -> Iterator[QuizQuestion]:
+            examiner = self._tutor(_globs(sources), highlights, self._settings.strictness).examiner
+            yield from examiner.questions(count, self._searcher.spelt(subject), exclude)
+
+        return questions()
+
+    def mark(self, question: str, reply: str) -> Mark:
+        """Judges a student's reply to any question that the course answers."""
+        question, reply = checked_question(question), checked_reply(reply)
+        self._require_fit(question, reply)
+        return self._tutor([], False, self._settings.strictness).examiner.mark(question, reply)
 
     def status(self) -> Status:
         choice = decoder_for(self._settings)
@@ -132,21 +185,21 @@ class Assistant:
             ),
         )
 
-    def _events(
-        self, question: str, strictness: float, sources: list[str], highlights: bool, is_follow_up: bool
-    ) -> Iterator[AnswerEvent]:
-        from studybot.study.outlines import outline, outline_wished
+    def _require_fit(self, *texts: str) -> None:
+        self._store.require()
+        for text in texts:
+            self._models.require_few_tokens(text)
 
-        if wish := outline_wished(question):
-            with self._store.reading() as view:
-                events = outline(view, question, wish, view.narrowed(sources, highlights))
-            if events:
-                yield from events
-                return
-        self._load_models()
-        hits = self._searcher.search(question, MOST_PASSAGES, sources, highlights)
-        yield PassagesFound(question=question, passages=[hit.result() for hit in hits])
-        yield from self._models.answerer(highlights).stream(question, hits, strictness, is_follow_up)
+    def _tutor(self, sources: list[str], highlights: bool, strictness: float) -> "Tutor":
+        from studybot.tutoring.kept_work import KeptWork
+        from studybot.tutoring.material import Material
+        from studybot.tutoring.tutor import Tutor
+
+        settings = self._settings
+        maker = repr((decoder_for(settings), settings.model_dump(include={*SHAPING})))
+        material = Material(self._store, self._searcher, sources, highlights)
+        kept = KeptWork(data_folder(settings) / "kept", maker)
+        return Tutor(material, self._models, self._load_models, kept, strictness)
 
     def _load_models(self) -> None:
         with self._store.reading() as view:

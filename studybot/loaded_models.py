@@ -58,6 +58,11 @@ class LoadedModels:
         self._once(f"files with {embedder}", download_together)
         _ = self.writer, self.picker, self.embedder(embedder), self.reranker
 
+    def prepare_for_follow_ups(self) -> None:
+        from studybot.answering.follow_ups import EXAMPLES
+
+        self.writer.taught(EXAMPLES)
+
     def require_few_tokens(self, question: str) -> None:
         """The decoder reads a question several times, while others wait. This loads only its tokenizer."""
         if len(question.encode()) <= MOST_QUESTION_TOKENS:  # a token is at least a byte

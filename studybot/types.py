@@ -4,12 +4,23 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
 
+Detail = Literal["brief", "full", "auto"]
+Verdict = Literal["right", "partly", "wrong", "unsure"]
+
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Location(Value):
+class _Sparse(Value):
+    # No return annotation: pydantic would publish it as the schema in place of the fields.
+    @model_serializer(mode="wrap")
+    def _omit_unknown(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        fields: dict[str, Any] = serialize(self)
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+class Location(_Sparse):
     """Where text stands in its file. Counts start at 1; the JSON holds only what applies."""
 
     page: int | None = None
@@ -19,12 +30,6 @@ class Location(Value):
     seconds: float | None = None
     speaker: str | None = None
     heading: str | None = None
-
-    # No return annotation: pydantic would publish it as the schema in place of the fields.
-    @model_serializer(mode="wrap")
-    def _omit_unknown(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
-        fields: dict[str, Any] = serialize(self)
-        return {name: value for name, value in fields.items() if value is not None}
 
     def __str__(self) -> str:
         counts = {"page": self.page, "slide": self.slide, "cell": self.cell, "line": self.line}
@@ -140,6 +145,8 @@ class Sourced(Value):
 class SearchResult(Sourced):
     text: str
     score: float
+    url: str | None = None
+    excerpt: str | None = None  # under a decline: the lines of `text` that come nearest to the question
 
 
 class SearchResults(Value):
@@ -149,18 +156,6 @@ class SearchResults(Value):
 class Hit(Value):
     passage: Passage
     score: float
-
-    def result(self) -> SearchResult:
-        passage = self.passage
-        return SearchResult(
-            source=passage.source,
-            text=passage.text,
-            location=next(
-                (s for s in passage.sentences if s.kind != "heading"), passage.sentences[0]
-            ).location,
-            highlighted=passage.highlighted,
-            score=round(self.score, 3),
-        )
 
 
 class Citation(Sourced):
@@ -174,6 +169,24 @@ class Answer(Value):
     answer: str
     citations: list[Citation] = []
     related: list[SearchResult] = []
+
+
+class QuizQuestion(Value):
+    question: str
+    answer: str
+    citations: list[Citation]
+
+
+class Quiz(Value):
+    questions: list[QuizQuestion]
+
+
+class Mark(Value):
+    """What Studybot makes of a student's reply. The feedback holds the course's own answer."""
+
+    verdict: Verdict
+    feedback: str
+    citations: list[Citation]
 
 
 class Turn(Value):
@@ -190,10 +203,11 @@ class PassagesFound(Value):
     passages: list[SearchResult]
 
 
-class AnswerPiece(Value):
+class AnswerPiece(_Sparse):
     """Text that has passed the support check. The pieces of a stream add up to `Answer.answer`."""
 
     text: str
+    progress: float | None = None  # of slow work, such as a summary: the share that is done
 
 
 class ErrorDetail(Value):

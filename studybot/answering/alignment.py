@@ -37,7 +37,7 @@ class Quote:
         return [Quote(self.passage, at, at + 1) for at in range(self.start, self.end)]
 
     def holds(self, other: "Quote") -> bool:
-        return self.passage is other.passage and self.start <= other.start and other.end <= self.end
+        return self.start <= other.start and other.end <= self.end and self.passage == other.passage
 
 
 def quoted_text(quotes: list[Quote]) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from studybot.answering import prompt
 from studybot.answering.alignment import Closeness, Quote, align, closest, quoted_text
-from studybot.answering.citing import CitedAnswer
+from studybot.answering.citing import BRIEF_WORDS, CitedAnswer
+from studybot.answering.declining import declined, lacking, nearest
 from studybot.answering.drafts import split_verdict, without_attribution
 from studybot.answering.judge import Judge
 from studybot.answering.selection import Selection, SentenceScores, picked_sentences, whole_passages
@@ -14,10 +15,9 @@ from studybot.answering.writer import Writer
 from studybot.runtime.torch_device import release_freed_memory
 from studybot.types import Answer, AnswerPiece, Hit
 
-DECLINE_TEXT = "No answer was found in the course material."
-_RELATED = 3
 # What is left of the chance of an answer once a decoder tuned to copy has made up a number or a name.
 _AFTER_AN_INVENTION = 0.5
+_SENTENCES_OF_A_PART = 2
 
 
 @dataclass(frozen=True)
@@ -35,18 +35,35 @@ class Answerer:
         self, question: str, hits: list[Hit], strictness: float, is_follow_up: bool = False
     ) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer()
+        yield from self._part(answer, question, hits, strictness, is_follow_up)
+        yield from self.ending(answer, question, hits)
+
+    def stream_parts(self, parts: dict[str, list[Hit]], strictness: float) -> Iterator[AnswerPiece | Answer]:
+        """Each question is answered from its own passages, and those with no answer are named last."""
+        answer, share, unanswered = CitedAnswer(), BRIEF_WORDS // len(parts), []
+        for at, (question, hits) in enumerate(parts.items()):
+            answer.start_part(share, _SENTENCES_OF_A_PART)
+            yield from self._part(answer, question, hits, strictness, is_follow_up=at > 0)
+            unanswered += [question] * answer.is_empty
+        if not answer.cites_nothing:
+            yield from (AnswerPiece(text=answer.add_remark(lacking(part, share))) for part in unanswered)
+        yield from self.ending(answer, *next(iter(parts.items())))
+
+    def ending(self, answer: CitedAnswer, question: str, hits: list[Hit]) -> Iterator[AnswerPiece | Answer]:
+        if answer.cites_nothing:
+            yield from declined(related=nearest(question, hits, self.sentence_scores, self.highlights))
+        else:
+            yield answer.finish()
+        release_freed_memory()
+
+    def _part(
+        self, answer: CitedAnswer, question: str, hits: list[Hit], strictness: float, is_follow_up: bool
+    ) -> Iterator[AnswerPiece]:
         if selection := self.select(question, hits):
             judge = Judge(self.writer, question, selection, is_follow_up)
             if (chance := judge.chance_of_an_answer()) >= strictness:
                 is_sure = chance * _AFTER_AN_INVENTION >= strictness
                 yield from (AnswerPiece(text=text) for text in self._written(judge, answer, is_sure))
-        if answer.is_empty:
-            yield AnswerPiece(text=DECLINE_TEXT)
-            related = [hit.result() for hit in hits[:_RELATED]]
-            yield Answer(status="declined", answer=DECLINE_TEXT, related=related)
-        else:
-            yield answer.finish()
-        release_freed_memory()
 
     def _written(self, judge: Judge, answer: CitedAnswer, is_sure: bool) -> Iterator[str]:
         verdict, sentence, fault = None, "", None
@@ -58,7 +75,7 @@ class Answerer:
             sentence = without_attribution(sentence)
             if not sentence or (not answer.is_empty and answer.repeats(sentence)):
                 continue
-            quotes, fault = self._checked(judge, sentence)
+            quotes, fault = self.checked(judge, sentence)
             if fault or not answer.fits(sentence, quotes):
                 break  # what follows may lean on it
             if answer.is_empty:
@@ -76,7 +93,7 @@ class Answerer:
             if not answer.is_empty and not answer.cites(quote):
                 yield from answer.add_verbatim(quote)
 
-    def _checked(self, judge: Judge, sentence: str) -> tuple[list[Quote], Fault | None]:
+    def checked(self, judge: Judge, sentence: str) -> tuple[list[Quote], Fault | None]:
         """A free rewording may share the most words with the wrong place, so it gets a second one."""
 
         def fault_against(quotes: list[Quote]) -> Fault | None:

@@ -7,14 +7,15 @@ from studybot.text.links import link_to
 from studybot.text.words import content_stems
 from studybot.types import Answer, Citation
 
-ANSWER_WORDS = 80
+BRIEF_WORDS, FULL_WORDS = 80, 250
 MOST_SENTENCES = 3
+MARKER = re.compile(r" \[\d+\]")
 _LEAST_TRIMMED_WORDS = 12
-_BRACKETED_NUMBERS = re.compile(r"\[(\s*\d[\d\s,;–-]*)\]")
+_BRACKETED_NUMBERS = re.compile(r"(?<!\S)\[(\s*\d[\d\s,;–-]*)\]")
 
 
 def without_markers(text: str) -> str:
-    """A source's own [1] must not pass for one of ours."""
+    """A source's own [1] must not pass for one of ours, which has a space before it as items[0] has not."""
     return _BRACKETED_NUMBERS.sub(lambda match: f"({match[1].strip().replace(' ,', ',')})", text)
 
 
@@ -32,26 +33,39 @@ def citation_of(number: int, quote: Quote) -> Citation:
 
 
 class CitedAnswer:
-    def __init__(self) -> None:
+    """It is written a part at a time, and is at first one part. What the student `knows` counts as said."""
+
+    def __init__(
+        self, most_words: int = BRIEF_WORDS, most_sentences: int = MOST_SENTENCES, knows: str = ""
+    ) -> None:
         self._pieces: list[str] = []
         self._quotes: list[Quote] = []
-        self._said: set[str] = set()
-        self._verdict = ""
+        self._said = set(content_stems(knows))
+        self._opening = ""
+        self._most_words, self._most_sentences, self._part_start = most_words, most_sentences, 0
 
     @property
     def is_empty(self) -> bool:
-        return not self._pieces
+        """Of the part in hand."""
+        return len(self._pieces) == self._part_start
 
     @property
     def is_full(self) -> bool:
-        return len(self._pieces) >= MOST_SENTENCES or self._room < _LEAST_TRIMMED_WORDS
+        return (
+            len(self._pieces) - self._part_start >= self._most_sentences or self.room < _LEAST_TRIMMED_WORDS
+        )
 
     @property
-    def _room(self) -> int:
-        return ANSWER_WORDS - len(("".join(self._pieces) or self._verdict).split())
+    def room(self) -> int:
+        """In words."""
+        return self._most_words - len("".join([*self._pieces[self._part_start :], self._opening]).split())
+
+    def start_part(self, most_words: int, most_sentences: int) -> None:
+        self._most_words, self._most_sentences = most_words, most_sentences
+        self._part_start, self._opening = len(self._pieces), ""
 
     def fits(self, sentence: str, quotes: list[Quote]) -> bool:
-        return len(sentence.split()) + len(quotes) <= self._room
+        return len(sentence.split()) + len(quotes) <= self.room
 
     def cites(self, quote: Quote) -> bool:
         return any(cited.holds(quote) for cited in self._quotes)
@@ -62,15 +76,24 @@ class CitedAnswer:
         return len(unsaid) <= 0.2 * len(stems) and not any(term[0].isdigit() for term in unsaid)
 
     def open_with(self, verdict: bool | None) -> None:
-        """It goes out with the first sentence, whose citation stands for both."""
-        self._verdict = {True: "Yes. ", False: "No. ", None: ""}[verdict]
+        """It goes out with the next sentence, whose citation stands for both."""
+        self._opening += {True: " Yes.", False: " No.", None: ""}[verdict]
+
+    def new_line(self, label: str = "") -> None:
+        """The next sentence opens a line, after a label such as "-" or "2."."""
+        self._opening = f"\n{label}"
 
     def add(self, sentence: str, quotes: list[Quote]) -> str:
         """Returns the new piece of the answer's text."""
         markers = " ".join(f"[{number}]" for number in dict.fromkeys(map(self._number, quotes)))
-        body = without_markers(" ".join(sentence.split())).rstrip(" .,;:")
-        self._pieces.append(f"{' ' if self._pieces else self._verdict}{body} {markers}.")
         self._said.update(content_stems(sentence))
+        return self.add_remark(without_markers(" ".join(sentence.split())).rstrip(" .,;:") + f" {markers}.")
+
+    def add_remark(self, text: str) -> str:
+        """For words of our own, which claim nothing and so cite nothing."""
+        piece = f"{self._opening}{text}" if self._opening.endswith("\n") else f"{self._opening} {text}"
+        self._pieces.append(piece if self._pieces else piece.lstrip())
+        self._opening = ""
         return self._pieces[-1]
 
     def add_verbatim(self, quote: Quote) -> list[str]:
@@ -80,13 +103,17 @@ class CitedAnswer:
         pieces = []
         for text in texts if running else [" / ".join(texts)]:
             words = text.rstrip(".,;:").split()
-            if self.is_full or (len(words) >= self._room and not self.is_empty):
+            if self.is_full or (len(words) >= self.room and not self.is_empty):
                 break
-            if len(words) >= self._room:
-                words = [*words[: self._room - 2], "…"]
+            if len(words) >= self.room:
+                words = [*words[: self.room - 2], "…"]
             if not self.repeats(text):
                 pieces.append(self.add(f"“{' '.join(words)}”", [quote]))
         return pieces
+
+    @property
+    def cites_nothing(self) -> bool:
+        return not self._quotes
 
     def finish(self) -> Answer:
         citations = [citation_of(number, quote) for number, quote in enumerate(self._quotes, start=1)]

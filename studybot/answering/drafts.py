@@ -1,6 +1,7 @@
 """Parts a drafted sentence's claim from what the decoder puts around it."""
 
 import re
+from typing import Literal
 
 _VERDICT = re.compile(r"\W*(yes|no)\**\s*(?:[,.:;!—–]|-\s|$)[\s*]*", re.IGNORECASE)
 _DOCUMENTS = r"the (?:provided |given )?(?:documents?|text)(?: provided)?"
@@ -9,6 +10,22 @@ _ATTRIBUTION = re.compile(
     rf"|,? (?:according to|as per|as (?:stated|mentioned|described) in) {_DOCUMENTS}(?=[,.]|$)",
     re.IGNORECASE,
 )
+_LIST_MARK = re.compile(r"\s*(?:(?:\**(?:step )?(\d{1,2})[.):])|[-•*](?=\s))", re.IGNORECASE)
+_BOLD = re.compile(r"(?<![\w)])\*\*(?=\w)(.+?)\*\*")
+_TITLE = re.compile(r"[A-Z][a-z-]+(?: (?:[A-Z][\w-]+|and|of|to|in|the)){1,4}(?=:)")
+
+
+def split_list_mark(sentence: str) -> tuple[Literal["step", "point"] | None, str]:
+    """Also takes off Markdown's bold, and a label's capitals, which would pass for names."""
+    mark = _LIST_MARK.match(sentence)
+    rest = _BOLD.sub(r"\1", sentence[mark.end() if mark else 0 :]).strip()
+    if title := _TITLE.match(rest):
+        rest = (
+            title[0][0]
+            + re.sub(r"(?<=[ -])[A-Z](?=[a-z])", lambda m: m[0].lower(), title[0][1:])
+            + rest[title.end() :]
+        )
+    return (None if not mark else "step" if mark[1] else "point"), rest
 
 
 def split_verdict(sentence: str) -> tuple[bool | None, str]:

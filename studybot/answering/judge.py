@@ -1,5 +1,6 @@
 """Asks the decoder what it makes of a reading, and turns its opinions into chances."""
 
+import copy
 from statistics import mean
 
 from studybot.answering import prompt
@@ -27,6 +28,12 @@ class Judge:
         self._writer, self.question, self.selection = writer, question, selection
         self.reading = writer.read(selection.excerpts, any_order=is_follow_up)
         self._opinion: Opinion | None = None
+
+    def turned_to(self, question: str) -> "Judge":
+        """For another question on the same reading."""
+        other = copy.copy(self)
+        other.question, other._opinion = question, None
+        return other
 
     def chance_of_an_answer(self) -> float:
         if self._writer.reads_whole_passages:

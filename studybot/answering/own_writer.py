@@ -36,13 +36,21 @@ class OwnWriter(Writer):
         self.replier = self.decoder
         if file := choice.reply_adapter:
             self.replier = with_reply_adapter(self.decoder, weights, Adapter.read(file.parent, file.name))
-        self.batcher, self._kept = Batcher(self.replier), KeptPrefixes(self.decoder)
+        self.batcher, self.free_batcher = Batcher(self.replier), Batcher(self.decoder)
+        self._kept, self._taught = KeptPrefixes(self.decoder), dict[prompt.WorkedExamples, Prefix]()
 
     def read(self, excerpts: list[prompt.Excerpt], any_order: bool = False) -> Reading:
         *sections, opening = prompt.passage_sections(self.tokenizer, excerpts, self.choice.is_tuned)
         # Without turns of their own, the excerpts are one section, and that ends the prompt.
         can_reorder = any_order and self.tokenizer.family.chat.has_document_turns and not self.choice.is_tuned
-        return OwnReading(self, self._kept.read(sections, can_reorder), opening)
+        with self.batcher.reading():
+            return OwnReading(self, self._kept.read(sections, can_reorder), opening)
+
+    def taught(self, examples: prompt.WorkedExamples) -> Reading:
+        """They are few and fixed, so they are kept for good."""
+        if examples not in self._taught:
+            self._taught[examples] = Prefix(self.decoder, examples.tokens(self.tokenizer)).halved()
+        return OwnReading(self, self._taught[examples], [])
 
 
 class OwnReading(Reading):
@@ -60,16 +68,18 @@ class OwnReading(Reading):
         logits = Prefix(self._writer.decoder, self._encoded(request), self._passages).next_logits()
         return decline_log_odds(logits, self._token(prompt.DECLINE_WORD))
 
-    def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
+    def drafts(self, request: str, most_tokens: int, is_free: bool = False) -> Iterator[tuple[str, bool]]:
         writer, written = self._writer, list[int]()
-        generation = self._generation(self._encoded(request), most_tokens)
+        generation = self._generation(self._encoded(request), most_tokens, is_free)
         generation.next_logits[[self._token(prompt.DECLINE_WORD), writer.tokenizer.end]] = -torch.inf
         for token in generation.tokens(writer.sampling, writer.tokenizer.end):
             written.append(token)
             yield writer.tokenizer.decode(written), len(written) == most_tokens
 
-    def _generation(self, unread: list[int], most_tokens: int) -> Generation:
+    def _generation(self, unread: list[int], most_tokens: int, is_free: bool) -> Generation:
         writer, before = self._writer, self._passages
+        if is_free:
+            return Generation(writer.decoder, unread, most_tokens, before, writer.free_batcher)
         if writer.replier is not writer.decoder:
             before, unread = Prefix(writer.decoder, unread[:-1], before), unread[-1:]
         return Generation(writer.replier, unread, most_tokens, before, writer.batcher)

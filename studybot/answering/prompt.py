@@ -1,6 +1,6 @@
 """What the decoder reads: the passages, and then one of several requests that go on from them."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from studybot.decoder.tokenizer import Tokenizer
 from studybot.types import Passage, Value
@@ -9,7 +9,17 @@ DECLINE_WORD = "Unknown"
 YES, NO = "Yes", "No"
 
 # What the decoder is asked to judge. A trained head belongs to one wording, so retrain after changing it.
-Matter = Literal["answerable", "yes_or_no", "supported", "verdict"]
+Matter = Literal["answerable", "yes_or_no", "supported", "verdict", "right_reply", "partial_reply"]
+Manner = Literal["explain", "gist", "steps", "simply", "example", "more", "compare"]
+_MANNERS: dict[Manner, str] = {
+    "explain": "Explain this in four to six short sentences.",
+    "gist": "In two short sentences, say what this is and what matters most about it.",
+    "steps": "Explain this as numbered steps, in order, with one short plain sentence for each step.",
+    "simply": "Explain this to a beginner in five or six very short sentences, with simple words.",
+    "example": "Retell an example of this that the documents give, in two to four short sentences.",
+    "more": "Tell the rest of what the documents say about this, in five or six short sentences.",
+    "compare": "Show the differences. Write one bullet point for each thing, of one or two short sentences.",
+}
 
 _INSTRUCTION = (
     "You are a careful tutor. Answer only with what the documents say, never from your own knowledge."
@@ -33,20 +43,34 @@ class Excerpt(Value):
         return f"# {self.context}\n{self.text}\n\n"
 
 
+class WorkedExamples(NamedTuple):
+    """They teach the decoder a job that needs no passages."""
+
+    instruction: str
+    pairs: tuple[tuple[str, str], ...]  # a request and its reply
+
+    def tokens(self, tokenizer: Tokenizer) -> list[int]:
+        """They end within the user's turn."""
+        tokens = _turn(tokenizer, "system", self.instruction)
+        for request, reply in self.pairs:
+            tokens += _turn(tokenizer, "user", request) + _turn(tokenizer, "assistant", reply)
+        return tokens + tokenizer.open_turn("user")
+
+
+def _turn(tokenizer: Tokenizer, role: str, text: str) -> list[int]:
+    return [*tokenizer.open_turn(role), *tokenizer.encode(text), *tokenizer.close_turn()]
+
+
 def passage_sections(tokenizer: Tokenizer, excerpts: list[Excerpt], is_tuned: bool = True) -> list[list[int]]:
     """The parts that another reading may share, and last what opens a request, which may be nothing.
 
     They end within the user's turn. A tuned decoder has learned its job, and needs no instruction.
     """
-
-    def turn(role: str, text: str) -> list[int]:
-        return [*tokenizer.open_turn(role), *tokenizer.encode(text), *tokenizer.close_turn()]
-
-    instruction = [turn("system", _INSTRUCTION)] if excerpts and not is_tuned else []
+    instruction = [_turn(tokenizer, "system", _INSTRUCTION)] if excerpts and not is_tuned else []
     if not tokenizer.family.chat.has_document_turns:
         return [*instruction, tokenizer.open_turn("user") + tokenizer.encode("".join(map(str, excerpts))), []]
     # Granite's own template gives each an id, which the decoder then copies into its answers.
-    documents = (turn("document", f"\n{str(excerpt).strip()}") for excerpt in excerpts)
+    documents = (_turn(tokenizer, "document", f"\n{str(excerpt).strip()}") for excerpt in excerpts)
     return [*instruction, *documents, tokenizer.open_turn("user")]
 
 
@@ -67,6 +91,14 @@ def to_answer(question: str, is_tuned: bool, pointers: str = "") -> str:
     return f"{opening}\n\nAnswer in one short sentence, close to the source's wording. Add nothing else."
 
 
+def to_explain(subject: str, manner: Manner, known: str = "") -> str:
+    opening = f"I already know this: {known}\n\n" if known else ""
+    return (
+        f"{opening}Topic: {subject}\n\n{_MANNERS[manner]} Use only facts from the documents, and add no "
+        "comparison or example of your own. No introduction, no headings and no conclusion."
+    )
+
+
 def whether_answerable(question: str) -> str:
     return f"Question: {question}\nIs the answer stated in the documents? Reply Yes or No."
 
@@ -77,6 +109,10 @@ def whether_supported(claim: str, quoted: str) -> str:
 
 def for_a_verdict(question: str, fact: str) -> str:
     return f"Fact: {fact}\nQuestion: {question}\nReply Yes or No, going by the fact."
+
+
+def whether_right(reply: str) -> str:
+    return f"A student answered: “{reply}”\nIs the student's answer correct? Reply Yes or No."
 
 
 def decline_token(tokenizer: Tokenizer) -> int:

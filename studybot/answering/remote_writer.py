@@ -39,6 +39,9 @@ class RemoteWriter(Writer):
     def read(self, excerpts: list[prompt.Excerpt], any_order: bool = False) -> Reading:
         return _RemoteReading(self, self._model, self.tokens_to_read(excerpts))
 
+    def taught(self, examples: prompt.WorkedExamples) -> Reading:
+        return _RemoteReading(self, self._model, examples.tokens(self.tokenizer))
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         try:
@@ -71,7 +74,7 @@ class _RemoteReading(Reading):
         (log_chance,) = self._log_chances(request, prompt.DECLINE_WORD)
         return log_chance - math.log1p(-min(math.exp(log_chance), _SUREST))
 
-    def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
+    def drafts(self, request: str, most_tokens: int, is_free: bool = False) -> Iterator[tuple[str, bool]]:
         writer, sampling, text = self._writer, self._writer.sampling, ""
         stated = {"top_k": sampling.top_k, "top_p": sampling.top_p, "seed": sampling.seed}
         body = self._body(request) | {name: value for name, value in stated.items() if value is not None}

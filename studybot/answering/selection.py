@@ -56,7 +56,7 @@ def whole_passages(
     question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False
 ) -> Selection | None:
     close = [hit for hit in hits[:WHOLE_PASSAGES] if hit.score >= hits[0].score - _PASSAGE_GAP]
-    shown = [quote for hit in close for quote in _each_sentence(hit.passage, highlights)]
+    shown = [quote for hit in close for quote in sentences_of(hit.passage, highlights)]
     picked = picked_sentences(question, close, score, highlights)
     if not picked:
         return None
@@ -74,7 +74,7 @@ def picked_sentences(
     (best, first), *others = ranked
     shown, front_runners = [first], [first]
     for own, quote in others:
-        if any(_says_the_same(quote, other) for other in shown):
+        if any(says_the_same(quote, other) for other in shown):
             continue
         words = sum(len(other.text.split()) for other in [*shown, quote])
         if len(shown) == _MOST_SENTENCES or own < best - _SENTENCE_GAP or words > _MOST_WORDS:
@@ -97,7 +97,7 @@ def rank_sentences(
     scored = [
         (scores[quote.start] + _PASSAGE_SHARE * hit.score + bonus(quote), quote)
         for hit, scores in zip(hits, score(question, [hit.passage for hit in hits]), strict=True)
-        for quote in _each_sentence(hit.passage, highlights)
+        for quote in sentences_of(hit.passage, highlights)
         if quote.sentences[0].kind not in ("heading", "columns")
     ]
     return sorted(scored, key=lambda pair: -pair[0])
@@ -107,12 +107,12 @@ def _passages_of(quotes: list[Quote]) -> list[Passage]:
     return [*{id(quote.passage): quote.passage for quote in quotes}.values()]
 
 
-def _each_sentence(passage: Passage, highlights: bool) -> list[Quote]:
+def sentences_of(passage: Passage, highlights: bool) -> list[Quote]:
     every = Quote(passage, 0, len(passage.sentences)).each_sentence()
     return [quote for quote in every if quote.sentences[0].highlighted or not highlights]
 
 
-def _says_the_same(quote: Quote, better: Quote) -> bool:
+def says_the_same(quote: Quote, better: Quote) -> bool:
     """As a highlight and its source do. Either may be cut short, since a highlight often is."""
     shorter, longer = sorted((squash(quote.text), squash(better.text)), key=len)
     return shorter == longer or (len(shorter) > 0.6 * len(longer) and shorter in longer)

@@ -32,7 +32,20 @@ def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passag
     spelled = {word for word in words(claim) if stem(word) in _NUMBER_WORDS - set(content_stems(around))}
     if any(_DIGITS.get(word) not in numbers(quoted) for word in spelled):
         return "number"
-    return "name" if {*map(stem, names(claim))} - set(content_stems(_text_of(read))) else None
+    is_unmet = {*map(stem, names(claim))} - set(content_stems(_text_of(read)))
+    return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
+
+
+def _credits_another_speaker(claim: str, quotes: list[Quote], read: list[Passage]) -> bool:
+    quoted = {sentence.location.speaker for quote in quotes for sentence in quote.sentences}
+    others = {sentence.location.speaker for passage in read for sentence in passage.sentences} - quoted
+    for speaker in filter(None, others):
+        # A lone letter may also be a word or a variable.
+        name = re.escape(speaker) if len(speaker) > 1 else f"[Ss]peaker {re.escape(speaker)}"
+        mention = re.compile(rf"(?<!\w){name}(?!\w)")
+        if mention.search(claim) and not any(mention.search(quote.text) for quote in quotes):
+            return True
+    return False
 
 
 def is_copied(claim: str, quotes: list[Quote]) -> bool:

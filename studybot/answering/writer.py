@@ -36,20 +36,36 @@ class Reading(ABC):
         """The log odds that the reply opens with the decline word."""
 
     @abstractmethod
-    def drafts(self, request: str, most_tokens: int) -> Iterator[tuple[str, bool]]:
-        """The reply so far, and whether it has run into `most_tokens`."""
+    def drafts(self, request: str, most_tokens: int, is_free: bool = False) -> Iterator[tuple[str, bool]]:
+        """The reply so far, and whether it has run into `most_tokens`.
+
+        A free reply is written without the reply adapter, which has learned to give one short answer.
+        """
 
     def sentences(self, request: str) -> Iterator[str]:
         """Each whole sentence of the reply, which is written only as far as it is asked for."""
-        sentences: list[str] = []
+        return (sentence for _, sentence in self.lined_sentences(request, MOST_TOKENS))
+
+    def lined_sentences(
+        self, request: str, most_tokens: int, is_free: bool = False
+    ) -> Iterator[tuple[int, str]]:
+        """The same, each with the number of its line."""
+        sentences: list[tuple[int, str]] = []
         given, is_cut = 0, False
-        for text, is_cut in self.drafts(request, MOST_TOKENS):  # noqa: B007  the last one counts
-            sentences = [sentence for line in text.splitlines() for sentence in split_sentences(line)]
+        for text, is_cut in self.drafts(request, most_tokens, is_free):  # noqa: B007  the last one counts
+            sentences = [
+                (at, one) for at, line in enumerate(text.splitlines()) for one in split_sentences(line)
+            ]
             # The last one may still grow.
             yield from sentences[given:-1]
             given = max(given, len(sentences) - 1)
         if not is_cut:
             yield from sentences[given:]
+
+    def free_lines(self, request: str, most_tokens: int) -> list[str]:
+        """None at all if the reply is cut off."""
+        *_, (text, is_cut) = ("", False), *self.drafts(request, most_tokens, is_free=True)
+        return [] if is_cut else [line.strip() for line in text.splitlines() if line.strip()]
 
 
 class Writer(ABC):
@@ -75,3 +91,7 @@ class Writer(ABC):
     @abstractmethod
     def read(self, excerpts: list[prompt.Excerpt], any_order: bool = False) -> Reading:
         """With `any_order` the excerpts may be reordered, to go on from an earlier reading."""
+
+    @abstractmethod
+    def taught(self, examples: prompt.WorkedExamples) -> Reading:
+        """A reading of the examples in place of passages."""

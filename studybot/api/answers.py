@@ -19,6 +19,7 @@ from studybot.api.schemas import AskRequest
 from studybot.errors import StudybotError
 from studybot.settings import Settings
 from studybot.storage.records.question_log import QuestionLog
+from studybot.text.small_talk import small_talk_reply
 from studybot.types import Answer, AnswerEvent, ErrorReply, PassagesFound
 
 ANSWER_ID_HEADER = "X-Studybot-Answer"
@@ -73,10 +74,13 @@ class Answers:
                 strictness=asked.strictness,
                 sources=asked.sources,
                 highlights=asked.highlights,
+                detail=asked.detail,
             )
             return unstarted, self._cache.find(course, asked)
 
         unstarted, cached = await asyncio.to_thread(look_up)
+        if small_talk_reply(asked.question):  # which needs no model, and is no question for the report
+            return Reply(answer_id, {}, _replayed(list(unstarted)))
         events = (
             _replayed(cached)
             if cached

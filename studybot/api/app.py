@@ -12,7 +12,7 @@ from fastapi.security import HTTPBearer
 from studybot.api.failures import FAILURES, handle_failures
 from studybot.api.metrics import Observer
 from studybot.api.request_checks import RequestChecks
-from studybot.api.routes import asking, chat, report, site, sources
+from studybot.api.routes import asking, chat, quiz, report, site, sources
 from studybot.api.service import Service
 from studybot.client.discovery import INSTANCE_HEADER
 from studybot.errors import StudybotError
@@ -42,7 +42,7 @@ def create_app(service: Service, instance: str) -> FastAPI:
     handle_failures(app)
     # RequestChecks checks the key. This only tells /docs to offer a field for it.
     described = [Depends(HTTPBearer(auto_error=False))]
-    for routes in (asking, chat, sources, report):
+    for routes in (asking, quiz, chat, sources, report):
         app.include_router(routes.router, dependencies=described)
     app.include_router(site.router)
     app.add_middleware(

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from studybot.assistant import MOST_RESULTS
-from studybot.text.questions import MOST_QUESTION_CHARACTERS, MOST_TURNS
-from studybot.types import Turn
+from studybot.assistant import MOST_QUIZ_QUESTIONS, MOST_RESULTS
+from studybot.text.questions import MOST_EXCLUDED, MOST_QUESTION_CHARACTERS, MOST_TURNS
+from studybot.types import Detail, Turn
 
 CourseName = Annotated[str | None, Field(description="By default `studybot`, the server's own index.")]
 
@@ -30,6 +30,23 @@ class AskRequest(_Narrowing):
     strictness: float | None = Field(
         default=None, ge=0, le=1, description="How sure it must be before it answers."
     )
+    detail: Detail = Field(
+        default="brief", description="At most 80 words, at most 250, or as the question's wording asks."
+    )
+
+
+class QuizRequest(_Narrowing):
+    count: int = Field(10, ge=1, le=MOST_QUIZ_QUESTIONS)
+    topic: str | None = Field(None, examples=["multi-head attention"])
+    exclude: list[str] = Field(
+        default=[], max_length=MOST_EXCLUDED, description="Questions that were asked before."
+    )
+
+
+class MarkRequest(BaseModel):
+    course: CourseName = None
+    question: str = Field(examples=["Why are attention scores scaled?"])
+    reply: str = Field(examples=["so the softmax doesn't saturate"])
 
 
 class SearchRequest(_Narrowing):

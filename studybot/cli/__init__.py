@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from studybot.cli import asking, cards, doctor, evaluation, keys, lab, library, serving, training
+from studybot.cli import asking, cards, doctor, evaluation, keys, lab, library, quizzing, serving, training
 from studybot.cli.output import download_bar, print_error
 from studybot.errors import StudybotError
 from studybot.runtime.download_progress import downloads_shown_by
@@ -22,9 +22,13 @@ for command in (
     library.index,
     library.add,
     asking.ask,
+    asking.chat,
     asking.search,
     serving.tui,
+    quizzing.quiz,
+    quizzing.mark,
     cards.cards,
+    quizzing.progress,
     serving.serve,
     library.status,
     doctor.doctor,

@@ -1,13 +1,35 @@
-"""Commands that question the course: ask and search."""
+"""Commands that question the course: ask, chat and search."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from studybot.cli import options
-from studybot.cli.output import err, out, passage_being_read, print_json, print_quoted
+from studybot.cli.output import (
+    err,
+    out,
+    passage_being_read,
+    print_citations,
+    print_error,
+    print_json,
+    print_quoted,
+    typed_line,
+)
+
+if TYPE_CHECKING:
+    from studybot.types import Answer, AnswerEvent
+
+_Detail = Annotated[
+    options.Detail | None,
+    Option(
+        help="At most 80 words, at most 250, or as the wording asks.",
+        show_default="auto, or brief with --json",
+        case_sensitive=False,
+    ),
+]
 
 
 def ask(
@@ -18,6 +40,7 @@ def ask(
     source: options.Sources = None,
     highlights: options.Highlights = False,
     strictness: options.Strictness = None,
+    detail: _Detail = None,
     as_json: options.Json = False,
     device: options.Device = None,
     model: options.Model = None,
@@ -29,34 +52,84 @@ def ask(
 ) -> None:
     """Answer a question from the course, with citations."""
     from studybot.client import Client
-    from studybot.types import Answer, AnswerPiece, PassagesFound
 
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
     models = {"device": device, "model": model, "adapter": adapter}
     client = Client(index=index, server=server, course=course, strictness=strictness, **models, **sampling)
     if note := client.note():
         err.print(note)
+    asked = " ".join(question)
+    detail = detail or (options.Detail.BRIEF if as_json else options.Detail.AUTO)
+    _print_answer(asked, client.stream(asked, source or (), highlights, detail=detail.value), as_json)
+
+
+def chat(
+    index: options.Index = None,
+    server: options.Server = None,
+    course: options.Course = None,
+    source: options.Sources = None,
+    highlights: options.Highlights = False,
+    strictness: options.Strictness = None,
+    detail: _Detail = None,
+    device: options.Device = None,
+    model: options.Model = None,
+) -> None:
+    """Ask one question on each line, with follow-ups, until the input ends."""
+    from studybot.client import Client
+    from studybot.errors import InputError
+    from studybot.text.questions import SENT_TURNS
+    from studybot.types import Turn
+
+    client = Client(
+        index=index, server=server, course=course, strictness=strictness, device=device, model=model
+    )
+    with err.status("Loading"):
+        summary = client.load()
+    err.print(client.note() or summary)
+    history: list[Turn] = []
+    while (question := typed_line("\nYou: ")) is not None:
+        try:
+            events = client.stream(
+                question,
+                source or (),
+                highlights,
+                history[-SENT_TURNS:],
+                (detail or options.Detail.AUTO).value,
+            )
+            history.append(
+                Turn(question=question, answer=_print_answer(question, events, as_json=False).answer)
+            )
+        except InputError as error:
+            print_error(error.problem, error.remedy)
+        except KeyboardInterrupt:
+            err.print("\nStopped.")
+
+
+def _print_answer(question: str, events: "Iterator[AnswerEvent]", as_json: bool) -> "Answer":
+    from studybot.types import Answer, AnswerPiece, PassagesFound
+
     with err.status("Searching"):
-        events = client.stream(" ".join(question), source or (), highlights)
         found = next(events)
+    assert isinstance(found, PassagesFound)
+    if found.question.split() != question.split():
+        err.print(f"Taken as: {found.question}", style="italic")
     with ExitStack() as reading:
-        if isinstance(found, PassagesFound) and found.passages:
+        if found.passages:
             reading.enter_context(passage_being_read(found.passages[0]))
         # It goes before anything is printed, since both streams may share one screen.
         first_printed = next(event for event in events if isinstance(event, Answer) or not as_json)
     for event in chain([first_printed], events):
-        if isinstance(event, AnswerPiece) and not as_json:
+        if isinstance(event, AnswerPiece):
             out.print(event.text, end="")
-        elif isinstance(event, Answer) and as_json:
-            print_json(event)
-        elif isinstance(event, Answer):
-            out.print("\n\nThe nearest passages:" if event.related else "\n")
-            for citation in event.citations:
-                print_quoted(f"[{citation.n}]", citation, citation.quote)
-                if citation.url:
-                    out.print(f"    {citation.url}", style="blue")
-            for passage in event.related:
-                print_quoted("•", passage, passage.text)
+    assert isinstance(event, Answer)
+    if as_json:
+        print_json(event)
+        return event
+    out.print("\n\nThe nearest lines:" if event.related else "\n" * bool(event.citations))
+    print_citations(event.citations)
+    for passage in event.related:
+        print_quoted("•", passage, passage.excerpt or passage.text)
+    return event
 
 
 def search(

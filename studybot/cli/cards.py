@@ -10,6 +10,7 @@ from typer import Option
 
 from studybot.cli import options
 from studybot.cli.output import err, out
+from studybot.errors import InputError
 from studybot.text.counts import counted
 
 
@@ -17,19 +18,29 @@ def cards(
     count: Annotated[
         int | None, Option(min=1, help="Make cloze cards up to this many.", show_default="50")
     ] = None,
+    topic: Annotated[str, Option(metavar="WORDS", help="Only cards on this.", show_default=False)] = "",
+    source: options.Sources = None,
+    edit: Annotated[str | None, Option(metavar="ID", help="Change this card's text or answer.")] = None,
+    text: Annotated[str | None, Option(help="With --edit: the question, or the whole sentence.")] = None,
+    answer: Annotated[str | None, Option(help="With --edit: the answer, or the words to hide.")] = None,
     anki: Annotated[Path | None, Option(metavar="FILE.apkg", help="Export the cards for Anki.")] = None,
     index: options.Index = None,
     as_json: options.Json = False,
 ) -> None:
     """Make flashcards from highlights and key sentences, and list them. Review them in `studybot tui`."""
     from studybot.settings import load_settings
-    from studybot.study.cards import DEFAULT_COUNT
+    from studybot.study.cards import DEFAULT_COUNT, Scope
     from studybot.study.maths import readable
     from studybot.study.saved_work import SavedWork
 
-    saved_work = SavedWork(load_settings(index=index))
-    saved_work.refresh_cards(count or DEFAULT_COUNT)
-    made = saved_work.deck.cards()
+    if (edit is None) != (text is None and answer is None):
+        raise InputError("An edit needs a card and a change.", "Give --edit ID with --text or --answer.")
+    saved_work, scope = SavedWork(load_settings(index=index)), Scope(topic, source or ())
+    if edit is None:
+        saved_work.refresh_cards(count or DEFAULT_COUNT, scope)
+        made = saved_work.deck.cards(scope)
+    else:
+        made = [saved_work.deck.edit(edit, text, answer)]
     if anki:
         from studybot.study.anki import export_anki
 
@@ -42,7 +53,10 @@ def cards(
             places = "; ".join(citation.place for citation in card.citations)
             out.print(
                 Text.assemble(
-                    readable(card.front), "\n    ", (readable(card.answer), "bold"), (f"  {places}", "dim")
+                    readable(card.front),
+                    "\n    ",
+                    (readable(card.answer), "bold"),
+                    (f"  {places}  (id {card.id})", "dim"),
                 )
             )
     now = datetime.now(UTC)

@@ -1,11 +1,19 @@
 """Flags that several commands share. One left out is None, so that other settings apply."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 _MODELS, _SAMPLING = "Models", "Sampling (greedy unless one of these is given)"
+
+
+class Detail(StrEnum):
+    BRIEF = "brief"
+    FULL = "full"
+    AUTO = "auto"
+
 
 Index = Annotated[
     Path | None, Option("--index", metavar="DIR", help="The index folder.", show_default="index/")

@@ -12,7 +12,7 @@ from rich.text import Text
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from studybot.types import FileProblem, SearchResult, Sourced
+    from studybot.types import Citation, FileProblem, SearchResult, Sourced
 
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
@@ -37,6 +37,23 @@ def print_problems(console: Console, label: str, problems: "list[FileProblem]") 
 def print_quoted(label: str, origin: "Sourced", text: str) -> None:
     out.print(Text.assemble((f"{label} ", "bold cyan"), (origin.place, "bold")))
     out.print(Padding(Text(text), (0, 0, 0, 4), expand=False), soft_wrap=False)
+
+
+def print_citations(citations: "list[Citation]") -> None:
+    for citation in citations:
+        print_quoted(f"[{citation.n}]", citation, citation.quote)
+        if citation.url:
+            out.print(f"    {citation.url}", style="blue")
+
+
+def typed_line(prompt: str) -> str | None:
+    """None once the input has ended."""
+    err.print(Text(prompt, "bold cyan"), end="")
+    try:
+        return input().strip()
+    except EOFError:
+        err.print()
+        return None
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from studybot.client.remote import Remote
 from studybot.errors import InputError, ServerError
 from studybot.settings import load_settings
 from studybot.text.questions import checked_question
-from studybot.types import AnswerEvent, IndexReport, Library, SearchResult, Turn
+from studybot.types import AnswerEvent, Detail, IndexReport, Library, Mark, QuizQuestion, SearchResult, Turn
 
 if TYPE_CHECKING:
     from studybot.assistant import Assistant
@@ -82,6 +82,7 @@ class Client:
         sources: Sequence[str] = (),
         highlights: bool = False,
         history: Sequence[Turn] = (),
+        detail: Detail = "auto",
     ) -> Iterator[AnswerEvent]:
         settings = self.settings
         leaves_it_to_the_server = settings.server and "strictness" not in settings.model_fields_set
@@ -91,7 +92,18 @@ class Client:
             strictness=None if leaves_it_to_the_server else settings.strictness,
             sources=sources,
             highlights=highlights,
+            detail=detail,
         )
+
+    def quiz(
+        self, count: int, topic: str, sources: Sequence[str], highlights: bool, exclude: Sequence[str]
+    ) -> Iterator[QuizQuestion]:
+        return self._backend().quiz(
+            count, topic=topic, sources=sources, highlights=highlights, exclude=exclude
+        )
+
+    def mark(self, question: str, reply: str) -> Mark:
+        return self._backend().mark(question, reply)
 
     def _backend(self) -> "Remote | Assistant":
         if self.settings.server:

@@ -11,13 +11,18 @@ from httpx_sse import EventSource
 
 from studybot.client.discovery import INSTANCE_HEADER
 from studybot.errors import ServerError
+from studybot.text.questions import MOST_EXCLUDED
 from studybot.types import (
     EVENT_TYPES,
     Answer,
     AnswerEvent,
+    Detail,
     ErrorReply,
     IndexReport,
     Library,
+    Mark,
+    Quiz,
+    QuizQuestion,
     SearchResult,
     SearchResults,
     Turn,
@@ -61,6 +66,30 @@ class Remote:
         with self._calling("/v1/search", body) as reply:
             return SearchResults.model_validate_json(reply.read()).results
 
+    def quiz(
+        self,
+        count: int,
+        *,
+        topic: str | None,
+        sources: Sequence[str],
+        highlights: bool,
+        exclude: Sequence[str],
+    ) -> Iterator[QuizQuestion]:
+        """One in each request, so that the student can start on the first."""
+        asked = list(exclude)
+        for _ in range(count):
+            body = {"count": 1, "topic": topic, "sources": sources, "highlights": highlights}
+            with self._calling("/v1/quiz", {**body, "exclude": asked[-MOST_EXCLUDED:]}) as reply:
+                items = Quiz.model_validate_json(reply.read()).questions
+            if not items:
+                return
+            asked.append(items[0].question)
+            yield items[0]
+
+    def mark(self, question: str, reply: str) -> Mark:
+        with self._calling("/v1/quiz/mark", {"question": question, "reply": reply}) as marked:
+            return Mark.model_validate_json(marked.read())
+
     def stream(
         self,
         question: str,
@@ -69,6 +98,7 @@ class Remote:
         strictness: float | None,
         sources: Sequence[str],
         highlights: bool,
+        detail: Detail = "brief",
     ) -> Iterator[AnswerEvent]:
         body: dict[str, object] = {
             "question": question,
@@ -76,6 +106,7 @@ class Remote:
             "strictness": strictness,
             "sources": sources,
             "highlights": highlights,
+            "detail": detail,
             "stream": True,
         }
         with self._calling("/v1/ask", body) as reply:

@@ -2,7 +2,9 @@
 
 import threading
 import weakref
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,6 +18,7 @@ from studybot.runtime.cpu_share import fit_threads_to_load
 from studybot.runtime.turns import model_turn
 
 _PATIENCE_SECONDS = 0.004  # for the other answers, which need a moment to choose their tokens
+_READING_PATIENCE_SECONDS = 20
 
 
 @dataclass
@@ -34,6 +37,19 @@ class Batcher:
         self._decoder, self._waiting = decoder, list[Step]()
         self._arrived = threading.Condition()
         self.writers: weakref.WeakSet[object] = weakref.WeakSet()  # those from whom steps can be expected
+        self._readers = 0
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """On a CPU, steps wait for it. Between its pieces they would crawl, and share no pass."""
+        with self._arrived:
+            self._readers += 1
+        try:
+            yield
+        finally:
+            with self._arrived:
+                self._readers -= 1
+                self._arrived.notify_all()
 
     def run(self, step: Step) -> Tensor:
         """(wanted, vocabulary) logits, on the CPU. The caller must not hold the models' turn."""
@@ -48,6 +64,9 @@ class Batcher:
     def _run_waiting(self) -> None:
         steps: list[Step] = []
         try:
+            if self._decoder.device.type == "cpu":
+                with self._arrived:
+                    self._arrived.wait_for(lambda: not self._readers, _READING_PATIENCE_SECONDS)
             with model_turn():
                 steps = self._take_waiting(_PATIENCE_SECONDS)
                 results = self._logits(steps)

@@ -60,6 +60,13 @@ class CachePart(KVCache):
         super().__init__(config, tokens, device, dtype)
         self._earlier, self.length = earlier, sum(part.capacity for part in earlier)
 
+    def halve(self) -> None:
+        """From float32, for a part that is kept for long. It is widened again wherever it is used."""
+        if self._keys[0].dtype == torch.float32:
+            halves = _zeros((2, len(self._keys), *self._keys[0].shape), self._keys[0].device, torch.float16)
+            halves.copy_(torch.stack([torch.stack(self._keys), torch.stack(self._values)]))
+            self._keys, self._values = halves[0].unbind(), halves[1].unbind()
+
     def extend(
         self, layer: int, positions: Tensor, keys: Tensor, values: Tensor, visible: int
     ) -> tuple[Tensor, Tensor]:

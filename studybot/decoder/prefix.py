@@ -46,6 +46,14 @@ class Prefix:
 
     @model_turn()
     @torch.inference_mode()
+    def halved(self) -> "Prefix":
+        """Itself, in half the memory."""
+        for part in self._parts:
+            part.halve()
+        return self
+
+    @model_turn()
+    @torch.inference_mode()
     def copy_to(self, cache: KVCache) -> None:
         cache.start_from(self._parts)
 

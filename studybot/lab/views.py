@@ -17,6 +17,7 @@ from studybot.lab.results import (
     Attention,
     BertReading,
     CacheTiming,
+    Matrix,
     NextToken,
     TransformerRun,
 )
@@ -35,7 +36,10 @@ def attention(
         matrix for heads in _chosen(result.weights, layer, "layer") for matrix in _chosen(heads, head, "head")
     ]
     labels = [_label(key)[:_LABEL_WIDTH] for key in result.keys]
-    lines = [Text(_which(layer, len(result.weights), head, len(result.weights[0])), "dim")]
+    lines = [
+        Text(_which(layer, len(result.weights), head, len(result.weights[0])), "dim"),
+        Text("Each row's token attends to the columns: ░ a little, █ wholly, · masked.", "dim"),
+    ]
     lines += [
         Text(" " * (_LABEL_WIDTH + 1) + " ".join(letters)) for letters in zip_longest(*labels, fillvalue=" ")
     ]
@@ -50,9 +54,28 @@ def attention(
                     _SHADES[round(weight**0.5 * (len(_SHADES) - 1))] * 2, _heat(weight**0.5, as_ink=True)
                 )
         lines.append(line)
-    return Group(
-        *lines, Text("Each row's token attends to the columns: ░ a little, █ wholly, · masked.", "dim")
+    return Group(*lines)
+
+
+def most_telling_head(result: Attention) -> tuple[int, int]:
+    """The layer and head whose tokens look most sharply at different others.
+
+    Most heads rest on the first token or on a token's own place or neighbour, and so does the mean of all.
+    """
+
+    def reach(matrix: Matrix) -> float:
+        rows = range(len(matrix))
+        return sum(
+            max((matrix[row][column] for row in rows if abs(row - column) > 1), default=0)
+            for column in rows[1:]
+        )
+
+    heads = (
+        (reach(matrix), layer, head)
+        for layer, matrices in enumerate(result.weights, start=1)
+        for head, matrix in enumerate(matrices, start=1)
     )
+    return max(heads)[1:]
 
 
 def answer_attention(result: AnswerAttention, layer: int | None, head: int | None) -> RenderableType:

@@ -1,10 +1,12 @@
 """Dense and keyword search, fused by rank and then reranked."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from studybot.runtime.turns import model_turn
+from studybot.search.contents import Contents
 from studybot.search.encoders import Embedder, Reranker
+from studybot.search.spelling import corrected
 from studybot.search.vectors import VectorIndex
 from studybot.storage.index.store import Store, Transaction, searchable_text
 from studybot.text.references import lists_references
@@ -20,21 +22,35 @@ _REFERENCES_PENALTY, _MOST_REFERENCES = 3.0, 2
 class Searcher:
     def __init__(self, store: Store, embedder_named: Callable[[str], Embedder], reranker: Reranker) -> None:
         self._store, self._embedder_named, self.reranker = store, embedder_named, reranker
-        self._vectors = VectorIndex()
+        self._vectors, self.contents = VectorIndex(), Contents()
 
-    @model_turn()  # which also keeps two threads from updating the vectors at once
+    def spelt(self, query: str) -> str:
+        """With the course's own words in place of misspelt ones."""
+        with self._store.reading() as view:
+            return corrected(query, view, self.contents)
+
+    @model_turn()
     def search(
         self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False
     ) -> list[Hit]:
         passages = self.candidates(query, max(count, RERANKED), sources, highlights)
         return self.rerank(query, passages)[:count]
 
+    @model_turn()  # which also keeps two threads from updating the vectors at once
     def candidates(
-        self, query: str, count: int, sources: Sequence[str] = (), highlights: bool = False
+        self,
+        query: str,
+        count: int,
+        sources: Sequence[str] = (),
+        highlights: bool = False,
+        only: Collection[int] | None = None,
     ) -> list[Passage]:
+        """`only` holds ids of passages, and narrows the search further."""
         with self._store.reading() as view:
             self._vectors.catch_up(view)
             among = view.narrowed(sources, highlights)
+            if only is not None:
+                among = set(only) if among is None else among.intersection(only)
             vector = self._embedder_named(view.info().embedder).queries([query])[0]
             rankings = [
                 self._vectors.nearest(vector, _FUSED_DEPTH, among),

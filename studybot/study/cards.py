@@ -1,22 +1,26 @@
 """A course's flashcards and their schedule."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import fsrs
 from sqlmodel import Session, col, select
 
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
+from studybot.errors import InputError
+from studybot.storage.index.store import matches_any
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import CardRow
-from studybot.study.clozes import Cloze, ClozeMaker, card_text, term_pattern
+from studybot.study.clozes import BLANK, Cloze, ClozeMaker, card_text, term_pattern
 from studybot.study.key_sentences import every_sentence
+from studybot.text.cleaning import clean_text
 from studybot.text.words import content_stems
-from studybot.types import Answer, Citation, Passage, Value
+from studybot.types import Citation, Passage, Value
 
 DEFAULT_COUNT = 50
-BLANK = "[…]"
 _LEAST_LIKENESS = 0.6  # the share of their words that a sentence and its edited self have in common
 
 
@@ -29,10 +33,31 @@ class Card(Value):
     citations: list[Citation]
     due: datetime
     reviews: int
+    was_missed: bool = False  # at its last review
 
     @property
     def front(self) -> str:
         return term_pattern(self.answer).sub(BLANK, self.text) if self.is_cloze else self.text
+
+
+class Scope(NamedTuple):
+    """Which cards are wanted. By default, all."""
+
+    topic: str = ""
+    sources: Sequence[str] = ()
+
+    def holds(self, text: str, source: str) -> bool:
+        is_on_topic = not self.topic or set(content_stems(self.topic)) <= set(content_stems(text))
+        return is_on_topic and (not self.sources or matches_any(source, self.sources))
+
+    def holds_card(self, card: Card) -> bool:
+        return any(
+            self.holds(f"{card.topic} {cited.location.heading or ''} {card.text} {card.answer}", cited.source)
+            for cited in card.citations
+        )
+
+
+EVERYTHING = Scope()
 
 
 class Deck:
@@ -40,9 +65,26 @@ class Deck:
         self._records, self.course_id = records, course_id
         self._scheduler = fsrs.Scheduler()
 
-    def cards(self) -> list[Card]:
+    def cards(self, scope: Scope = EVERYTHING) -> list[Card]:
         with self._records.reading() as session:
-            return [_card(row) for row in self._rows(session) if not (row.retired or row.dropped)]
+            return _in_use(self._rows(session), scope)
+
+    def edit(self, card_id: str, text: str | None, answer: str | None) -> Card:
+        """It keeps its schedule. None leaves a side as it is."""
+        with self._records.writing() as session:
+            row = session.get(CardRow, clean_text(card_id))
+            if not row or row.course_id != self.course_id:
+                raise InputError(f"There is no card {card_id}.", "`studybot cards` lists each card's id.")
+            text, answer = (
+                old if new is None else clean_text(new).strip()
+                for new, old in ((text, row.text), (answer, row.answer))
+            )
+            if not (text and answer):
+                raise InputError("A card needs both a text and an answer.", "Fill in both, or drop the card.")
+            if row.is_cloze and not term_pattern(answer).search(text):
+                raise InputError(f"“{answer}” is not in the card's sentence.", "Hide words that stand in it.")
+            row.edited_from, row.text, row.answer = row.edited_from or row.text, text, answer
+        return _card(row)
 
     def review(self, card_id: str, rating: fsrs.Rating, now: datetime) -> Card:
         with self._records.writing() as session:
@@ -56,34 +98,39 @@ class Deck:
         with self._records.writing() as session:
             session.get_one(CardRow, card_id).dropped = dropped
 
-    def save_answer(self, question: str, answer: Answer) -> Card:
+    def save_answer(self, question: str, answer: str, citations: list[Citation]) -> Card:
         with self._records.writing() as session:
             rows = self._rows(session)
             same = (row for row in rows if not row.is_cloze and row.text == question)
             row = next(same, None) or self._new_row(len(rows), is_cloze=False)
-            row.text, row.answer, row.dropped = question, answer.answer, False
-            row.citations = [citation.model_dump(mode="json") for citation in answer.citations]
+            row.text, row.answer, row.dropped = question, answer, False
+            row.citations = [citation.model_dump(mode="json") for citation in citations]
             session.add(row)
         return _card(row)
 
-    def refresh(self, passages: list[Passage], count: int = DEFAULT_COUNT) -> None:
-        """Makes cloze cards up to `count`. One whose sentence was edited follows it, and keeps its schedule.
+    def refresh(self, passages: list[Passage], count: int = DEFAULT_COUNT, scope: Scope = EVERYTHING) -> None:
+        """Makes cloze cards until `count` are in the scope.
 
-        One whose sentence has gone is put aside until the sentence comes back.
+        One whose sentence was edited follows it, and keeps its schedule. One whose sentence has gone is put
+        aside until the sentence comes back.
         """
         maker = ClozeMaker(passages)
         sentences = {card_text(quote): quote for quote in every_sentence(passages)}
-        wanted = maker.best(len(sentences))
+        wanted = [
+            cloze
+            for cloze in maker.best()
+            if scope.holds(f"{cloze.quote.passage.context} {cloze.text}", cloze.quote.passage.source)
+        ]
         with self._records.writing() as session:
             rows = self._rows(session)
             clozes = [row for row in rows if row.is_cloze]
-            unclaimed = sentences.keys() - {row.text for row in clozes}
+            unclaimed = sentences.keys() - {row.edited_from or row.text for row in clozes}
             stems = {text: {*content_stems(text)} for text in sentences if text in unclaimed}
-            for row in clozes:
+            for row in (row for row in clozes if not row.edited_from):
                 text = row.text if row.text in sentences else _edited(row.text, stems)
                 row.retired = not (text and _follow(row, sentences[text], maker))
                 stems.pop(row.text, None)
-            room = count - sum(not (row.retired or row.dropped) for row in clozes)
+            room = count - len(_in_use(clozes, scope))
             # Even in a full deck, a new highlight earns a card if it is among the best sentences.
             marked = {cloze.text for cloze in wanted[:count] if cloze.quote.sentences[0].highlighted}
             unmade = (cloze for cloze in wanted if cloze.text in stems)
@@ -105,6 +152,11 @@ class Deck:
             is_cloze=is_cloze,
             schedule=schedule,
         )
+
+
+def _in_use(rows: list[CardRow], scope: Scope) -> list[Card]:
+    cards = (_card(row) for row in rows if not (row.retired or row.dropped))
+    return [card for card in cards if scope.holds_card(card)]
 
 
 def _edited(old: str, stems: dict[str, set[str]]) -> str | None:
@@ -138,4 +190,6 @@ def _fill(row: CardRow, cloze: Cloze) -> None:
 
 def _card(row: CardRow) -> Card:
     stated = row.model_dump(include={"id", "is_cloze", "text", "answer", "topic", "citations"})
-    return Card(**stated, due=fsrs.Card.from_json(row.schedule).due, reviews=len(row.reviews))
+    was_missed = any(fsrs.ReviewLog.from_json(log).rating == fsrs.Rating.Again for log in row.reviews[-1:])
+    due = fsrs.Card.from_json(row.schedule).due
+    return Card(**stated, due=due, reviews=len(row.reviews), was_missed=was_missed)

@@ -5,9 +5,9 @@ import secrets
 from dataclasses import dataclass, field
 
 from studybot.study.maths import readable
+from studybot.text.questions import SENT_TURNS
 from studybot.types import Answer, PassagesFound, Turn, Value
 
-_SENT_TURNS = 6
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|&~!$]")
 
 
@@ -23,9 +23,8 @@ class Conversation:
     exchanges: list[Exchange] = field(default_factory=list)
 
     def history(self) -> list[Turn]:
-        return [
-            Turn(question=e.found.question, answer=e.answer.answer) for e in self.exchanges[-_SENT_TURNS:]
-        ]
+        """In the student's own words, so that a wrong rewrite isn't built on."""
+        return [Turn(question=e.question, answer=e.answer.answer) for e in self.exchanges[-SENT_TURNS:]]
 
     def as_markdown(self) -> str:
         paragraphs = []

@@ -6,17 +6,19 @@ from urllib.parse import urlsplit
 
 from sqlmodel import select
 
+from studybot.errors import InputError
 from studybot.settings import DEFAULT_COURSE, Settings
 from studybot.storage.databases.locations import index_name
 from studybot.storage.index.store import Store
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import CourseRow
-from studybot.study.cards import DEFAULT_COUNT, Deck
+from studybot.study.cards import DEFAULT_COUNT, EVERYTHING, Deck, Scope
 from studybot.study.conversations import Conversations
+from studybot.study.progress import Progress
 from studybot.study.suggestions import suggest
 from studybot.types import Passage
 
-_READ_FOR_SUGGESTIONS, _AT_ONCE = 150, 500
+_READ_FOR_SUGGESTIONS = 150
 
 
 class SavedWork:
@@ -37,10 +39,17 @@ class SavedWork:
             address = f"{settings.server}#{(settings.course or DEFAULT_COURSE).lower()}"
             course_id = _course_id(records, address, address)
         self.deck, self.conversations = Deck(records, course_id), Conversations(records, course_id)
+        self.progress = Progress(records, self.deck)
 
-    def refresh_cards(self, count: int = DEFAULT_COUNT) -> None:
+    def refresh_cards(self, count: int = DEFAULT_COUNT, scope: Scope = EVERYTHING) -> None:
         if self._store:
-            self.deck.refresh(self._passages(), count)
+            self.deck.refresh(self._passages(), count, scope)
+
+    def passages_of(self, source: str) -> list[Passage]:
+        if not self._store:
+            raise InputError("The file is on the server.", "Search it, or ask your teacher for a copy.")
+        with self._store.reading() as view:
+            return view.passages_of(source)
 
     def suggestions(self) -> list[str]:
         return suggest(self._passages(_READ_FOR_SUGGESTIONS))
@@ -50,12 +59,7 @@ class SavedWork:
             return []
         with self._store.reading() as view:
             ids = [passage_id for passage_id, _, _ in view.places()]
-            ids = ids[:: len(ids) // most + 1] if most else ids
-            return [
-                p
-                for start in range(0, len(ids), _AT_ONCE)
-                for p in view.passages(ids[start : start + _AT_ONCE])
-            ]
+            return view.passages(ids[:: len(ids) // most + 1] if most else ids)
 
 
 def _course_id(records: Records, place: str, index: str) -> str:

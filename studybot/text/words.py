@@ -35,6 +35,12 @@ def content_stems(text: str) -> list[str]:
     return [stem(word) for word in words(text) if word not in FUNCTION_WORDS]
 
 
+def holds_phrase(text: str, phrase: str) -> bool:
+    """True if the phrase's words stand together in the text, whatever their endings and the small words."""
+    wanted = " ".join(content_stems(phrase))
+    return bool(wanted) and f" {wanted} " in f" {' '.join(content_stems(text))} "
+
+
 def squash(text: str) -> str:
     """Letters and digits alone, for comparing text whatever its spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).lower())

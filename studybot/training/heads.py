@@ -14,7 +14,13 @@ from typing import NamedTuple, get_args
 import torch
 from torch import Tensor
 
-from studybot.answering.decoder_choice import HEADS_FILE, TrainingCard, choose_decoder, lasting_name
+from studybot.answering.decoder_choice import (
+    HEADS_FILE,
+    REPLY_FILE,
+    TrainingCard,
+    choose_decoder,
+    lasting_name,
+)
 from studybot.answering.own_writer import OwnWriter
 from studybot.answering.prompt import Matter
 from studybot.decoder.adapters import WEIGHTS_FILE
@@ -25,6 +31,7 @@ from studybot.runtime.extras import require_extra
 from studybot.runtime.torch_device import choose_device, keep_freed_memory
 from studybot.training.courses import TrainingCourse, written_courses
 from studybot.training.judging import Sitting, sittings, verdicts
+from studybot.training.marking import MARKING_MATTERS, marking_sittings
 from studybot.training.opinions import Observed, observe
 
 COURSES = 6
@@ -89,8 +96,12 @@ def train_heads(
     to_read: int,
     out: Path,
     say: Callable[[str], object] = print,
+    only_marking: bool = False,
 ) -> dict[str, Fitted]:
-    """`out` becomes an adapter: the heads, with any tuning that the writer has."""
+    """`out` becomes an adapter: the heads, with any tuning that the writer has.
+
+    With `only_marking`, it also gets the writer's other heads and its reply adapter.
+    """
     choice = writer.choice
     if to_read < 2:
         raise InputError("Heads are checked on a course that they haven't seen.", "Use two or more.")
@@ -99,13 +110,21 @@ def train_heads(
     observed: list[Observed] = []
     # A decoder that reads picked sentences has its calibration, and gives no verdicts.
     matters = get_args(Matter) if writer.reads_whole_passages else ("supported",)
+    if only_marking:
+        matters, courses = MARKING_MATTERS, []
     for number, course in enumerate(courses[: _VERDICT_COURSES_EACH * to_read]):
-        say(f"TrainingCourse {number + 1}")
+        say(f"Course {number + 1}")
         made = (sittings(course, random.Random(number)) if number < to_read else []) + verdicts(course)
         wanted = [Sitting(one.passages, [r for r in one.requests if r.matter in matters]) for one in made]
         observed += observe(writer, wanted, number, out / "opinions")
+    for number, made in enumerate(marking_sittings() if MARKING_MATTERS[0] in matters else []):
+        say(f"Marked replies, subject {number + 1}")
+        observed += observe(writer, made, number, out / "opinions")
     fitted = {matter: fit([one for one in observed if one.asked.matter == matter]) for matter in matters}
-    save_heads({matter: result.head for matter, result in fitted.items()}, out / HEADS_FILE)
+    heads: dict[str, Head] = {matter: result.head for matter, result in fitted.items()}
+    save_heads(writer.heads | heads if only_marking else heads, out / HEADS_FILE)
+    if only_marking and choice.reply_adapter and not choice.reply_adapter.parent.samefile(out):
+        shutil.copyfile(choice.reply_adapter, out / REPLY_FILE)
     if choice.tuning and not choice.tuning.samefile(out):
         shutil.copyfile(choice.tuning / WEIGHTS_FILE, out / WEIGHTS_FILE)
     TrainingCard.of(lasting_name(choice.base), choice.calibration).save(out)
@@ -118,12 +137,14 @@ def main() -> None:
     parser.add_argument("--adapter", help="a folder that `studybot train` wrote, or none")
     parser.add_argument("--out", type=Path, required=True, help="a run goes on from what it finds here")
     parser.add_argument("--courses", type=int, default=COURSES, help="how many practice courses to read")
+    parser.add_argument("--only-marking", action="store_true", help="keep the adapter's other heads")
     parser.add_argument("--device", default="auto")
     given = parser.parse_args()
     require_extra("training")
     keep_freed_memory()
     writer = OwnWriter(choose_decoder(given.model, given.adapter), choose_device(given.device), Sampling())
-    for matter, result in train_heads(writer, written_courses(False), given.courses, given.out).items():
+    fitted = train_heads(writer, written_courses(False), given.courses, given.out, print, given.only_marking)
+    for matter, result in fitted.items():
         areas = f"{result.untrained_area:.3f} untrained, {result.trained_area:.3f} trained"
         print(f"{matter}: {result.examples} examples, AUC {areas}")
 

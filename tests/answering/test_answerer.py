@@ -3,8 +3,9 @@ import torch
 
 from studybot.answering import prompt
 from studybot.answering.abbreviations import abbreviation_asked, spells_out
-from studybot.answering.answerer import DECLINE_TEXT, Answerer
+from studybot.answering.answerer import Answerer
 from studybot.answering.confidence import Calibration
+from studybot.answering.declining import DECLINE_TEXT, nearest
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.answering.drafts import split_verdict
 from studybot.answering.selection import picked_sentences, whole_passages
@@ -44,7 +45,7 @@ class Scripted(Reading):
     def objection(self, request):
         raise AssertionError("only a tuned decoder knows the decline word")
 
-    def drafts(self, request, most_tokens):
+    def drafts(self, request, most_tokens, is_free=False):
         self.request = request
         yield self.draft, False
 
@@ -143,6 +144,19 @@ def test_a_verdict_is_told_from_a_sentence_that_opens_alike(sentence, parts):
 
 def test_nothing_is_written_from_passages_that_lack_the_answer():
     assert answer_with(Scripted(GAUGE), first=[GAUGE]) == DECLINE_TEXT
+
+
+def test_a_decline_gives_the_best_line_of_each_passage_and_no_line_twice():
+    hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True), hit("Pilots are paid.")]
+
+    def scores(question, passages):
+        return [[5 * (one.text == SLUICE) for one in passage.sentences] for passage in passages]
+
+    related = nearest(QUESTION, hits, scores, highlights=False)
+    assert [(one.excerpt, one.text) for one in related] == [
+        (SLUICE, f"{GAUGE} {SLUICE}"),
+        ("Pilots are paid.", "Pilots are paid."),
+    ]
 
 
 def test_passages_far_behind_the_best_are_not_read():

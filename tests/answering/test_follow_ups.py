@@ -1,56 +1,42 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from studybot import Turn
 from studybot.answering.follow_ups import standalone
+from tests.scripted import ScriptedWriter
 
-ANSWER = "The sluice opens at dawn [1]. It is old [2]."
+HISTORY = [Turn(question="When does the sluice open?", answer="It opens at dawn [1].")]
 
 
-@pytest.mark.parametrize(
-    ("earlier", "asked", "meant"),
-    [
-        ("What is a neap tide?", "Why does it happen?", "Why does a neap tide happen?"),
-        ("Who built the sluice?", "and when was it opened", "when was the sluice opened?"),
-        ("How does the gauge work?", "What is its range?", "What is the gauge's range?"),
-        ("What is the purpose of dredging?", "How much does that cost?", "How much does dredging cost?"),
-        ("Why are harbour walls curved?", "Who pays for them?", "Who pays for harbour walls?"),
-        ("How deep is the north basin?", "What about the south basin?", "How deep is the south basin?"),
-        ("How cold is the bay in spring?", "And in autumn?", "How cold is the bay in autumn?"),
-        ("What is the lock?", "How many gates?", "How many gates for the lock?"),
-    ],
-)
-def test_a_follow_up_keeps_its_subject(earlier, asked, meant):
-    assert standalone(asked, [Turn(question=earlier, answer=ANSWER)]) == meant
+@pytest.fixture
+def writer(tokenizer):
+    return ScriptedWriter(tokenizer)
 
 
 @pytest.mark.parametrize(
-    "asked",
+    ("asked", "written", "taken"),
     [
-        "What is dredging?",
-        "dredging",
-        "And what is a buoy?",
-        "What is dredging, and why is it done?",
-        "Which is the gauge that drifts?",
-        "Is it true that pilots are paid by the tide?",
-        "How long does it take to cross the bay?",
-        "Why do herons lose their feathers?",
-        "What is this lecture about?",
-        "Who teaches IT?",
+        ("why does it open", "Why does the sluice open?", "Why does the sluice open?"),
+        ("whats a buoy", "What is a buoy?", "whats a buoy"),
+        ("who built it", "Did Brunel build the sluice?", "who built it"),
+        ("how wide is it", "The sluice is 40 metres wide.", "how wide is it"),
+        ("Why?", "", "Why?"),
     ],
 )
-def test_a_new_topic_is_left_as_it_was_asked(asked):
-    assert standalone(asked, [Turn(question="When does the sluice open?", answer=ANSWER)]) == asked
+def test_a_rewrite_counts_only_if_it_brings_in_the_conversation_and_nothing_else(
+    writer, asked, written, taken
+):
+    writer.replies = {f"Last: {asked}": written}
+    assert standalone(writer, asked, HISTORY, may_split=False) == (taken, ())
 
 
-def test_the_subject_lasts_through_follow_ups_and_no_further():
-    history = [Turn(question=text) for text in ("What is a buoy?", "What is the sluice?", "Who built it?")]
-    assert standalone("When was it opened?", history) == "When was the sluice opened?"
+def test_a_first_question_in_one_part_costs_no_pass(writer):
+    assert standalone(writer, "Why does it open?", [], may_split=False) == ("Why does it open?", ())
+    assert writer.requests == []
 
 
-@given(st.lists(st.text("it What and that is the [1]?.'\x00", max_size=40), min_size=2, max_size=6))
-def test_any_history_gives_a_question_of_bounded_length(texts):
-    history = [Turn(question=question, answer=texts[0]) for question in texts[1:]]
-    for asked in ("Why is that?", "What is it?", "And its twin?", "What about bees?"):
-        assert 0 < len(standalone(asked, history)) <= 1000
+def test_the_decoder_reads_a_bounded_part_of_any_history(writer):
+    history = [Turn(question=f"Is {at} " + "🦩" * 900, answer="[1] " + "tide " * 900) for at in range(100)]
+    standalone(writer, "Why?", history, may_split=False)
+    (request,) = writer.requests
+    assert len(writer.tokenizer.encode(request)) < 300
+    assert ["Is 96" in request, "Is 97" in request, "Is 99" in request] == [False, True, True]

@@ -55,6 +55,17 @@ def test_what_was_kept_changes_no_opinion(writer):
         torch.testing.assert_close(states, in_one_pass, atol=1e-3, rtol=0)
 
 
+def test_worked_examples_are_read_once_and_lose_little_in_half_precision(writer):
+    examples = prompt.WorkedExamples("Reply in kind.", (("Ebb?", "Flood."),))
+    whole = examples.tokens(writer.tokenizer) + prompt.request_tokens(writer.tokenizer, REQUEST)
+    states = writer.taught(examples).opinion(REQUEST).states
+    torch.testing.assert_close(states, Prefix(writer.decoder, whole).states(), atol=1e-2, rtol=0)
+    read = []
+    with writer.decoder.register_forward_pre_hook(lambda *_: read.append(1)):
+        writer.taught(examples)
+    assert not read
+
+
 def test_old_readings_are_let_go_before_the_instruction_that_all_share(writer, monkeypatch):
     monkeypatch.setattr(kept_prefixes, "_MOST_TOKENS", 65)
     for excerpt in (SLUICE, GAUGE, BUOY, prompt.Excerpt(text="Pilots are paid by the tide.")):

@@ -44,6 +44,11 @@ def test_numbers_and_names_must_come_from_the_course(claim, fault):
     assert find_fault(claim, align(claim, PASSAGES), question, PASSAGES) == fault
 
 
+def test_an_index_in_code_stays_and_a_sources_own_reference_is_no_marker():
+    text = CitedAnswer().add("Read items[0] first [3].", [Quote(PASSAGES[0], 0, 1)])
+    assert text == "Read items[0] first (3) [1]."
+
+
 @pytest.mark.parametrize(
     ("claim", "is_it"),
     [

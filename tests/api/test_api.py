@@ -32,6 +32,26 @@ def test_a_stream_ends_with_the_unstreamed_reply(client):
     assert "".join(json.loads(piece)["text"] for piece in pieces) == whole.json()["answer"]
 
 
+def test_detail_lengthens_an_answer_and_small_talk_is_not_logged(client):
+    asked = {"question": "Explain multi-head attention"}
+    brief, full = (client.post("/v1/ask", json=asked | {"detail": one}).json() for one in ("brief", "auto"))
+    assert len(brief["answer"].split()) < len(full["answer"].split()) <= 250
+    thanked = client.post("/v1/ask", json={"question": "cheers mate"})
+    assert (thanked.json()["status"], thanked.json()["related"]) == ("declined", [])
+    assert "x-studybot-answer" not in thanked.headers
+
+
+def test_a_quiz_is_set_and_marked(client):
+    quiz = client.post("/v1/quiz", json={"count": 2, "sources": ["bert*"]}).json()["questions"]
+    assert [item["citations"][0]["source"] for item in quiz] == ["bert-notes.md"] * 2
+    reply = {"question": quiz[0]["question"], "reply": quiz[0]["answer"].removesuffix(" [1].")}
+    assert client.post("/v1/quiz/mark", json=reply).json() == {
+        "verdict": "right",
+        "feedback": f"Right. {quiz[0]['answer']}",
+        "citations": quiz[0]["citations"],
+    }
+
+
 def test_search_with_a_filter(client):
     results = client.post("/v1/search", json={"query": "softmax", "k": 2, "sources": ["*.vtt"]}).json()[
         "results"
@@ -65,6 +85,9 @@ def test_questions_at_once_and_a_client_that_leaves_disturb_nobody(client):
         ("/v1/ask", "{", 422),
         ("/v1/ask", json.dumps({"question": "x" * 70_000}), 413),
         ("/v1/search", '{"query": "a", "k": 51}', 422),
+        ("/v1/ask", '{"question": "a", "detail": "long"}', 422),
+        ("/v1/quiz", '{"count": 0}', 422),
+        ("/v1/quiz/mark", '{"question": "Why?", "reply": " "}', 422),
         ("/v1/nothing", "{}", 404),
     ],
     ids=lambda value: str(value)[:30],

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import socket
@@ -66,6 +67,35 @@ def test_index_search_and_ask_keep_markup_as_text(studybot, course, tiny_base):
     assert json.loads(studybot("search", "bees", "--json")[1])["results"][0]["location"] == {"line": 1}
     status = json.loads(studybot("status", "--json")[1])
     assert (status["passages"], status["decoder"]["base"]) == (1, "HuggingFaceTB/SmolLM2-360M-Instruct")
+
+
+def test_a_quiz_is_marked_overruled_and_leaves_cards_and_progress(studybot, course, tiny_base, monkeypatch):
+    sentences = [
+        "The north gauge logged 1,250 readings in winter.",
+        "The ferry carries 40 cars across the bay.",
+    ]
+    studybot("index", course({"a.md": sentences[0], "b.md": sentences[1]}))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1250\n\nforty\n\n"))
+    code, out, _ = studybot("quiz", "--model", tiny_base)
+    assert (code, "Right. 1,250 [1]." in out, "1 of 2 right" in out) == (0, True, True)
+    assert json.loads(studybot("progress", "--json")[1])["topics"][0] == {
+        "topic": "b.md",
+        "right": 0,
+        "missed": 1,
+        "due": 1,
+    }
+    missed = json.loads(studybot("cards", "--source", "b.md", "--json")[1])["cards"][0]
+    assert "[b]40" in studybot("cards", "--edit", missed["id"], "--answer", "[b]40")[1]
+    studybot("index", course({"c.md": "The lock lifts boats by 12 metres at the weir."}))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("twelve\no\n"))
+    assert "1 of 1 right" in studybot("quiz", "--model", tiny_base)[1]
+
+
+def test_chat_follows_a_conversation_past_a_bad_line(studybot, sample_index, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("hi\nWhat is BERT?\n??\nWhat does it stand for?\n"))
+    code, out, err = studybot("chat", "--index", sample_index)
+    assert (code, out.startswith("Hello"), "empty" in err, "Taken as" in err) == (0, True, True, True)
+    assert "bidirectional encoder representations" in out.lower()
 
 
 def test_extract_gives_text_place_and_highlight(studybot, course):

@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 import torch
@@ -41,6 +41,15 @@ def test_answers_written_together_share_passes_and_are_those_written_alone(decod
             )
     assert together == alone
     assert len(passes) - passes_alone < passes_alone
+
+
+def test_a_step_waits_for_a_reading_to_end(decoder):
+    batcher = Batcher(decoder)
+    with ThreadPoolExecutor(1) as pool:
+        with batcher.reading():
+            started = pool.submit(Generation, decoder, [11], 4, None, batcher)
+            assert not wait([started], timeout=0.3).done
+        assert written(started.result(timeout=10)) == written(Generation(decoder, [11], 4))
 
 
 def test_at_8_bits_and_with_a_reply_adapter_a_shared_pass_changes_no_bit(tiny_granite, tmp_path):

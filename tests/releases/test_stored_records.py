@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import fsrs
 import pytest
 
-from studybot import Assistant
+from studybot import Assistant, QuizQuestion
 from tests.releases.installation import CONTENTS, bearer, printed_json, served, without_additions
 from tests.releases.internals import CardRow, Records, SavedWork, Settings
 
@@ -86,6 +86,14 @@ def test_cards_keep_their_text_citations_schedules_and_reviews(release_1):
     schedules = {card_id: stored_card(card_id) for card_id in CONTENTS["schedules"]}
     assert without_additions(schedules, CONTENTS["schedules"]) == CONTENTS["schedules"]
     assert without_additions(listed_cards(), CONTENTS["cards"]) == CONTENTS["cards"]
+
+
+def test_migrated_records_take_quiz_results_and_edits(release_1):
+    saved_work = SavedWork(Settings())
+    card = saved_work.deck.cards()[0]
+    saved_work.progress.note(QuizQuestion(question="Why?", answer="So [1].", citations=card.citations), False)
+    assert (saved_work.progress.asked(), saved_work.progress.topics()[0].missed) == (["Why?"], 1)
+    assert saved_work.deck.edit(card.id, f"{card.text} Mind that.", None).due == card.due
 
 
 def test_dropped_and_retired_cards_come_back_as_they_were(release_1):

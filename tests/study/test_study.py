@@ -5,17 +5,19 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from fsrs import Rating
 
-from studybot import Assistant
+from studybot import Assistant, Citation, Location, QuizQuestion, StudybotError
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
 from studybot.settings import load_settings
 from studybot.study.anki import export_anki
+from studybot.study.cards import Scope
 from studybot.study.maths import readable
 from studybot.study.saved_work import SavedWork
 from studybot.study.suggestions import suggest
 
 GAUGE = "The north gauge logged 1,250 readings during the winter survey."
 EBB = "The outward flow of water through a harbour mouth is called the ebb."
+NAMES = ["north", "south", "pier", "river", "weir"]
 TRICKY = "A marker like {c2::x} <b>or</b> [sound:a.mp3] stands 40 metres from the pier."
 
 
@@ -74,24 +76,57 @@ def test_anki_imports_the_package_and_a_second_import_updates_it(course, tmp_pat
     collection.close()
 
 
-@pytest.mark.parametrize(
-    ("question", "sources"),
-    [
-        ("Summarise lecture 3", {"lecture-03.vtt"}),
-        ("can you give me a summary of lecture three?", {"lecture-03.vtt"}),
-        ("summarize my BERT notes", {"bert-notes.md"}),
-        ("What did I highlight?", {"highlights.json"}),
-        ("Summarise lecture 4", set()),
-        ("What did I highlight in lecture 3?", set()),
-    ],
-)
-def test_an_outline_quotes_the_place_that_was_named(assistant, question, sources):
-    _, *pieces, answer = assistant.stream(question)
-    assert "".join(piece.text for piece in pieces) == answer.answer
-    assert {citation.source for citation in answer.citations} == sources
-    assert len(answer.citations) >= 5 if sources else answer.status == "declined"
-    for point, citation in zip(pieces, answer.citations, strict=False):
-        assert point.text.strip() == f"- “{citation.quote.rstrip('.,;:')}” [{citation.n}]."
+def test_an_edited_card_keeps_its_words_and_is_not_made_again(course, database):
+    saved_work = refreshed(course({"notes.md": EBB}))
+    (card,) = saved_work.deck.cards()
+    with pytest.raises(StudybotError, match="not in the card's sentence"):
+        saved_work.deck.edit(card.id, None, "flood")
+    edited = saved_work.deck.edit(card.id, "Water runs out on the ebb.", "out")
+    saved_work.refresh_cards()
+    assert (saved_work.deck.cards(), edited.front, edited.id) == (
+        [edited],
+        "Water runs […] on the ebb.",
+        card.id,
+    )
+
+
+def test_cards_are_spread_over_files_narrowed_and_never_made_twice(course):
+    tides = "\n\n".join(f"The {name} gauge logged {at} readings in all." for at, name in enumerate(NAMES, 10))
+    Assistant().index(course({"gauges.md": tides, "ebb.md": EBB, "marked.md": f"{EBB[:4]}wide {EBB[4:]}"}))
+    saved_work = SavedWork(load_settings())
+    saved_work.refresh_cards(2)
+    assert sorted(card.answer.isdigit() for card in saved_work.deck.cards()) == [False, True]
+    for scope, answers in ((Scope(sources=["ebb*", "marked*"]), ["ebb"]), (Scope("river gauges"), ["13"])):
+        saved_work.refresh_cards(50, scope)
+        assert [card.answer for card in saved_work.deck.cards(scope)] == answers
+    assert len(saved_work.deck.cards()) <= 3
+
+
+def test_everyday_words_are_never_hidden(course):
+    notes = "The next boat waits beside the lock. Numerous efforts have failed to widen the next reach.\n\n"
+    notes += "After the next, the next moves along to the estuary wall. The estuary is salty at high water."
+    saved_work = refreshed(course({"notes.md": notes, "copy.md": f"{notes} Boats wait."}))
+    assert {card.answer for card in saved_work.deck.cards()} <= {"estuary"}
+
+
+def test_a_missed_question_becomes_a_card_and_a_weak_topic_until_it_is_overruled(course, database):
+    saved_work = refreshed(course({"notes.md": "Bees dance."}))
+
+    def item(question, heading):
+        cited = Citation(n=1, source="a.md", quote="Q", location=Location(heading=heading), highlighted=False)
+        return QuizQuestion(question=question, answer="Q [1].", citations=[cited])
+
+    def topics():
+        return [(one.topic, one.right, one.missed, one.due) for one in saved_work.progress.topics()]
+
+    for question, heading, is_right in (("A?", "Ebb", True), ("B?", "Silt", False), ("C?", "Silt", False)):
+        saved_work.progress.note(item(question, heading), is_right)
+    assert topics() == [("a.md › Silt", 0, 2, 2), ("a.md › Ebb", 1, 0, 0)]
+    saved_work.progress.note(item("B?", "Silt"), True)
+    (card,) = saved_work.deck.cards()
+    assert (card.front, sorted(saved_work.progress.asked())) == ("C?", ["A?", "B?", "C?"])
+    saved_work.deck.review(card.id, Rating.Easy, datetime.now(UTC))
+    assert ("a.md › Silt", 2, 0, 0) in topics()
 
 
 @pytest.mark.parametrize(

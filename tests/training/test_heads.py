@@ -13,9 +13,11 @@ from studybot.answering.own_writer import OwnWriter
 from studybot.decoder.heads import Opinion, read_heads
 from studybot.decoder.sampling import Sampling
 from studybot.text.words import squash
+from studybot.training import heads
 from studybot.training.courses import written_courses
 from studybot.training.heads import fit, train_heads
 from studybot.training.judging import Labelled, sittings, verdicts
+from studybot.training.marking import marking_sittings
 from studybot.training.opinions import Observed
 
 
@@ -61,6 +63,7 @@ def test_trained_heads_make_an_adapter_that_answers_from_whole_passages(
     monkeypatch.setattr(writing, "_LEAST_LARGE_WIDTH", 128)
     writer = OwnWriter(choose_decoder(str(tiny_granite), None), torch.device("cpu"), Sampling())
     courses = [replace(course, claims=course.claims[:3]) for course in written_courses(held_out=True)[:2]]
+    monkeypatch.setattr(heads, "marking_sittings", lambda: [made[-3:] for made in marking_sittings()[:5]])
     train_heads(writer, courses, 2, Path("heads"))
     first = read_heads(Path("heads/heads.safetensors"))
     writer.decoder = None  # a second run must go on from the kept opinions
@@ -74,3 +77,10 @@ def test_trained_heads_make_an_adapter_that_answers_from_whole_passages(
     assert assistant.status().decoder.base == str(tiny_granite)
     declined = assistant.ask("What does BERT stand for?", strictness=1)
     assert (declined.status, len(declined.related)) == ("declined", 3)
+
+    trained = OwnWriter(choose_decoder(None, "heads"), torch.device("cpu"), Sampling())
+    assert train_heads(trained, [], 2, Path("again"), only_marking=True).keys() == {
+        "right_reply",
+        "partial_reply",
+    }
+    assert read_heads(Path("again/heads.safetensors")).keys() == first.keys()

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import threading
 import zipfile
 from pathlib import Path
@@ -154,6 +155,50 @@ async def test_a_citation_opens_in_its_context_and_in_its_program(client, monkey
         await until(pilot, lambda: launched == [FILE])
 
 
+async def test_tab_reaches_the_newest_citation_and_escape_or_typing_comes_back(client):
+    async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
+        await ask(pilot, "Why do bees dance?")
+        await ask(pilot, "What is a tide's period?")
+        await pilot.press("tab")
+        assert "sea.md" in str(pilot.app.focused.render())
+        await pilot.press("escape")
+        assert pilot.app.focused.value == ""
+        await pilot.press("tab", "enter", "escape", *"why")
+        assert pilot.app.focused.value == "why"
+
+
+async def test_a_document_is_read_and_stepped_through(client, course):
+    Assistant().index(course({"a.md": "# One\n\nOwls hunt.\n\n# Two\n\nBats [/b] fly."}))
+    async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
+        await pilot.press("f3")
+        await until(pilot, lambda: "a.md  2 passages" in options(pilot))
+        pilot.app.screen.query_one(OptionList).highlighted = options(pilot).index("a.md  2 passages")
+        await pilot.press("enter")
+        await until(pilot, lambda: "Bats [/b] fly." in "".join(options(pilot)))
+        await pilot.press("enter", "n")
+        await until(pilot, lambda: "Bats" in "".join(texts(pilot, "#context")))
+        await pilot.press("n", "p")
+        await until(pilot, lambda: "Owls" in texts(pilot, "#context")[0])
+
+
+async def test_a_quiz_is_marked_and_overruled_and_shows_in_the_progress(client):
+    async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
+        await send(pilot, "quiz me on bees")
+        await until(
+            pilot, lambda: texts(pilot, "#quiz .question") == [f"Fill the gap: {BEES.replace('40', '[…]')}"]
+        )
+        await send(pilot, "40")
+        await until(pilot, lambda: "Counted as right." in texts(pilot, ".aside"))
+        assert (texts(pilot, ".right"), BEES in texts(pilot, "Source")[0]) == (["Right. 40 [1]."], True)
+        await pilot.press("ctrl+r")
+        await until(pilot, lambda: "saved as a card" in texts(pilot, ".aside")[-1])
+        await pilot.press("enter")
+        await until(pilot, lambda: "0 of 1 right" in "".join(texts(pilot, "#score")))
+        await pilot.press("escape", "f7")
+        await until(pilot, lambda: "1 card due" in texts(pilot, "#bar")[0])
+        assert FILE in on_screen(pilot)
+
+
 async def test_the_library_indexes_again_and_search_follows_typing(client, course):
     async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
         pilot.app.theme = "textual-light"
@@ -178,6 +223,8 @@ async def test_cards_are_reviewed_and_an_answer_can_be_one(client):
         await until(pilot, lambda: texts(pilot, "#card") == ["Why do [b]bees dance?"])
         await pilot.press("4", "space")  # it can't be rated unseen
         assert "[/red]" in texts(pilot, "#card")[0]
+        await pilot.press("c", "end", "!", "enter", "enter")
+        await until(pilot, lambda: "dance?!" in "".join(texts(pilot, "#card")))
         await pilot.press("4")
         await until(pilot, lambda: BEES.replace("40", "[…]") in texts(pilot, "#card")[0])
         await pilot.press("d")
@@ -203,9 +250,10 @@ async def test_every_experiment_of_the_lab(client):
             assert all(text in on_screen(pilot) for text in expected)
 
         await pilot.press("f5")
-        await run("Mean of 2 layers", text="Bees [/b] dance")
-        await pilot.press("ctrl+l", "ctrl+g", "ctrl+g")
-        assert "Layer 1 of 2, head 2 of 4" in on_screen(pilot)
+        await run("of 2, head", "█ wholly", text="Bees [/b] dance")
+        head = int(re.search(r"head (\d) of 4", on_screen(pilot))[1])
+        await pilot.press(*["ctrl+g"] * (5 - head))
+        assert "mean of 4 heads" in on_screen(pilot)
         await pilot.press("ctrl+t")
         await run("Loss by step", "[/b] May", steps="3", text="[/b] May")
         await pilot.press("ctrl+t")

@@ -32,6 +32,8 @@ _PLACES = {
     "library": "List the sources and what was left out, and index again (F3)",
     "cards": "Review flashcards, and export them for Anki (F4)",
     "lab": "Look inside attention, sampling, BERT and the KV cache (F5)",
+    "quiz": "Answer questions on the whole course, and have them marked (F6)",
+    "progress": "See your weak topics, and the cards that are due (F7)",
     "conversations": "Reopen or delete a saved conversation (Ctrl+O)",
 }
 _CHAT_COMMANDS = {
@@ -51,6 +53,8 @@ class StudybotApp(App[None]):
         Binding("f3", "visit('library')", "Library"),
         Binding("f4", "visit('cards')", "Cards"),
         Binding("f5", "visit('lab')", "Lab"),
+        Binding("f6", "visit('quiz')", "Quiz"),
+        Binding("f7", "visit('progress')", "Progress", show=False),
         Binding("ctrl+o", "visit('conversations')", "Conversations", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
@@ -111,6 +115,14 @@ class StudybotApp(App[None]):
             from studybot_tui.screens.lab import LabScreen
 
             return LabScreen(self.course)
+        if place == "quiz":
+            from studybot_tui.screens.quiz import QuizScreen
+
+            return QuizScreen(self.course)
+        if place == "progress":
+            from studybot_tui.screens.progress import ProgressScreen
+
+            return ProgressScreen(self.course)
         from studybot_tui.screens.conversations import ConversationsScreen
 
         return ConversationsScreen(self.course, self.chat.reopen)

@@ -13,10 +13,11 @@ from studybot.study.maths import readable
 from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, PassagesFound, SearchResult
 
 _PREVIEW_CHARACTERS = 220
+_MOST_PREVIEWS = 4  # with more citations, their quotes would push the answer off the screen
 
 
 def with_markers(answer: str) -> Content:
-    return Content(readable(answer)).highlight_regex(r"\[\d+\]", style="bold $text-accent")
+    return Content(readable(answer)).highlight_regex(r"(?<= )\[\d+\]", style="bold $text-accent")
 
 
 def preview(text: str) -> str:
@@ -33,7 +34,10 @@ class Source(Static, can_focus=True):
             self.origin, self.context = origin, context
 
     def __init__(self, origin: Citation | SearchResult, context: str, is_brief: bool = False) -> None:
-        label, text = (f"[{origin.n}]", origin.quote) if isinstance(origin, Citation) else ("•", origin.text)
+        if isinstance(origin, Citation):
+            label, text = f"[{origin.n}]", origin.quote
+        else:
+            label, text = "•", origin.excerpt or origin.text
         quoted = "" if is_brief else f"\n{preview(text)}"
         content = Content.assemble((f"{label} ", "bold $text-accent"), (origin.place, "bold"), quoted)
         super().__init__(content, classes="highlighted" if origin.highlighted else "")
@@ -77,6 +81,9 @@ class ExchangeView(VerticalGroup):
         self._text.update(with_markers(self._written))
         if isinstance(event, Answer):
             self._finish(event)
+        elif event.progress:
+            self._being_read.update(f"{event.progress:.0%} done. Escape stops it, and what is done is kept.")
+            self._being_read.display = True
 
     def end(self, message: str, kind: str) -> None:
         self._text.display, self.is_finished = bool(self._written), True
@@ -93,13 +100,13 @@ class ExchangeView(VerticalGroup):
         self.answer, self.is_finished = answer, True
         self._being_read.display = False
         if answer.related:
-            self.mount(Static("The nearest passages:", classes="aside"))
-        is_outline = answer.answer.startswith("- ")  # whose points are the quotes themselves
+            self.mount(Static("The nearest lines:", classes="aside"))
+        is_brief = len(answer.citations) > _MOST_PREVIEWS
         self.mount_all(
-            [Source(citation, self._context_of(citation), is_outline) for citation in answer.citations]
+            [Source(citation, self._context_of(citation), is_brief) for citation in answer.citations]
             + [Source(passage, passage.text) for passage in answer.related]
         )
-        self.add_class("finished", answer.status)
+        self.add_class("finished", answer.status if answer.citations or answer.related else "remark")
 
     def _context_of(self, citation: Citation) -> str:
         holders = (

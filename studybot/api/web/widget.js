@@ -116,12 +116,12 @@
 
   function showAnswer(article, text, answer) {
     const quotes = answer.citations.map((cited) => quotation(`[${cited.n}] `, cited, cited.quote));
-    text.replaceChildren(...answer.answer.split(/(\[\d+\])/).map((part, at) => {
+    text.replaceChildren(...answer.answer.split(/(?<= )(\[\d+\])/).map((part, at) => {
       const quote = at % 2 ? quotes[part.slice(1, -1) - 1] : null;
       const open = () => { quote.open = true; quote.firstChild.focus(); };
       return quote ? element("button", { class: "marker", "aria-label": `Citation ${part.slice(1, -1)}`, click: open }, part) : part;
     }));
-    article.append(...quotes, ...answer.related.map((near) => quotation("Nearest: ", near, near.text)));
+    article.append(...quotes, ...answer.related.map((near) => quotation("Nearest: ", near, near.excerpt ?? near.text)));
   }
 
   function rating(answerId) {
@@ -156,25 +156,25 @@
     log.append(article);
     follow();
     announce("Searching the course…");
-    const body = { question, history: history.slice(-SENT_TURNS), stream: true };
+    const body = { question, history: history.slice(-SENT_TURNS), detail: "auto", stream: true };
     let reading = null;
     try {
       const reply = await postPatiently("v1/ask", body, running.signal, announce);
       for await (const [name, data] of serverSent(reply)) {
         if (name === "error") throw refusal(data.error);
         if (name === "passages" && data.question !== question) text.before(element("p", { class: "note" }, `Taken as: ${data.question}`));
-        if (name === "passages") body.question = data.question;
         if (name === "passages" && data.passages.length) {
           text.after(reading = beingRead(data.passages[0]));
           announce("Writing the answer…");
         }
         if (name === "piece") text.append(data.text);
+        if (name === "piece" && data.progress) announce(`Writing the answer… ${Math.round(100 * data.progress)}%`);
         if (name === "answer") {
           reading?.remove();
           showAnswer(article, text, data);
           const answerId = reply.headers.get("X-Studybot-Answer");
           if (answerId) article.append(rating(answerId));
-          history.push({ question: body.question, answer: data.answer });
+          history.push({ question, answer: data.answer });
           announce(data.answer, false, false);
           return follow();
         }

@@ -1,5 +1,7 @@
 """Which database the settings ask for."""
 
+from pathlib import Path
+
 from platformdirs import user_data_path
 
 from studybot.settings import Settings
@@ -24,6 +26,8 @@ def index_database(settings: Settings) -> Database:
 def records_database(settings: Settings) -> Database:
     if settings.database_url:
         return PostgresSchema(settings.database_url.get_secret_value(), "records", "_kept")
-    return SqliteFile(
-        (settings.data or user_data_path("studybot", appauthor=False)).absolute() / RECORDS_FILE
-    )
+    return SqliteFile(data_folder(settings) / RECORDS_FILE)
+
+
+def data_folder(settings: Settings) -> Path:
+    return (settings.data or user_data_path("studybot", appauthor=False)).absolute()

@@ -26,6 +26,14 @@ def searchable_text(passage: Passage) -> str:
     return f"{passage.context}\n{passage.spoken_text}" if passage.context else passage.spoken_text
 
 
+def matches_any(source: str, globs: Sequence[str]) -> bool:
+    """By its whole path or its name, in any letter case."""
+    names = source, PurePosixPath(source).name
+    return any(
+        name == glob or fnmatchcase(name.casefold(), glob.casefold()) for name in names for glob in globs
+    )
+
+
 def digest(passage: Passage) -> str:
     return hashlib.sha256(searchable_text(passage).encode()).hexdigest()
 
@@ -72,13 +80,7 @@ class Transaction:
         """The ids of the passages that pass the filters, or None if there are no filters."""
         if not globs:
             return self.passage_ids(highlighted=True) if highlights else None
-        paths = [
-            path
-            for path in self.sources()
-            for name in (path, PurePosixPath(path).name)
-            if any(name == glob or fnmatchcase(name.casefold(), glob.casefold()) for glob in globs)
-        ]
-        return self.passage_ids(paths, highlights)
+        return self.passage_ids([path for path in self.sources() if matches_any(path, globs)], highlights)
 
     def places(self) -> list[tuple[int, str, str]]:
         """Each passage's id, source and context, in reading order."""
@@ -86,17 +88,20 @@ class Transaction:
         return [(passage_id or 0, source, context) for source, passage_id, context in sorted(rows)]
 
     def passages(self, ids: Sequence[int]) -> list[Passage]:
-        rows = {
-            row.id: row for row in self._session.exec(select(PassageRow).where(col(PassageRow.id).in_(ids)))
-        }
-        return [
-            Passage(
-                source=row.source,
-                context=row.context,
-                sentences=[*map(Sentence.model_validate, row.sentences)],
-            )
-            for row in (rows[passage_id] for passage_id in ids)
-        ]
+        return list(self.each_passage(ids))
+
+    def each_passage(self, ids: Sequence[int]) -> Iterator[Passage]:
+        for start in range(0, len(ids), _IDS_PER_QUERY):
+            wanted = ids[start : start + _IDS_PER_QUERY]
+            query = select(PassageRow).where(col(PassageRow.id).in_(wanted))
+            rows = {row.id: row for row in self._session.exec(query)}
+            for row in (rows[passage_id] for passage_id in wanted):
+                sentences = [*map(Sentence.model_validate, row.sentences)]
+                yield Passage(source=row.source, context=row.context, sentences=sentences)
+
+    def passages_of(self, source: str) -> list[Passage]:
+        """In reading order."""
+        return self.passages(sorted(self.passage_ids([source])))
 
     def vectors_after(self, passage_id: int) -> Sequence[tuple[int | None, bytes]]:
         query = select(PassageRow.id, PassageRow.vector).where(col(PassageRow.id) > passage_id)

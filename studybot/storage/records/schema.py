@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from sqlalchemy import JSON, MetaData
+from sqlalchemy import JSON, Connection, MetaData, text
 from sqlmodel import Field, SQLModel
 
 from studybot.storage.databases.base import Migration
@@ -93,10 +93,34 @@ class CardRow(RecordsTable, table=True):
     reviews: list[str] = Field(default_factory=list, sa_type=JSON)
     retired: bool = False  # its sentence has left the course
     dropped: bool = False  # by the student
+    edited_from: str | None = None  # its text before the student changed it; it then follows no sentence
+
+
+class QuizResultRow(RecordsTable, table=True):
+    """The latest result on one question."""
+
+    __tablename__ = "quiz_result"
+
+    course_id: str = Field(primary_key=True)
+    question: str = Field(primary_key=True)
+    topic: str
+    is_right: bool
+    answered_at: float  # seconds since 1970
+
+
+def _add_quiz_results_and_edits(connection: Connection) -> None:
+    connection.execute(text("ALTER TABLE card ADD COLUMN edited_from VARCHAR"))
+    connection.execute(
+        text(
+            """CREATE TABLE quiz_result (course_id VARCHAR NOT NULL, question VARCHAR NOT NULL,
+            topic VARCHAR NOT NULL, is_right BOOLEAN NOT NULL, answered_at FLOAT NOT NULL,
+            PRIMARY KEY (course_id, question))"""
+        )
+    )
 
 
 # MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.
-MIGRATIONS: list[Migration] = []
+MIGRATIONS: list[Migration] = [_add_quiz_results_and_edits]
 
 
 def format_version() -> int:

@@ -15,13 +15,14 @@ from textual.content import Content
 from textual.widgets import Footer, Static
 
 from studybot.study.anki import export_anki
-from studybot.study.cards import BLANK, Card, Deck
+from studybot.study.cards import EVERYTHING, Card, Deck, Scope
+from studybot.study.clozes import BLANK
 from studybot.study.maths import readable
 from studybot.text.counts import counted
 from studybot_tui.exchange import with_markers
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
-from studybot_tui.screens.dialogs import ContextDialog, PathDialog
+from studybot_tui.screens.dialogs import ContextDialog, TextDialog, path_asked
 
 _LEARN_AHEAD = timedelta(minutes=2)  # so that a card just missed isn't waited for
 
@@ -31,13 +32,16 @@ class CardsScreen(SideScreen):
         Binding("space,enter", "reveal", "Show", key_display="space"),
         *(Binding(str(rating.value), f"rate({rating.value})", rating.name) for rating in Rating),
         Binding("s", "source", "Source"),
+        Binding("c", "change", "Change"),
         Binding("d", "drop", "Drop"),
         Binding("u", "undrop", "Undo drop"),
+        Binding("t", "topic", "Topic"),
         Binding("e", "export", "Anki"),
     ]
 
-    def __init__(self, course: OpenCourse) -> None:
+    def __init__(self, course: OpenCourse, scope: Scope = EVERYTHING) -> None:
         super().__init__(course, "Cards")
+        self._scope = scope
         self.card: Card | None = None
         self._dropped: Card | None = None
         self._is_revealed, self._face = False, Static(id="card")
@@ -47,13 +51,14 @@ class CardsScreen(SideScreen):
 
     def on_mount(self) -> None:
         self.say("making cards")
-        self._go_on(lambda _: self.course.saved_work().refresh_cards())
+        self._go_on(lambda _: self.course.saved_work().refresh_cards(scope=self._scope))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {
             "reveal": self.card and not self._is_revealed,
             "rate": self._is_revealed,
             "source": self._is_revealed,
+            "change": self._is_revealed,
         }
         return bool((needs | {"drop": self.card, "undrop": self._dropped}).get(action, True))
 
@@ -82,13 +87,33 @@ class CardsScreen(SideScreen):
             )
 
     @work
+    async def action_topic(self) -> None:
+        dialog = TextDialog("Cards on which topic? Leave it empty for all", self._scope.topic)
+        if typed := await self.app.push_screen_wait(dialog):
+            self._scope = self._scope._replace(topic=typed[0])
+            self.on_mount()
+
+    @work
+    async def action_change(self) -> None:
+        if not (card := self.card):
+            return
+        title = "The sentence, and the words to hide" if card.is_cloze else "The question, and its answer"
+        typed = [card.text, card.answer]
+        while typed := await self.app.push_screen_wait(TextDialog(title, *typed)):
+            if changed := await self.attempt(lambda: self.course.saved_work().deck.edit(card.id, *typed)):
+                self.card = changed
+                self.say("changed")
+                self._draw()
+                return
+
+    @work
     async def action_export(self) -> None:
         def export(path: Path) -> Path:
             saved_work = self.course.saved_work()
             export_anki(saved_work.deck.cards(), saved_work.name, path)
             return path
 
-        path = await self.app.push_screen_wait(PathDialog("Export the cards for Anki", "studybot.apkg"))
+        path = await path_asked(self.app, "Export the cards for Anki", "studybot.apkg")
         if path and await self.attempt(partial(export, path)):
             self.notify(f"Wrote {path}", markup=False)
 
@@ -101,7 +126,7 @@ class CardsScreen(SideScreen):
     async def _go_on(self, change: Callable[[Deck], object]) -> None:
         def changed() -> list[Card]:
             change(deck := self.course.saved_work().deck)
-            return deck.cards()
+            return deck.cards(self._scope)
 
         if (cards := await self.attempt(changed)) is None:
             return
@@ -110,7 +135,8 @@ class CardsScreen(SideScreen):
         # Those already begun come before new ones, and those not quite due come last.
         self.card = min(due, key=lambda card: (card.due > now, not card.reviews, card.due), default=None)
         self._is_revealed = False
-        self.say(f"{len(due)} due of {counted(len(cards), 'card')}")
+        scope = ", ".join(filter(None, [self._scope.topic, *self._scope.sources]))
+        self.say(f"{len(due)} due of {counted(len(cards), 'card')}" + f" on {scope}" * bool(scope))
         self._draw()
         if not cards:
             self._face.update("There are no cards yet. Ctrl+S saves an answer as one.")

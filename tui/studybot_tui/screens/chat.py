@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual import work
+from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
@@ -16,11 +16,12 @@ from textual.widgets import Footer, Input, OptionList, Static
 from studybot.errors import InputError, StudybotError
 from studybot.study.exchanges import Conversation, Exchange
 from studybot.text.questions import checked_question
+from studybot.tutoring.wishes import Wish, topic_of, wish_of
 from studybot_tui.background import in_background
 from studybot_tui.exchange import ExchangeView, Source
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import CourseScreen
-from studybot_tui.screens.dialogs import ContextDialog, PathDialog
+from studybot_tui.screens.dialogs import ContextDialog, path_asked
 
 _WELCOME = "Ask a question about your course.\nEvery answer cites its page, line or minute."
 
@@ -29,6 +30,7 @@ class QuestionBox(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "recall(-1)", "Recall the question before", show=False),
         Binding("down", "recall(1)", "Recall the question after", show=False),
+        Binding("tab", "screen.newest_source", "Reach the sources", show=False),
     ]
 
     def __init__(self) -> None:
@@ -75,6 +77,7 @@ class Transcript(VerticalScroll):
 class ChatScreen(CourseScreen):
     AUTO_FOCUS = "QuestionBox"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "to_the_box", "Back"),
         Binding("escape", "stop", "Stop"),
         Binding("ctrl+n", "new", "New"),
         Binding("ctrl+s", "save_card", "Save card"),
@@ -100,6 +103,8 @@ class ChatScreen(CourseScreen):
         self.call_after_refresh(self._answer_in_turn)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "to_the_box":
+            return isinstance(self.focused, Source)
         if action == "stop":
             return any(not view.is_finished for view in self.query(ExchangeView))
         return action != "save_card" or self._in_hand() is not None
@@ -112,6 +117,20 @@ class ChatScreen(CourseScreen):
 
     def on_source_chosen(self, message: Source.Chosen) -> None:
         self.app.push_screen(ContextDialog(self.course, message.origin, message.context))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable and event.character and not self._box.has_focus:
+            self.set_focus(self._box)
+            self._box.insert_text_at_cursor(event.character)
+
+    def action_to_the_box(self) -> None:
+        self.set_focus(self._box)
+
+    def action_newest_source(self) -> None:
+        if cited := [view for view in self.query(ExchangeView) if view.query(Source)]:
+            cited[-1].query(Source).first().focus()
+        else:
+            self.focus_next()
 
     def action_page(self, direction: int) -> None:
         self._scroller.scroll_relative(y=direction * (self._scroller.size.height - 2), animate=False)
@@ -131,7 +150,8 @@ class ChatScreen(CourseScreen):
             saved_work = await self.attempt(self.course.saved_work)
             if saved_work is None:
                 return
-            if await self.attempt(partial(saved_work.deck.save_answer, view.found.question, answer)):
+            save = partial(saved_work.deck.save_answer, view.found.question, answer.answer, answer.citations)
+            if await self.attempt(save):
                 self.notify("Saved as a card.")
 
     @work
@@ -139,10 +159,8 @@ class ChatScreen(CourseScreen):
         if not self.conversation.exchanges:
             self.notify("There is nothing to export yet.")
             return
-        dialog = PathDialog(
-            "Export the conversation as Markdown", f"studybot-{datetime.now():%Y-%m-%d-%H%M}.md"
-        )
-        path = await self.app.push_screen_wait(dialog)
+        name = f"studybot-{datetime.now():%Y-%m-%d-%H%M}.md"
+        path = await path_asked(self.app, "Export the conversation as Markdown", name)
         if path and await self.attempt(partial(self._export, path)):
             self.notify(f"Wrote {path}", markup=False)
 
@@ -178,11 +196,22 @@ class ChatScreen(CourseScreen):
         self._box.clear()
         self._box.remember(question)
         self._box.focus()
+        if (wish := wish_of(question)).kind == "quiz":
+            self._start_quiz(wish)
+            return
         self._welcome.display = False
         self._scroller.follow()
         await self._scroller.mount(view := ExchangeView(question))
         self._waiting.put_nowait((view, self.conversation))
         self.refresh_bindings()
+
+    def _start_quiz(self, wish: Wish) -> None:
+        from studybot_tui.screens.quiz import QuizScreen
+
+        topic = "" if wish.lacks_subject else wish.subject
+        if wish.subject and not topic and (view := self._in_hand()):  # "quiz me on that"
+            topic = topic_of(wish_of(view.found.question).subject)
+        self.app.push_screen(QuizScreen(self.course, topic))
 
     @work
     async def _answer_in_turn(self) -> None:
@@ -213,10 +242,10 @@ class ChatScreen(CourseScreen):
         if view.is_finished:
             return
         view.start()
-        events = await in_background(
+        stream = await in_background(
             partial(self.course.client.stream, view.question, history=conversation.history())
         )
-        while not view.is_finished and (event := await in_background(lambda: next(events, None))):
+        while not view.is_finished and (event := await in_background(lambda: next(stream, None))):
             if not view.is_finished:
                 view.show(event)
         if view.answer:

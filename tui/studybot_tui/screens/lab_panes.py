@@ -27,6 +27,7 @@ Progress = Callable[[str, float], None]
 class Outcome(NamedTuple):
     view: Callable[[int | None, int | None], RenderableType]  # for a layer and a head
     counts: tuple[int, int] | None = None  # of layers and heads, if there are any to choose
+    opens_on: tuple[int, int] = (0, 0)
 
 
 class Pane(TabPane):
@@ -81,7 +82,8 @@ class Pane(TabPane):
         self._output.update("Working. The first run loads a model, and may download it.")
         self.remove_class("done")
         try:
-            self._outcome, self._chosen = await in_background(in_turn), {"layer": 0, "head": 0}
+            self._outcome = await in_background(in_turn)
+            self._chosen = dict(zip(("layer", "head"), self._outcome.opens_on, strict=True))
         except StudybotError as error:
             self._outcome = Outcome(partial(_explained, str(error)))
         self.call_later(self._draw)  # behind any report of progress
@@ -116,7 +118,8 @@ class AttentionPane(Pane):
             read = self.course.experiments().answer_attention(typed["text"])
             return Outcome(partial(views.answer_attention, read), (len(read.weights), len(read.weights[0])))
         result = self.course.experiments().attention(typed["text"], typed["model"] == "BERT")
-        return Outcome(partial(views.attention, result), (len(result.weights), len(result.weights[0])))
+        counts = len(result.weights), len(result.weights[0])
+        return Outcome(partial(views.attention, result), counts, views.most_telling_head(result))
 
 
 class TransformerPane(Pane):

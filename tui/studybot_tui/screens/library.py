@@ -9,14 +9,23 @@ from textual.content import Content
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
+from studybot.study.cards import Scope
 from studybot.text.counts import counted
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
+from studybot_tui.screens.cards import CardsScreen
+from studybot_tui.screens.quiz import QuizScreen
+from studybot_tui.screens.reader import ReaderScreen
 from studybot_tui.screens.search import SearchScreen
 
 
 class LibraryScreen(SideScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "reindex", "Index again")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "use('search')", "Search it"),
+        Binding("z", "use('quiz')", "Quiz on it"),
+        Binding("c", "use('cards')", "Its cards"),
+        Binding("r", "reindex", "Index again"),
+    ]
 
     def __init__(self, course: OpenCourse) -> None:
         super().__init__(course, "Library")
@@ -31,7 +40,18 @@ class LibraryScreen(SideScreen):
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         if message.option.id:
-            self.app.push_screen(SearchScreen(self.course, message.option.id))
+            self.app.push_screen(ReaderScreen(self.course, message.option.id))
+
+    def action_use(self, purpose: str) -> None:
+        option = self._list.highlighted_option
+        if not (source := option.id if option else None):
+            return
+        if purpose == "search":
+            self.app.push_screen(SearchScreen(self.course, source))
+        elif purpose == "quiz":
+            self.app.push_screen(QuizScreen(self.course, sources=[source]))
+        else:
+            self.app.push_screen(CardsScreen(self.course, Scope(sources=[source])))
 
     @work
     async def action_reindex(self) -> None:
@@ -78,5 +98,5 @@ class LibraryScreen(SideScreen):
         )
         self._list.highlighted = 0
         self.say(
-            f"{counted(len(library.sources), 'source')}, {len(library.skipped)} left out. Enter searches one"
+            f"{counted(len(library.sources), 'source')}, {len(library.skipped)} left out. Enter opens one"
         )

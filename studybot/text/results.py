@@ -1,0 +1,17 @@
+"""A passage as a search result."""
+
+from studybot.text.links import link_to
+from studybot.types import Passage, SearchResult
+
+
+def result_of(passage: Passage, score: float = 0, excerpt: str | None = None) -> SearchResult:
+    first = next((one for one in passage.sentences if one.kind != "heading"), passage.sentences[0])
+    return SearchResult(
+        source=passage.source,
+        text=passage.text,
+        location=first.location,
+        highlighted=passage.highlighted,
+        score=round(score, 3),
+        url=link_to(first.url, first.location),
+        excerpt=excerpt,
+    )

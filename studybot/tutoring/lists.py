@@ -1,0 +1,83 @@
+"""The lists that need no decoder: highlights, the places that cover a subject, and a course's topics."""
+
+import math
+from collections import Counter
+from itertools import groupby
+
+from studybot.answering.alignment import Quote
+from studybot.answering.citing import citation_of
+from studybot.answering.selection import SentenceScores, rank_sentences
+from studybot.study.key_sentences import every_sentence
+from studybot.study.key_terms import KeyTerms
+from studybot.text.words import content_stems
+from studybot.tutoring.listing import Point, key_quote
+from studybot.tutoring.material import Material
+from studybot.tutoring.naming import passages_named
+from studybot.tutoring.stretches import stretches
+from studybot.types import Passage
+
+_MOST_HIGHLIGHTS, _MOST_PLACES, _MOST_TOPICS = 30, 8, 24
+_SEARCHED, _LEAST_SCORE = 24, 2.0  # the reranker's, for a passage that lacks the subject's own words
+_TERMS_A_TOPIC = 3
+
+
+def highlights(name: str, material: Material) -> list[Point]:
+    ids = passages_named(name, material)
+    with material.store.reading() as view:
+        marked = view.passage_ids(highlighted=True) & {place[0] for place in material.places()}
+        ids = ids or sorted(view.keyword_matches(name, _MOST_HIGHLIGHTS, marked))
+    sentences = every_sentence(material.read([passage_id for passage_id in ids if passage_id in marked]))
+    quotes = [
+        *{
+            q.text: q for q in sentences if q.sentences[0].highlighted and q.sentences[0].kind != "heading"
+        }.values()
+    ]
+    if len(quotes) <= _MOST_HIGHLIGHTS:
+        return [*map(Point.quoting, quotes)]
+    *shown, last = (quotes[len(quotes) * at // _MOST_HIGHLIGHTS] for at in range(_MOST_HIGHLIGHTS))
+    return [*map(Point.quoting, shown), Point.quoting(last, "And more than fit here, such as ")]
+
+
+def places(subject: str, material: Material, score: SentenceScores) -> list[Point]:
+    """One for each page, section or minute, the best first."""
+    wanted = set(content_stems(subject))
+    hits = [
+        hit
+        for hit in material.search(subject, _SEARCHED)
+        if hit.score >= _LEAST_SCORE
+        or wanted <= set(content_stems(f"{hit.passage.context} {hit.passage.text}"))
+    ]
+    best: dict[tuple[str, object], Quote] = {}
+    ranked = rank_sentences(subject, hits, score, material.highlights)
+    for _, quote in sorted(ranked, key=lambda pair: not wanted <= set(content_stems(pair[1].text))):
+        at = quote.sentences[0].location
+        best.setdefault((quote.passage.source, at.page or at.slide or at.heading or id(quote.passage)), quote)
+    return [Point(citation_of(0, quote).place, [quote]) for quote in [*best.values()][:_MOST_PLACES]]
+
+
+def topics(name: str, material: Material) -> list[Point]:
+    """Every file has at least one, and a longer file more. Words that name no file are passed over."""
+    passages = material.read(passages_named(name, material) or passages_named("", material))
+    files = [list(own) for _, own in groupby(passages, lambda passage: passage.source)]
+    terms, whole = KeyTerms(passages), sum(math.sqrt(len(own)) for own in files)
+    points: dict[tuple[str, str], Point] = {}
+    for own in files:
+        count = max(1, round(min(_MOST_TOPICS / whole, 1) * math.sqrt(len(own))))
+        for stretch in stretches(material.store, own, count):
+            quote, label = key_quote(stretch[:1]), _label(stretch, terms)
+            at = quote.sentences[0].location.model_copy(update={"heading": None, "speaker": None})
+            place = ", ".join(filter(None, [quote.passage.source, str(at)]))
+            points.setdefault(
+                (quote.passage.source, label), Point(f"{label} ({place})" if label else place, [quote])
+            )
+    return [*points.values()]
+
+
+def _label(stretch: list[Passage], terms: KeyTerms) -> str:
+    heading, passages = Counter(passage.sentences[-1].location.heading for passage in stretch).most_common(1)[
+        0
+    ]
+    named = ", ".join(terms.most_typical(stretch, _TERMS_A_TOPIC))
+    if heading and 2 * passages > len(stretch):
+        return f"{heading}: {named}" if named else heading
+    return named[:1].upper() + named[1:]

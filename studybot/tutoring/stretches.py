@@ -1,0 +1,40 @@
+"""Cuts passages into stretches that each keep to one subject, by where their vectors change."""
+
+import numpy as np
+
+from studybot.storage.index.store import Store, digest
+from studybot.study.key_sentences import scored_sentences
+from studybot.types import Passage
+
+_SPARE = 1.3  # more are cut than are wanted, since an aside such as an exercise makes a stretch of its own
+
+
+def stretches(store: Store, passages: list[Passage], count: int) -> list[list[Passage]]:
+    """The longest, in their order. Within each, the passages that are most typical of it come first."""
+    with_prose = {id(quote.passage) for quote, _ in scored_sentences(passages)}
+    passages = [passage for passage in passages if id(passage) in with_prose] or passages
+    digests = [*map(digest, passages)]
+    with store.reading() as view:
+        stored = view.vectors_by_digest(digests)
+    passages = [passage for passage, key in zip(passages, digests, strict=True) if key in stored]
+    vectors = np.array([np.frombuffer(stored[key], "<f4") for key in digests if key in stored])
+    sizes = np.array([len(passage.text.split()) for passage in passages])
+
+    def cost(first: list[int], second: list[int]) -> float:
+        """Ward's: how much the spread about the mean grows if they are joined."""
+        apart = vectors[first].mean(0) - vectors[second].mean(0)
+        is_across = passages[first[-1]].source != passages[second[0]].source
+        return float(apart @ apart / (1 / sizes[first].sum() + 1 / sizes[second].sum())) + 1e9 * is_across
+
+    groups = [[at] for at in range(len(passages))]
+    costs = [*map(cost, groups, groups[1:])]
+    while len(groups) > count * _SPARE:
+        at = costs.index(min(costs))
+        groups[at : at + 2] = [groups[at] + groups[at + 1]]
+        near = groups[max(0, at - 1) : at + 2]
+        costs[max(0, at - 1) : at + 2] = map(cost, near, near[1:])
+    longest = sorted(sorted(groups, key=lambda group: -sizes[group].sum())[:count])
+    return [
+        [passages[group[at]] for at in np.argsort(-vectors[group] @ vectors[group].mean(0), kind="stable")]
+        for group in longest
+    ]

@@ -1,0 +1,60 @@
+"""Summarises a file or a section: one checked sentence for each of its stretches."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from studybot.answering import prompt
+from studybot.answering.alignment import Quote
+from studybot.answering.answerer import Answerer
+from studybot.answering.drafts import without_attribution
+from studybot.answering.judge import Judge
+from studybot.answering.selection import Selection, sentences_of
+from studybot.storage.index.store import Store
+from studybot.text.words import squash
+from studybot.tutoring.kept_work import KeptWork
+from studybot.tutoring.listing import Point, key_quote, listed
+from studybot.tutoring.stretches import stretches
+from studybot.types import AnswerEvent, Passage, Value
+
+_POINTS, _READ_OF_EACH = 10, 2  # passages
+_MAIN_POINT = "What is the main point?"
+
+
+class _Written(Value):
+    text: str = ""  # empty if the decoder's sentence failed the check
+    quotes: list[tuple[int, int, int]] = []  # the passage among those read, and its sentences' start and end
+
+
+def summary(
+    question: str, passages: list[Passage], store: Store, answerer: Answerer, kept: KeptWork
+) -> Iterator[AnswerEvent]:
+    readings = [
+        sorted(one[:_READ_OF_EACH], key=passages.index) for one in stretches(store, passages, _POINTS)
+    ]
+    return listed(
+        question, (passage for read in readings for passage in read), _points(readings, answerer, kept)
+    )
+
+
+def _points(readings: list[list[Passage]], answerer: Answerer, kept: KeptWork) -> Iterator[Point]:
+    said = set()
+    for done, read in enumerate(readings, start=1):
+        written = _Written()
+        if answerer.writer.reads_whole_passages:
+            origin = _MAIN_POINT, [passage.spoken_text for passage in read]
+            written = kept.made(origin, _Written, partial(_main_point, read, answerer))
+        quotes = [Quote(read[at], start, end) for at, start, end in written.quotes]
+        point = Point(written.text, quotes) if quotes else Point.quoting(key_quote(read))
+        if squash(point.text) not in said:
+            said.add(squash(point.text))
+            yield point._replace(progress=round(done / len(readings), 2))
+
+
+def _main_point(read: list[Passage], answerer: Answerer) -> _Written:
+    shown = [quote for passage in read for quote in sentences_of(passage, highlights=False)]
+    judge = Judge(answerer.writer, _MAIN_POINT, Selection(shown, relevance=0, topic=0))
+    sentence = without_attribution(next(judge.reading.sentences(prompt.to_answer(_MAIN_POINT, False)), ""))
+    quotes, fault = answerer.checked(judge, sentence)
+    if fault:
+        return _Written()
+    return _Written(text=sentence, quotes=[(read.index(one.passage), one.start, one.end) for one in quotes])

@@ -1,0 +1,49 @@
+"""One source, for reading from start to end."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Footer, OptionList
+
+from studybot.study.maths import readable
+from studybot.text.counts import counted
+from studybot.text.results import result_of
+from studybot.types import SearchResult
+from studybot_tui.open_course import OpenCourse
+from studybot_tui.screens.base import SideScreen
+from studybot_tui.screens.dialogs import ContextDialog
+from studybot_tui.screens.search import SearchScreen
+
+
+class ReaderScreen(SideScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "search", "Search in it")]
+
+    def __init__(self, course: OpenCourse, source: str) -> None:
+        super().__init__(course, source)
+        self._source, self._list = source, OptionList()
+        self._passages: list[SearchResult] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self.bar, self._list, Footer())
+
+    @work
+    async def on_mount(self) -> None:
+        passages = await self.attempt(lambda: self.course.saved_work().passages_of(self._source))
+        if passages is not None:
+            self._passages = [*map(result_of, passages)]
+            self._list.set_options(
+                Content.assemble((str(one.location), "$text-muted"), f"\n{readable(one.text)}\n")
+                for one in self._passages
+            )
+            self._list.highlighted = 0
+            self.say(counted(len(passages), "passage"))
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        passage = self._passages[message.option_index]
+        self.app.push_screen(ContextDialog(self.course, passage, passage.text))
+
+    def action_search(self) -> None:
+        self.app.push_screen(SearchScreen(self.course, self._source))
