@@ -48,12 +48,7 @@ def export_anki(cards: list[Card], course_name: str, path: Path) -> None:
     for card in cards:
         source = _text("\n".join(f"[{citation.n}] {citation.place}" for citation in card.citations))
         if card.is_cloze:
-            hidden = f"{{{{c1::{_text(card.answer)}}}}}"
-            fields = [
-                hidden.join(map(_text, term_pattern(card.answer).split(card.text))),
-                _text(card.topic),
-                source,
-            ]
+            fields = [_cloze(card), _text(card.topic), source]
         else:
             fields = [_text(card.text), _text(card.answer), source]
         deck.add_note(
@@ -62,8 +57,20 @@ def export_anki(cards: list[Card], course_name: str, path: Path) -> None:
     genanki.Package(deck).write_to_file(path)
 
 
+def _cloze(card: Card) -> str:
+    term = term_pattern(card.answer)
+    parts = term.split(readable(card.text))
+    # Half a formula can't be shown faithfully, so one that holds the term may have to stay as written.
+    if len(parts) != len(as_written := term.split(card.text)):
+        parts = as_written
+    return f"{{{{c1::{_escaped(card.answer)}}}}}".join(map(_escaped, parts))
+
+
 def _text(text: str) -> str:
-    """Anki would also act on {{c2::…}}, [sound:…] and [latex]."""
-    return re.sub(r"[{}:\[]", lambda found: f"&#{ord(found[0])};", html.escape(readable(text))).replace(
-        "\n", "<br>"
-    )
+    return _escaped(readable(text))
+
+
+def _escaped(text: str) -> str:
+    """Anki would also act on {{c2::…}}, [sound:…] and [latex], and its MathJax on a backslash's bracket."""
+    inert = re.sub(r"[{}:\[]", lambda found: f"&#{ord(found[0])};", html.escape(text))
+    return re.sub(r"\\(?![a-zA-Z])", r"<span>\\</span>", inert).replace("\n", "<br>")
