@@ -2,22 +2,23 @@
 
 import hashlib
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from studybot.errors import EmptyFileError, StudybotError, UnreadableFileError
 from studybot.readers.blocks import clean_document
+from studybot.readers.latex.inputs import included_files, may_include
 from studybot.readers.speech.recordings import MAX_GIGABYTES, is_recording, read_recording
 from studybot.runtime.hub import DEFAULT_TRANSCRIBER
 from studybot.text.links import video_of_file
 from studybot.types import Document
 
-__all__ = ["MAX_MEGABYTES", "READER_VERSION", "LoadedFile", "load_file", "read_bytes"]
+__all__ = ["MAX_MEGABYTES", "READER_VERSION", "LoadedFile", "load_file", "may_include", "read_bytes"]
 
 # Raise this when the same bytes start to give other blocks, so that indexed files are read again.
-READER_VERSION = 2
+READER_VERSION = 3
 MAX_MEGABYTES = 200
 
 
@@ -26,6 +27,7 @@ class LoadedFile:
     path: Path
     digest: str
     data: bytes | None  # None for a recording, which may be too large to hold
+    included: Mapping[str, bytes] = field(default_factory=dict)  # by \input; the digest covers them
 
     def read(
         self,
@@ -35,12 +37,13 @@ class LoadedFile:
     ) -> Document:
         """The arguments serve a recording, which raises `ModelError` if Whisper can't be had."""
         if self.data is not None:
-            return read_bytes(self.data, self.path.name)
+            return read_bytes(self.data, self.path.name, self.included)
         with _explaining_reader_faults():
             return _finished(read_recording(self.path, transcriber, device, progress), self.path.name)
 
 
-def load_file(path: Path) -> LoadedFile:
+def load_file(path: Path, course_files: Container[Path] | None = None) -> LoadedFile:
+    """A LaTeX file may include any of `course_files`, or without them any file under its own folder."""
     with _explaining_disk_faults():
         # Checked before opening, because opening a FIFO waits for a writer.
         status = path.stat()
@@ -60,22 +63,27 @@ def load_file(path: Path) -> LoadedFile:
             if recorded:
                 return LoadedFile(path, hashlib.file_digest(file, "sha256").hexdigest(), None)
             data = file.read()
-    return LoadedFile(path, hashlib.sha256(data).hexdigest(), data)
+    included = included_files(path, data, course_files) if may_include(path) else {}
+    digest = hashlib.sha256(data)
+    for name, content in included.items():
+        digest.update(name.encode() + hashlib.sha256(content).digest())
+    return LoadedFile(path, digest.hexdigest(), data, included)
 
 
-def read_bytes(data: bytes, name: str) -> Document:
+def read_bytes(data: bytes, name: str, included: Mapping[str, bytes] | None = None) -> Document:
     """The content chooses the reader; `name` only settles one kind of text against another."""
     from studybot.readers.by_content import read_by_content  # a thin client needs none of the readers
 
     with _explaining_reader_faults():
-        return _finished(read_by_content(data, name), name)
+        return _finished(read_by_content(data, name, included), name)
 
 
 def _finished(document: Document, name: str) -> Document:
     document = clean_document(document)
     if not document.blocks:
         raise EmptyFileError(
-            "The file is empty or holds no text.", "Add text to it, or take it out of the course folder."
+            " ".join(["The file is empty or holds no text.", *document.warnings]),
+            "Add text to it, or take it out of the course folder.",
         )
     return document.model_copy(update={"url": document.url or video_of_file(name)})
 

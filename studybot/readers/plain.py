@@ -2,8 +2,9 @@
 
 import re
 
+from studybot.readers.blocks import placed_by_line
 from studybot.readers.typeset import ends_sentence
-from studybot.types import Block, Document, Location
+from studybot.types import Block, Document
 
 _LIST_MARKER = re.compile(r"(?:[-*+•◦▪‣–]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _NARROWEST_WRAP = 40
@@ -23,9 +24,8 @@ def read_plain(text: str) -> Document:
             paragraph.append(line)
         else:
             paragraph = paragraphs[number] = [line]
-    return Document(
-        blocks=[Block(text=_join(lines), location=Location(line=at)) for at, lines in paragraphs.items()]
-    )
+    numbered = ([*enumerate(map(_with_joint, lines), at)] for at, lines in paragraphs.items())
+    return Document(blocks=[block for lines in numbered for block in placed_by_line(Block(text=""), lines)])
 
 
 def _is_hard_wrap(previous: str, line: str, margin: int) -> bool:
@@ -37,6 +37,6 @@ def _is_hard_wrap(previous: str, line: str, margin: int) -> bool:
     return next_word_would_not_fit and len(previous) <= _WIDEST_WRAP
 
 
-def _join(lines: list[str]) -> str:
+def _with_joint(line: str) -> str:
     # Editors wrap after a hyphen that is already there, but never add one.
-    return "".join(line if line.endswith("-") and line[-2:-1].isalpha() else f"{line} " for line in lines)
+    return line if line.endswith("-") and line[-2:-1].isalpha() else f"{line} "

@@ -14,7 +14,7 @@ _SIGNATURES = [
     (
         rb"\xd0\xcf\x11\xe0",
         "an older or password-protected Office file",
-        "Save it as DOCX, PPTX or PDF, with no password.",
+        "Save it as DOCX, PPTX, XLSX or PDF, with no password.",
     ),
     (rb"\{\\rtf", "an RTF document", _EXPORT),
     (
@@ -23,19 +23,10 @@ _SIGNATURES = [
         "Unpack it into the course folder.",
     ),
 ]
-_ZIP_MEMBERS = {
-    b"xl/workbook.xml": "an Excel workbook (XLSX)",
-    b"application/vnd.oasis.opendocument": "an OpenDocument file",
-    b"application/epub+zip": "an EPUB book",
-}
 _CONTROL = re.compile(r"[\x00-\x07\x0e-\x1a\x1c-\x1f]")
 
 
 def refuse_unsupported_bytes(data: bytes) -> None:
-    if data.startswith(b"PK\x03\x04"):
-        for member, kind in _ZIP_MEMBERS.items():
-            if member in data:
-                raise _unsupported(kind, "Save it as CSV." if "Excel" in kind else _EXPORT)
     for signature, kind, remedy in _SIGNATURES:
         if re.match(signature, data, re.DOTALL):
             raise _unsupported(kind, remedy)

@@ -1,6 +1,8 @@
 """Builders for small files of each format."""
 
+import io
 import json
+import zipfile
 
 from studybot.readers import read_bytes
 
@@ -73,3 +75,33 @@ def pdf(*pages, title="", trailer=""):
     objects[1] = f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>"
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R/Info 3 0 R{trailer}>>\n%%EOF".encode()
+
+
+def kinds(document):
+    return [(block.kind, block.text) for block in document.blocks]
+
+
+def saved(document):
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def word_file(*paragraphs):
+    """Each is the XML inside a paragraph, with the prefixes w and m."""
+    import docx
+    from docx.oxml import parse_xml
+    from docx.oxml.ns import nsdecls
+
+    made = docx.Document()
+    for inside in paragraphs:
+        made.add_paragraph()._p.extend(parse_xml(f"<w:p {nsdecls('w', 'm')}>{inside}</w:p>"))
+    return made

@@ -7,22 +7,12 @@ import pytest
 from docx.oxml import parse_xml
 
 from studybot.errors import UnreadableFileError
-from tests.readers.samples import notebook, read, texts
+from tests.readers.samples import kinds, notebook, read, saved, texts
 
 TABLE = [("columns", "Port | Range | Note"), ("row", "Brest | 6.1 | big, fast"), ("row", "Oslo | | small")]
 CELLS = [["Port", "Range", "Note"], ["Brest", "6.1", "big, fast"], ["Oslo", "", "small"]]
 EQUATION = """<oMath xmlns="http://schemas.openxmlformats.org/officeDocument/2006/math"><r><t>F=</t></r>
 <f><num><r><t>GMm</t></r></num><den><sSup><e><r><t>r</t></r></e><sup><r><t>2</t></r></sup></sSup></den></f></oMath>"""
-
-
-def kinds(document):
-    return [(block.kind, block.text) for block in document.blocks]
-
-
-def saved(document):
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
 
 
 def fill(table):
@@ -157,7 +147,8 @@ def test_an_old_notebook_reads_as_a_new_one_does():
         {"cell_type": "markdown", "source": "# Tides"},
         {"cell_type": "code", "source": "rise()", "outputs": [{"data": {"text/plain": "6.1"}}]},
     )
-    assert read(old) == read(new)
+    assert read(old).blocks == read(new).blocks
+    assert read(old).warnings == ["Not read: 1 picture."]
 
 
 SCENE = '{"type":"excalidraw","elements":[{"id":"a","type":"text","x":0,"y":0,"text":"Ebb → flood 🌊"}]}'

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.readers.samples import markdown_cell, notebook, read, texts
@@ -12,6 +14,21 @@ def test_short_files_are_decoded(text, encoding):
 @pytest.mark.parametrize("text", ["Tides rise.īAfter that,įor hours.Īt ebbs.", "潮汐", "Приливы", "10⁴ m²"])
 def test_utf8_is_never_taken_for_a_code_page(text):
     assert texts(read(text)) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("潮汐是由月球的引力引起的。每天有两次涨潮。", "gb18030"),
+        ("Приливы вызваны притяжением Луны. Они бывают дважды в сутки.", "cp1251"),
+        ("潮の満ち引きは月の引力によって起こります。", "cp932"),
+        ("El niño está en la montaña y mañana irá a clase.", "cp1252"),
+    ],
+)
+def test_a_code_page_is_detected_and_named(text, encoding):
+    document = read(text.encode(encoding))
+    assert texts(document) == [text]
+    assert f"read as {encoding}" in document.warnings[0]
 
 
 def test_text_is_cleaned():
@@ -50,3 +67,12 @@ def test_word_transcript():
         ("So I think the moon does it.", "A", 5),
         ("Why twice a day?", "B", 14),
     ]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.tex"])
+def test_placing_sentences_by_line_loses_no_word(name):
+    rng = random.Random(3)
+    for _ in range(30):
+        text = "Tides" + "".join(rng.choices([" ebb", " Flood", " rises.", "\n", "\n\n"], k=60))
+        source = f"\\section{{}}\n{text}" if name == "a.tex" else text
+        assert " ".join(texts(read(source, name))).split() == text.split()

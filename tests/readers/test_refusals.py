@@ -87,6 +87,8 @@ JSON_FILES = [
 FILES = [
     *(json.dumps(value).encode() for value in JSON_FILES),
     b"---\ntitle: T\n---\n# A\n$x$ <!-- c -->\n\n|a|b|\n|-|-|\n|1|2|\n\n> - $$\n> y\n> $$\n```py\nz\n```",
+    rb"\documentclass{a}\def\b#1{#1}\begin{document}\b{x} \verb|y| \SI{1}{\gram}\iffalse z\fi\end{document}",
+    b"# A\n1. [[b|c]] ~~d~~ ==e== x<sup>2</sup> {% f %}\n\n<table><tr><td>1</table>",
     b"WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>Ebb &amp; flow\n",
     b"1\n00:00:01,000 --> 00:00:02,000\nAna: Ebb\n",
     b"0:00:01.000,0:00:02.000\nEbb\n",

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from studybot.readers.drawings.arrows import find_links, state_chains
 from studybot.readers.drawings.scene import Element, Grid, Scene, Table
+from studybot.readers.left_out import EMBEDDED, PICTURE, LeftOut
 from studybot.readers.typeset import runs_on
 from studybot.text.cleaning import one_line
 from studybot.types import Block, Document, Location
@@ -24,8 +25,12 @@ def is_excalidraw(value: object) -> bool:
 def read_excalidraw(value: object) -> Document:
     scene = Scene.model_validate(value)
     title = _largest_text(scene)
+    unread = {"image": PICTURE, "embeddable": EMBEDDED, "iframe": EMBEDDED}
+    left_out = LeftOut(unread[e.type] for e in scene.elements if e.type in unread and not e.is_deleted)
     return Document(
-        blocks=_scene_blocks(scene, None), title=title.typed_text.split("\n")[0] if title else None
+        blocks=_scene_blocks(scene, None),
+        title=title.typed_text.split("\n")[0] if title else None,
+        warnings=left_out.warnings(),
     )
 
 

@@ -36,7 +36,11 @@ def read_obsidian_drawing(text: str) -> Document:
         ) from error
     # The plugin keeps what the user types on the back of a drawing above its own data.
     notes = read_markdown(_NOTICE.sub("", text[: data.start()]))
-    return Document(blocks=drawing.blocks + notes.blocks, title=drawing.title or notes.title)
+    return Document(
+        blocks=drawing.blocks + notes.blocks,
+        title=drawing.title or notes.title,
+        warnings=drawing.warnings + notes.warnings,
+    )
 
 
 def _decompressed(stored: str) -> str:

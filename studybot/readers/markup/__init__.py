@@ -1,1 +1,1 @@
-"""Text with markup in it: Markdown, LaTeX, HTML and notebooks."""
+"""Text with markup in it: Markdown, HTML, EPUB and notebooks."""

@@ -1,62 +1,46 @@
-"""CommonMark with tables, and rules that keep maths and drop HTML.
-
-The parser's own HTML rules are off, because they take `<eos>` for a tag.
-"""
+"""The Markdown parser: CommonMark with tables, and with rules for displayed maths and blocks of HTML."""
 
 import re
 from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-# Every pattern has a bounded length, so that a file full of unclosed openers takes linear time.
-_MATHS = re.compile(
-    r"\$\$[^$]{1,2000}+\$\$|\$(?!\s)[^$`]{1,500}+(?<!\s)\$(?!\d)|\$ [^$`]{1,500}+(?<= )\$(?!\d)"
-)
+from studybot.readers.markup.markdown_inline import inline_construct
+from studybot.readers.markup.markdown_tables import hide_inner_bars, restore_inner_bars
+
+_MAX_NESTING = 200  # a list takes two for each of its levels
 _MAX_MATHS_LINES = 40
-_INLINE_TAGS = "a|b|i|u|em|strong|span|font|code|kbd|mark|small|big|img|ins|del"
-_BREAKING_TAGS = (
-    "br|hr|p|div|center|details|summary|figure|figcaption|table|thead|tbody|t[rdh]|[uo]l|li|h[1-6]"
-)
-_ATTRIBUTES = r"(?: +[\w-]{1,40}=[^<>]{0,2000}+| open)? ?/?"
-_HTML = re.compile(
-    rf"<!--(?:(?!<!--|-->).){{0,5000}}+-->|</?(?:{_INLINE_TAGS}|(?P<breaking>{_BREAKING_TAGS})){_ATTRIBUTES}>",
-    re.DOTALL,
-)
 _HIDDEN_BLOCKS = {"<!--": "-->", "<style": "</style>", "<script": "</script>"}
+_HTML_BLOCK = re.compile(r"<(table|pre|ol)[\s>](?![^<>]*markdown=)")
 
 
 def parse(text: str) -> list[Token]:
-    return _parser().parse(text)
+    tokens = _parser().parse(text)
+    # Past its limit the parser drops the rest of the file.
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise RecursionError
+    return tokens
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """No address is ever followed, and a refused one would be left in the text."""
+        return True
 
 
 @cache
 def _parser() -> MarkdownIt:
-    # Text nested deeper than the limit is dropped, and the default allows only nine levels of lists.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 60}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("escape", "maths", _inline_maths)
-    parser.inline.ruler.before("autolink", "markup", _inline_html)
+    parser = _Parser("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
+    parser.enable(["table", "strikethrough"])
+    parser.core.ruler.before("block", "hide_inner_bars", hide_inner_bars)
+    parser.core.ruler.after("block", "restore_inner_bars", restore_inner_bars)
+    parser.inline.ruler.before("escape", "construct", inline_construct)
     parser.block.ruler.before("fence", "display_maths", _display_maths, {"alt": ["paragraph"]})
     parser.block.ruler.before("fence", "hidden", _hidden_block, {"alt": ["paragraph"]})
+    parser.block.ruler.before("fence", "html", _html_block, {"alt": ["paragraph"]})
     return parser
-
-
-def _inline_maths(state: StateInline, silent: bool) -> bool:
-    match = _MATHS.match(state.src, state.pos, state.posMax)
-    if match and not silent:
-        state.push("maths", "", 0).content = match[0]
-    state.pos = match.end() if match else state.pos
-    return match is not None
-
-
-def _inline_html(state: StateInline, silent: bool) -> bool:
-    match = _HTML.match(state.src, state.pos, state.posMax)
-    if match and not silent:
-        state.push("markup", "", 0).content = " " if match["breaking"] else ""
-    state.pos = match.end() if match else state.pos
-    return match is not None
 
 
 def _line(state: StateBlock, number: int) -> str:
@@ -81,15 +65,19 @@ def _display_maths(state: StateBlock, start: int, end: int, silent: bool) -> boo
     return False
 
 
+def _is_closed(state: StateBlock, start: int, closer: str) -> bool:
+    if closer not in state.env:
+        state.env[closer] = state.src.rfind(closer)
+    return bool(state.env[closer] >= state.bMarks[start])
+
+
 def _hidden_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Skips a comment, style or script, which unlike inline HTML may hold blank lines."""
     first = _line(state, start)
     closer = next((closer for opener, closer in _HIDDEN_BLOCKS.items() if first.startswith(opener)), None)
     if closer is None or (closer in first and not first.endswith(closer)):
         return False
-    if closer not in state.env:
-        state.env[closer] = state.src.rfind(closer)
-    if state.env[closer] < state.bMarks[start]:
+    if not _is_closed(state, start, closer):
         return False
     if silent:
         return True
@@ -101,4 +89,21 @@ def _hidden_block(state: StateBlock, start: int, end: int, silent: bool) -> bool
         inline = state.push("inline", "", 0)
         inline.content, inline.children = rest.strip(), []
         state.push("paragraph_close", "p", -1)
+    return True
+
+
+def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Takes whole the elements whose structure matters: a table, a numbered list, preformatted text."""
+    opener = _HTML_BLOCK.match(_line(state, start))
+    if opener is None or not _is_closed(state, start, f"</{opener[1]}>"):
+        return False
+    if silent:
+        return True
+    depth, state.line = 0, start
+    while state.line < end and (depth > 0 or state.line == start):
+        line = _line(state, state.line)
+        depth += line.count(f"<{opener[1]}") - line.count(f"</{opener[1]}>")
+        state.line += 1
+    token = state.push("html", "", 0)
+    token.content, token.map = state.getLines(start, state.line, state.blkIndent, False), [start, state.line]
     return True

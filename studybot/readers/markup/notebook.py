@@ -3,9 +3,10 @@
 import re
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from studybot.errors import UnreadableFileError
+from studybot.readers.left_out import EMBEDDED, PICTURE, LeftOut
 from studybot.readers.markup.markdown import read_markdown
 from studybot.text.cleaning import clean_text
 from studybot.types import Block, Document, Location
@@ -24,8 +25,11 @@ _Multiline = Annotated[str, BeforeValidator(_join_lines)]
 
 
 class _Data(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     plain: _Multiline = Field("", alias="text/plain")
     markdown: _Multiline = Field("", alias="text/markdown")
+    latex: _Multiline = Field("", alias="text/latex")
     widget: object = Field(None, alias="application/vnd.jupyter.widget-view+json")
 
 
@@ -61,16 +65,18 @@ def read_notebook(value: object) -> Document:
         value = _upgraded(value)
     blocks: list[Block] = []
     title = heading = None
+    left_out = LeftOut()
     for number, cell in enumerate(_Notebook.model_validate(value).cells, 1):
         if cell.cell_type == "code":
             found = [Block(text=cell.source, kind="code"), *_output_blocks(cell.outputs)]
+            left_out.update(filter(None, map(_unread_kind, cell.outputs)))
         else:
-            document = read_markdown(clean_text(cell.source))
+            document = read_markdown(clean_text(cell.source), left_out)
             found, title = document.blocks, title or document.title
         for block in found:
             heading = block.location.heading or heading
             blocks.append(block.model_copy(update={"location": Location(cell=number, heading=heading)}))
-    return Document(blocks=blocks, title=title)
+    return Document(blocks=blocks, title=title, warnings=left_out.warnings())
 
 
 def _upgraded(notebook: dict[str, object]) -> object:
@@ -96,12 +102,21 @@ def _output_blocks(outputs: list[_Output]) -> list[Block]:
     return [Block(text=_as_last_shown("".join(run)), kind="lines") for run in runs]
 
 
+def _unread_kind(output: _Output) -> str | None:
+    forms = output.data.model_extra or {} if output.data else {}
+    if any(form.startswith("image/") for form in forms):
+        return PICTURE
+    return EMBEDDED if forms and not _printed(output).strip() else None
+
+
 def _printed(output: _Output) -> str:
     if output.ename:
         return f"{output.ename}: {output.evalue}"
     if output.data is None or output.data.widget is not None:
         return output.text
-    lines = (output.data.markdown or output.data.plain).split("\n")
+    # A formula's plain form may be drawn over several lines, and a table's LaTeX is no formula.
+    formula = output.data.latex if output.data.latex.startswith("$") else ""
+    lines = (output.data.markdown or formula or output.data.plain).split("\n")
     return "\n".join(line for line in lines if not _OBJECT_REPR.match(line.lstrip()))
 
 

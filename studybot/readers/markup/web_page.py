@@ -7,22 +7,24 @@ from typing import Any
 
 from studybot.errors import UnreadableFileError
 from studybot.readers.blocks import under_headings
-from studybot.readers.tables import table_blocks
+from studybot.readers.left_out import LeftOut
+from studybot.readers.list_numbers import whole_number
+from studybot.readers.markup.page_tree import FORMULA_TAG, keep_what_is_seen, parse_page
+from studybot.readers.speech.timed_text import as_transcript
+from studybot.readers.tables import Grid
 from studybot.text.links import web_url
-from studybot.types import Block, Document, Location
+from studybot.text.notation import Term, TermKind, running_text
+from studybot.types import Block, Document
 
 _OPENING = re.compile(
     r"\s*+(?:<\?xml[^>]{0,200}>\s*+|<!--.{0,2000}?-->\s*+){0,9}<(?:!doctype html|(?:html|head|body)[\s>])",
     re.IGNORECASE | re.DOTALL,
 )
-_UNSEEN = """//title | //script | //style | //svg | //template | //noscript | //nav | //footer | //button
-    | //select | //iframe | //*[@hidden] | //*[@aria-hidden='true'] | //*[@role='navigation'] | //annotation
-    | //*[contains(translate(@style, ' ', ''), 'display:none')]"""
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _CONTAINERS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption
     figure form header hr li main ol p pre section summary table tbody td th tr ul"""
 _BLOCKS = _HEADINGS | set(_CONTAINERS.split())
-_MOST_SPAN = 100
+_TERM_KINDS: dict[str, TermKind] = {"sup": "raised", "sub": "lowered", FORMULA_TAG: "word"}
 
 
 def is_web_page(text: str, name: str) -> bool:
@@ -31,45 +33,38 @@ def is_web_page(text: str, name: str) -> bool:
 
 
 def read_web_page(text: str) -> Document:
-    from lxml import html
-
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page: Any = html.document_fromstring(text.encode() + b"<p>", parser)  # the parser refuses an empty page
-    if any("depth" in error.message for error in parser.error_log):
-        raise RecursionError
+    page, left_out = parse_page(text), LeftOut()
     title = page.findtext("head/title")
     url = next(iter(page.xpath("//link[@rel='canonical']/@href")), "")
-    for element in page.xpath(
-        "//*[local-name()='math'][@alttext] | //script[starts-with(@type, 'math/tex')]"
-    ):
-        formula = f"${element.get('alttext') or element.text or ''}$"
-        element.clear(keep_tail=True)
-        element.tag, element.text = "span", formula
-    for element in page.xpath(_UNSEEN):
-        if element.tag not in ("html", "body"):  # some are hidden until a script has run
-            element.drop_tree()
+    keep_what_is_seen(page, left_out)
     blocks = under_headings(_blocks(page))
     if not blocks:
         raise UnreadableFileError(
             "The web page holds no text, or makes it with scripts.", "Print it to a PDF from your browser."
         )
-    first_heading = page.find(".//h1")
-    return Document(
-        blocks=blocks, title=title if first_heading is None else _text(first_heading), url=web_url(url)
-    )
+    if (first_heading := page.find(".//h1")) is not None:
+        title = _text(first_heading)
+    return as_transcript(Document(blocks=blocks, title=title, url=web_url(url), warnings=left_out.warnings()))
+
+
+def html_blocks(text: str, left_out: LeftOut) -> list[Block]:
+    """Of a chapter of a book, or of HTML inside Markdown."""
+    page = parse_page(text)
+    keep_what_is_seen(page, left_out)
+    return [block for block in _blocks(page) if block.text.strip()]
 
 
 def _blocks(container: Any) -> Iterator[Block]:
-    running = container.text or ""
+    running = [Term(container.text or "")]
     for element in container:
         if element.tag in _BLOCKS or next(element.iter(*_BLOCKS), None) is not None:
-            yield Block(text=running)
+            yield Block(text=running_text(running))
             yield from _block(element)
-            running = ""
+            running = []
         else:
-            running += _text(element)
-        running += element.tail or ""
-    yield Block(text=running)
+            running += _terms(element)
+        running.append(Term(element.tail or ""))
+    yield Block(text=running_text(running))
 
 
 def _block(element: Any) -> Iterator[Block]:
@@ -80,32 +75,34 @@ def _block(element: Any) -> Iterator[Block]:
     # A table that holds tables or headings lays out the page.
     elif element.tag == "table" and next(element.iterdescendants("table", *_HEADINGS), None) is None:
         yield from (Block(text=_text(caption)) for caption in element.iter("caption"))
-        yield from table_blocks((cells, Location()) for cells in _rows(element))
+        yield from _table(element)
     else:
         yield from _blocks(element)
 
 
 def _text(element: Any) -> str:
-    text = (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
-    if element.tag == "sup" and text.lstrip("-−").isdigit():
-        return f"^{text}"
-    return f"\n{text}" if element.tag == "br" or element.tag in _BLOCKS else text
+    return running_text(_terms(element))
 
 
-def _rows(table: Any) -> Iterator[list[str]]:
-    """A cell that spans rows stands in each of them."""
-    pending: dict[int, tuple[str, int]] = {}  # by column: the text, and the last row that it reaches
-    for number, row in enumerate(table.iter("tr")):
-        cells: list[str] = []
-        for cell in (*row.iter("td", "th"), None):
-            while pending.get(len(cells), ("", -1))[1] >= number:
-                cells.append(pending[len(cells)][0])
-            if cell is not None:
-                pending[len(cells)] = (text := _text(cell), number + _span(cell, "rowspan") - 1)
-                cells += [text] + [""] * (_span(cell, "colspan") - 1)
-        yield cells
+def _terms(element: Any) -> list[Term]:
+    terms = [Term(element.text or "")]
+    for child in element:
+        terms += [*_terms(child), Term(child.tail or "")]
+    if element.tag in _TERM_KINDS:
+        return [Term(running_text(terms), _TERM_KINDS[element.tag])]
+    if element.tag in _BLOCKS:
+        return [Term("\n"), *terms, Term("\n")]
+    return [Term("\n"), *terms] if element.tag == "br" else terms
 
 
-def _span(cell: Any, direction: str) -> int:
-    stated = re.fullmatch(r"\s*([1-9]\d{0,3})\s*", cell.get(direction, ""))
-    return min(int(stated[1]), _MOST_SPAN) if stated else 1
+def _table(table: Any) -> list[Block]:
+    grid, rows = Grid(), [[*row.iter("td", "th")] for row in table.iter("tr")]
+    for number, cells in enumerate(rows):
+        column = 0
+        for cell in cells:
+            column = grid.first_free(number, column)
+            left = len(rows) - number
+            height = min(whole_number(cell.get("rowspan"), 1) or left, left)  # 0 reaches the table's end
+            grid.put(number, column, _text(cell), height, whole_number(cell.get("colspan"), 1))
+    has_only_row_labels = all([cell.tag for cell in cells] == ["th", "td"] for cells in rows)
+    return grid.blocks(has_header=not has_only_row_labels)

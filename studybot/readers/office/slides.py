@@ -1,37 +1,45 @@
-"""PowerPoint presentations (PPTX): each slide's text, tables and speaker notes."""
+"""PowerPoint presentations (PPTX): each slide's text, tables, charts, SmartArt and speaker notes."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from studybot.readers.office.archive import local_name, opened, text_of
-from studybot.readers.tables import table_blocks
-from studybot.text.cleaning import one_line
-from studybot.types import Block, Document, Location
+from studybot.readers.blocks import on_slide
+from studybot.readers.left_out import HIDDEN_SLIDE, LeftOut
+from studybot.readers.list_numbers import labelled, numeral, whole_number
+from studybot.readers.office.archive import is_on, local_name, opened
+from studybot.readers.office.graphics import graphic_blocks, related_xml
+from studybot.readers.office.runs import RunReader
+from studybot.readers.tables import Grid
+from studybot.types import Block, Document
 
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr")  # placeholders that repeat on every slide
+_NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
+_PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 
 
 def read_slides(data: bytes) -> Document:
     import pptx
 
     blocks: list[Block] = []
-    textless = []
+    runs, textless = RunReader(LeftOut()), []
     with opened(data, "presentation") as file:
         for number, slide in enumerate(pptx.Presentation(file).slides, 1):
-            parts = [slide, slide.notes_slide] if slide.has_notes_slide else [slide]
-            found = [block for part in parts for block in _blocks(part.element) if block.text.strip()]
-            found.sort(key=lambda block: block.kind != "heading")
-            heading = one_line(found[0].text) if found and found[0].kind == "heading" else None
-            location = Location(slide=number, heading=heading)
-            blocks += [block.model_copy(update={"location": location}) for block in found]
+            if not is_on(slide.element.get("show", "1")):
+                runs.left_out[HIDDEN_SLIDE] += 1
+                continue
+            shown = [*_blocks(slide.element, runs), *graphic_blocks(slide.element, slide.part, runs)]
+            notes = _blocks(slide.notes_slide.element, runs) if slide.has_notes_slide else []
+            blocks += (found := on_slide(number, shown, notes))
+            runs.left_out["comment"] += sum(map(len, related_xml(slide.part, "comments")))
             if not found and slide.element.find(".//{*}pic") is not None:
                 textless.append(str(number))
     title = blocks[0].location.heading if blocks else None
     warnings = [f"Slides with only pictures were not read: {', '.join(textless)}."] if textless else []
-    return Document(blocks=blocks, title=title, warnings=warnings)
+    return Document(blocks=blocks, title=title, warnings=warnings + runs.left_out.warnings())
 
 
-def _blocks(container: Any) -> Iterator[Block]:
+def _blocks(container: Any, runs: RunReader) -> Iterator[Block]:
     """From the XML, since the library's shapes leave out any that holds an equation."""
     for element in container:
         name = local_name(element)
@@ -39,17 +47,37 @@ def _blocks(container: Any) -> Iterator[Block]:
             placeholder = element.find("{*}nvSpPr/{*}nvPr/{*}ph")
             role = None if placeholder is None else placeholder.get("type")
             if role in ("title", "ctrTitle"):
-                yield Block(text=" ".join(_paragraphs(element)), kind="heading")
+                yield Block(text=" ".join(_paragraphs(element, runs)), kind="heading")
             elif role not in _FURNITURE:
-                yield from (Block(text=text) for text in _paragraphs(element))
+                yield from (Block(text=text) for text in _paragraphs(element, runs))
         elif name == "tbl":
-            rows = (row.iterfind("{*}tc") for row in element.iterfind("{*}tr"))
-            yield from table_blocks(
-                ([" ".join(_paragraphs(cell)) for cell in row], Location()) for row in rows
-            )
+            yield from _table(element, runs)
         elif name != "Fallback":
-            yield from _blocks(element)
+            yield from _blocks(element, runs)
 
 
-def _paragraphs(element: Any) -> list[str]:
-    return [text_of(paragraph) for paragraph in element.iterfind("{*}txBody/{*}p")]
+def _table(table: Any, runs: RunReader) -> list[Block]:
+    grid = Grid()
+    for row, cells in enumerate(table.iterfind("{*}tr")):
+        for column, cell in enumerate(cells.iterfind("{*}tc")):
+            if not (is_on(cell.get("hMerge")) or is_on(cell.get("vMerge"))):
+                spans = (whole_number(cell.get(span), 1) for span in ("rowSpan", "gridSpan"))
+                grid.put(row, column, " ".join(_paragraphs(cell, runs)), *spans)
+    return grid.blocks()
+
+
+def _paragraphs(element: Any, runs: RunReader) -> Iterator[str]:
+    counts: dict[int, tuple[tuple[str, int], int]] = {}  # by level: its kind and start, and its last number
+    for paragraph in element.iterfind("{*}txBody/{*}p"):
+        text = runs.text(paragraph)
+        if not text.strip() and paragraph.find("{*}r") is None:
+            continue  # a blank line takes no number, but a struck-out item does
+        level = whole_number(next((one.get("lvl") for one in paragraph.iterfind("{*}pPr")), None), 0)
+        earlier = counts.get(level)
+        counts = {above: count for above, count in counts.items() if above < level}
+        if (numbering := paragraph.find("{*}pPr/{*}buAutoNum")) is not None:
+            kind, start = scheme = numbering.get("type", ""), whole_number(numbering.get("startAt"), 1)
+            counts[level] = scheme, earlier[1] + 1 if earlier and earlier[0] == scheme else start
+            punctuation = _PUNCTUATION.get(re.sub(r"^[a-z]+(?:[LU]c)?", "", kind), "{}.")
+            text = labelled(punctuation.format(numeral(counts[level][1], _NUMERALS.get(kind[:7], "1"))), text)
+        yield text

@@ -1,16 +1,23 @@
-"""Word documents (DOCX): paragraphs under their headings, tables, equations, footnotes and comments."""
+"""Word documents (DOCX): paragraphs under their headings, tables, equations, charts, notes and comments."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from studybot.readers.blocks import under_headings
 from studybot.readers.highlights.clippings import comment_block
-from studybot.readers.office.archive import local_name, opened, text_of
-from studybot.readers.tables import table_blocks
+from studybot.readers.left_out import EMBEDDED, STRUCK_OUT, LeftOut
+from studybot.readers.list_numbers import labelled, whole_number
+from studybot.readers.office.archive import attribute, local_name, opened, setting
+from studybot.readers.office.graphics import graphic_blocks, related_xml
+from studybot.readers.office.runs import RunReader
+from studybot.readers.office.word_styles import Numbering, Styles
+from studybot.readers.speech.timed_text import as_transcript
+from studybot.readers.tables import Grid
 from studybot.types import Block, Document, Location
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_MOST_SPAN = 63  # columns, which is Word's own limit
+_NOTE_KINDS = ("footnote", "endnote", "comment")
 
 
 def read_word(data: bytes) -> Document:
@@ -18,38 +25,29 @@ def read_word(data: bytes) -> Document:
 
     with opened(data, "Word document") as file:
         document = docx.Document(file)
-        # A style's id is in the author's language, but its name is stored in English.
-        styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-        reader = _Reader(styles, _notes(document.part))
+        reader = _Reader(document.part, Styles(document.styles.element))
         blocks = under_headings(reader.blocks(document.element.body))
-    return Document(blocks=blocks, title=reader.title)
-
-
-def _notes(part: Any) -> dict[tuple[str, str], str]:
-    """Footnotes, endnotes and comments, by the name and id of the element that refers to each."""
-    from docx.oxml.parser import parse_xml
-
-    notes = {}
-    for relation in part.rels.values():
-        if relation.reltype.endswith(("/footnotes", "/endnotes", "/comments")) and not relation.is_external:
-            for note in parse_xml(relation.target_part.blob):
-                notes[f"{local_name(note)}Reference", str(note.get(f"{_WORD}id"))] = _all_text(note)
-    return notes
-
-
-def _all_text(element: Any) -> str:
-    return " ".join(map(text_of, element.iter(f"{_WORD}p")))
-
-
-def _setting(element: Any, path: str) -> str | None:
-    found = element.find("/".join(_WORD + step for step in path.split("/")))
-    return None if found is None else str(found.get(f"{_WORD}val", ""))
+    return as_transcript(Document(blocks=blocks, title=reader.title, warnings=reader.left_out.warnings()))
 
 
 class _Reader:
-    def __init__(self, styles: dict[str, str], notes: dict[tuple[str, str], str]) -> None:
-        self._styles, self._notes = styles, notes
+    def __init__(self, part: Any, styles: Styles) -> None:
         self.title: str | None = None
+        self.left_out = LeftOut()
+        self._part, self._styles = part, styles
+        self._runs = RunReader(self.left_out, styles.run_formats)
+        self._numbering = Numbering(next(related_xml(part, "numbering"), None), styles)
+        # By the name and id of the element that refers to each.
+        self._notes = {
+            (f"{kind}Reference", attribute(note, "id")): note
+            for kind in _NOTE_KINDS
+            for notes in related_xml(part, f"{kind}s")
+            for note in notes
+        }
+        for kind in ("header", "footer"):
+            texts = ("".join(run.text or "" for run in one.iter("{*}t")) for one in related_xml(part, kind))
+            # One that only numbers the pages is no loss.
+            self.left_out[f"page {kind}"] = sum(bool(re.search(r"[^\W\d]{5}", text)) for text in texts)
 
     def blocks(self, container: Any) -> Iterator[Block]:
         for element in container:
@@ -57,46 +55,66 @@ class _Reader:
             if name == "p":
                 yield self._paragraph(element)
                 for box in element.iter(f"{_WORD}txbxContent"):
-                    if next(box.iterancestors("{*}Fallback", f"{_WORD}txbxContent"), None) is None:
-                        yield Block(text=_all_text(box))
+                    if _nearest(box, "Fallback", "del", "txbxContent") is None:
+                        yield from self._inner_blocks(box)
             elif name == "tbl":
-                yield from table_blocks((cells, Location()) for cells in _rows(element))
+                yield from self._table(element)
             else:  # such as a content control
+                self.left_out[EMBEDDED] += name == "altChunk"
                 yield from self.blocks(element)
                 continue
+            yield from graphic_blocks(element, self._part, self._runs)
             yield from self._notes_of(element)
 
+    def _inner_blocks(self, container: Any) -> Iterator[Block]:
+        """Of a text box, whose graphics and notes are read with the paragraph that holds it."""
+        for element in container:
+            if local_name(element) == "tbl":
+                yield from self._table(element)
+            else:
+                yield from (Block(text=self._text(one)) for one in _paragraphs(element))
+
+    def _text(self, paragraph: Any) -> str:
+        return labelled(self._numbering.label(paragraph), self._runs.text(paragraph))
+
     def _paragraph(self, element: Any) -> Block:
-        text, style = text_of(element), self._styles.get(_setting(element, "pPr/pStyle") or "", "")
+        text, style = self._text(element), self._styles.name(element)
         if style.startswith("toc "):
             return Block(text="")
         if style == "title":
             self.title = self.title or text
         is_heading = style == "title" or style.startswith("heading ")
-        marks = (_setting(run, "rPr/highlight") for run in element.iter(f"{_WORD}r"))
+        marks = (setting(run, "rPr/highlight") for run in element.iter(f"{_WORD}r"))
         highlighted = any(mark not in (None, "none", "white") for mark in marks)
         return Block(text=text, kind="heading" if is_heading else "prose", highlighted=highlighted)
 
     def _notes_of(self, element: Any) -> Iterator[Block]:
-        for mark in element.iter(*(f"{_WORD}{kind}Reference" for kind in ("footnote", "endnote", "comment"))):
-            text = self._notes.pop((local_name(mark), mark.get(f"{_WORD}id")), "")
-            yield (
-                comment_block(text, Location())
-                if local_name(mark) == "commentReference"
-                else Block(text=text)
-            )
+        for mark in element.iter(*(f"{_WORD}{kind}Reference" for kind in _NOTE_KINDS)):
+            note = self._notes.pop((local_name(mark), attribute(mark, "id")), None)
+            if note is not None and _nearest(mark, "del") is None:
+                text, is_comment = self._runs.all_text(note), local_name(mark) == "commentReference"
+                yield comment_block(text, Location()) if is_comment else Block(text=text)
+
+    def _table(self, table: Any) -> list[Block]:
+        """A nested table is read with its cell."""
+        grid = Grid()
+        rows = [row for row in table.iter(f"{_WORD}tr") if _nearest(row, "tbl") is table]
+        kept = [row for row in rows if setting(row, "trPr/del") is None]
+        self.left_out[STRUCK_OUT] += len(rows) - len(kept)
+        for number, row in enumerate(kept):
+            column = whole_number(setting(row, "trPr/gridBefore"), 0)
+            for cell in (cell for cell in row.iter(f"{_WORD}tc") if _nearest(cell, "tr") is row):
+                width = whole_number(setting(cell, "tcPr/gridSpan"), 1)
+                if setting(cell, "tcPr/vMerge") in ("", "continue"):
+                    grid.merge_up(number, column, width)
+                grid.put(number, column, " ".join(map(self._text, _paragraphs(cell))), columns=width)
+                column += width
+        return grid.blocks()
 
 
-def _rows(table: Any) -> Iterator[list[str]]:
-    """A merged cell's text stands in each of its rows, and in the first of its columns."""
-    above: list[str] = []
-    for row in table.iter(f"{_WORD}tr"):
-        if next(row.iterancestors(f"{_WORD}tbl")) is not table:
-            continue  # a nested table is read with its cell
-        cells: list[str] = []
-        for cell in row.iterfind(f"{_WORD}tc"):
-            is_merged = _setting(cell, "tcPr/vMerge") in ("", "continue") and len(cells) < len(above)
-            cells.append(above[len(cells)] if is_merged else _all_text(cell))
-            cells += [""] * (min(int(_setting(cell, "tcPr/gridSpan") or 1), _MOST_SPAN) - 1)
-        above = cells
-        yield cells
+def _nearest(element: Any, *names: str) -> Any:
+    return next(element.iterancestors(*("{*}" + name for name in names)), None)
+
+
+def _paragraphs(element: Any) -> list[Any]:
+    return [one for one in element.iter(f"{_WORD}p") if _nearest(one, "Fallback") is None]

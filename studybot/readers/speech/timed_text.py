@@ -1,6 +1,7 @@
 """Transcripts in plain text, with times on lines of their own or at the starts of lines."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,7 +9,8 @@ from studybot.readers.speech.cues import Cue, looks_like_name, speech_blocks
 from studybot.text.links import video_named_in
 from studybot.types import Block, Document, Location
 
-_TIME = r"\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{1,3})?"
+# Teams leaves out leading zeros: 0:1:5.20.
+_TIME = r"(?:\d{1,2}:[0-5]?\d:[0-5]?\d\.\d{1,3}|\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:[.,]\d{1,3})?)"
 _STAMP = (
     rf"\*{{0,2}}(?P<bracket>[\[(])?(?P<time>{_TIME})(?![\d:]| ?[AaPp]\.?[Mm]\b)"
     rf"(?: ?(?:-->|[-–]) ?{_TIME})?[\])]?(?:\(https?://[^\s)]{{1,300}}\))?\*{{0,2}}"
@@ -40,6 +42,9 @@ def read_if_timed(text: str) -> Document | None:
     top = [(number, _HEADING.sub(r"\1", line)) for number, line in enumerate(lines[: stamps[0].line], 1)]
     blocks = [Block(text=line, location=Location(line=number)) for number, line in top if line.strip("-=_*")]
     title = blocks[0].text if blocks and len(blocks[0].text) <= 120 and "://" not in blocks[0].text else None
+    if title:
+        blocks[0] = blocks[0].model_copy(update={"kind": "heading"})
+    _take_names_under_times(stamps, lines)
     sections: list[tuple[str | None, list[Cue]]] = [(None, [])]
     for stamp, end in zip(stamps, [*(stamp.line for stamp in stamps[1:]), len(lines)], strict=True):
         for line in (stamp.rest, *lines[stamp.line + 1 : end]):
@@ -53,6 +58,47 @@ def read_if_timed(text: str) -> Document | None:
             found.insert(0, Block(text=name, kind="heading"))
         blocks += [block.under(name) for block in found]
     return Document(blocks=blocks, title=title, url=video_named_in("\n".join(lines[: stamps[0].line + 1])))
+
+
+def as_transcript(document: Document) -> Document:
+    """A transcript that was saved in a format without lines, such as Word. Any other is left as it is."""
+    if any(block.kind not in ("prose", "heading") for block in document.blocks):
+        return document
+    lines = ("# " * (block.kind == "heading") + block.text for block in document.blocks)
+    timed = read_if_timed("\n".join(lines))
+    if timed is None:
+        return document
+    marked = [
+        line.strip() for block in document.blocks if block.highlighted for line in block.text.split("\n")
+    ]
+    stamped = (_stamp(0, line) for line in marked)
+    spoken = {*marked, *(stamp.rest for stamp in stamped if stamp)}
+    spoken |= {line.partition(": ")[2] for line in spoken}
+    blocks = [
+        block.model_copy(
+            update={
+                "location": block.location.model_copy(update={"line": None}),
+                "highlighted": block.text in spoken,
+            }
+        )
+        for block in timed.blocks
+    ]
+    found = {"blocks": blocks, "title": document.title or timed.title, "url": timed.url or document.url}
+    return document.model_copy(update=found)
+
+
+def _take_names_under_times(stamps: list[_Stamp], lines: list[str]) -> None:
+    """Where each time is followed by a line with only the speaker's name, moves the name into the stamp."""
+    ends = [*(stamp.line for stamp in stamps[1:]), len(lines)]
+    if any(
+        stamp.rest or stamp.speaker or end - stamp.line < 3 for stamp, end in zip(stamps, ends, strict=True)
+    ):
+        return
+    names = Counter(lines[stamp.line + 1] for stamp in stamps)
+    are_names = all(name[:1].isalpha() and name[-1] not in ".?!" and looks_like_name(name) for name in names)
+    if are_names and len(names) < len(stamps):
+        for stamp in stamps:
+            stamp.speaker, lines[stamp.line + 1] = lines[stamp.line + 1], ""
 
 
 def _stamp(number: int, line: str) -> _Stamp | None:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from studybot.readers.blocks import placed_by_line
 from studybot.types import Block, Document, Location
 
 # "I" is left out: alone on a line it is the word.
@@ -26,8 +27,10 @@ def read_word_transcript(text: str) -> Document:
     title = blocks[0].text.removeprefix("From YouTube: ") if blocks else None
     turns = [index for index, line in enumerate(lines) if line in _SPEAKERS]
     for start, end in pairwise([*turns, len(lines)]):
-        location = Location(line=start + 1, speaker=lines[start])
-        blocks.append(Block(text=" ".join(lines[start + 1 : end]), location=location, kind="speech"))
+        turn = Block(text="", location=Location(speaker=lines[start]), kind="speech")
+        words = [(at + 1, f"{lines[at]} ") for at in range(start + 1, end) if lines[at]]
+        # A turn opens at its speaker's letter.
+        blocks += placed_by_line(turn, [(start + 1, word) for _, word in words[:1]] + words[1:])
     return Document(blocks=blocks, title=title)
 
 
