@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from studybot.indexing.splitting import paragraphs
+from studybot.indexing.builds import without_early_builds
+from studybot.indexing.splitting import are_far_apart, paragraphs
+from studybot.text.sizes import size_in_words
 from studybot.types import Document, Passage, Sentence
 
-CHUNKER_VERSION = 2
+CHUNKER_VERSION = 3
 PASSAGE_WORDS = 100
 _SHORT_WORDS = 35  # a passage shorter than this says too little to be found by itself
+_TABLE_WORDS = 140  # rows stay with their header up to this size
 _CONTEXT_CHARACTERS = 120
 _NAME_TAGS = re.compile(r" \[[\w-]{11}\]|\.en(?:-\w+)?$")  # a video's id, and the captions' language
 
@@ -29,7 +32,9 @@ def chunk(document: Document, source: str) -> list[Passage]:
     title = document.title or _title_from_name(source)
     passages = []
     for section in _sections(document):
-        for sentences in _packed(section.paragraphs):
+        whole = [sentence for paragraph in section.paragraphs for sentence in paragraph]
+        is_one_table = section.columns is not None and _size(whole) <= _TABLE_WORDS
+        for sentences in [whole] if is_one_table else _packed(section.paragraphs):
             columns = section.columns if all(sentence.kind != "columns" for sentence in sentences) else None
             parts = dict.fromkeys(
                 part[:_CONTEXT_CHARACTERS] for part in (title, section.heading, columns) if part
@@ -48,7 +53,7 @@ def _title_from_name(source: str) -> str:
 
 def _sections(document: Document) -> Iterator[_Section]:
     section = _Section(heading=None)
-    for paragraph in filter(None, paragraphs(document.blocks, document.url)):
+    for paragraph in filter(None, paragraphs(without_early_builds(document.blocks), document.url)):
         first = paragraph[0]
         previous = section.paragraphs[-1][-1] if section.paragraphs else None
         if previous and previous.kind != "heading" and _parts_from(previous, first, section):
@@ -68,12 +73,17 @@ def _parts_from(previous: Sentence, following: Sentence, section: _Section) -> b
         following.kind in ("heading", "columns")
         or (section.columns is not None and following.kind != "row")
         or (section.heading, here.cell, here.slide) != (there.heading, there.cell, there.slide)
+        or (here.seconds is None) != (there.seconds is None)
     )
 
 
 def _size(sentences: list[Sentence]) -> float:
-    """In words, or in words' worth of characters where those are long, as in code."""
-    return sum(max(len(sentence.text.split()), len(sentence.text) / 7) for sentence in sentences)
+    return sum(size_in_words(sentence.text) for sentence in sentences)
+
+
+def _lasts_too_long(sentences: list[Sentence], following: Sentence) -> bool:
+    first = next((sentence for sentence in sentences if sentence.location.seconds is not None), following)
+    return are_far_apart(first.location, following.location)
 
 
 def _packed(section: list[list[Sentence]]) -> Iterator[list[Sentence]]:
@@ -86,7 +96,8 @@ def _packed(section: list[list[Sentence]]) -> Iterator[list[Sentence]]:
         left = _size(current) + _size(paragraph)
         for sentence in paragraph:
             filled, even = _size(current), left / math.ceil(left / PASSAGE_WORDS)
-            if filled >= _SHORT_WORDS and filled + _size([sentence]) / 2 > even:
+            is_full = filled >= _SHORT_WORDS and filled + _size([sentence]) / 2 > even
+            if is_full or _lasts_too_long(current, sentence):
                 yield current
                 current, left = [], left - filled
             current.append(sentence)

@@ -6,12 +6,22 @@ import re
 from collections.abc import Iterator
 
 from studybot.text.sentences import sentence_starts
-from studybot.types import Block, Sentence
+from studybot.types import Block, Location, Sentence
 
 MOST_WORDS = 70  # so that any one of them fits an answer whole
 _PIECE_WORDS = 35  # for text that has no full stops to go by
 _WORD = re.compile(r"\S{1,40}")  # an unspaced script or a long token counts as many words
 _MOST_CHARACTERS = 600
+_MOST_SECONDS = 120  # between the time that is cited and any words under it
+_ITEM_LABEL = re.compile(
+    r"(?:[A-Z][a-z]{0,11} ?)?\d{1,3}(?:\.\d{1,3}){0,5}\. |(?:[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})\. "
+)
+
+
+def are_far_apart(first: Location, second: Location) -> bool:
+    if first.seconds is None or second.seconds is None:
+        return False
+    return abs(second.seconds - first.seconds) > _MOST_SECONDS
 
 
 def paragraphs(blocks: list[Block], url: str | None) -> Iterator[list[Sentence]]:
@@ -35,9 +45,12 @@ def _split(run: list[Block], url: str | None) -> list[Sentence]:
         starts = [0, *(line_end.end() for line_end in re.finditer("\n", text))]
     else:
         starts = sentence_starts(text) if kind in ("prose", "speech") else [0]
+    if kind == "prose" and len(starts) > 1 and _ITEM_LABEL.fullmatch(text, 0, starts[1]):
+        del starts[1]  # "Question 3." belongs to what it numbers
     starts = [
         cut for start, end in itertools.pairwise([*starts, len(text)]) for cut in _cuts(text, start, end)
     ]
+    starts = sorted({*starts, *_after_silences(run, block_starts, starts)})
     sentences = []
     for start, end in itertools.pairwise([*starts, len(text)]):
         if words := text[start:end].split():
@@ -54,6 +67,18 @@ def _split(run: list[Block], url: str | None) -> list[Sentence]:
                 )
             )
     return sentences
+
+
+def _after_silences(run: list[Block], block_starts: list[int], starts: list[int]) -> Iterator[int]:
+    """The starts of blocks that are spoken long after their sentence began."""
+    began, cut = run[0].location, 0
+    for block, offset in zip(run, block_starts, strict=True):
+        start = starts[bisect.bisect_right(starts, offset) - 1]
+        if start > cut:
+            began = run[bisect.bisect_right(block_starts, start) - 1].location
+        if are_far_apart(began, block.location):
+            began, cut = block.location, offset
+            yield offset
 
 
 def _cuts(text: str, start: int, end: int) -> Iterator[int]:

@@ -42,7 +42,12 @@ def test_passages_stay_under_one_heading_and_rows_keep_their_header():
     cause, first_rows, *later_rows = chunk(read_bytes(text.encode(), "a.md"), "a.md")
     assert (cause.context, cause.text) == ("Tides › Cause", "Tides\nCause\nThe Moon.")
     assert "Port | Range\nport 0 | 0 metres at spring tide\n" in first_rows.text
-    assert {passage.context for passage in later_rows} == {"Tides › Heights › Port | Range"}
+    extracted = "\n".join(block.text for block in read_bytes(text.encode(), "a.md").blocks)
+    assert len(later_rows) > 1
+    for passage in later_rows:
+        assert passage.text.startswith("Port | Range\nport ")
+        assert passage.text in extracted
+        assert len(passage.text.split()) <= 100
 
 
 @pytest.mark.parametrize(
@@ -72,3 +77,17 @@ def test_passages_hold_all_the_text_in_order_within_their_limits(blocks):
     for passage in passages:
         assert len(passage.text.split()) <= 200
         assert all(len(s.text.split()) <= 70 and len(s.text) <= 600 for s in passage.sentences)
+
+
+def test_a_pasted_transcript_is_placed_by_time_and_a_passage_is_brief():
+    lines = "".join(f"[{minute}:00] and the tide goes on\n" for minute in range(0, 60, 10))
+    passages = chunk(read_bytes(f"Tide talk\nRecorded in May\n{lines}".encode(), "a.txt"), "a.txt")
+    assert [[sentence.location.seconds for sentence in passage.sentences] for passage in passages] == [
+        [None, None],
+        *([minute * 60] for minute in range(0, 60, 10)),
+    ]
+
+
+def test_an_item_keeps_its_number():
+    [passage] = chunk(Document(blocks=[Block(text="Task 12. Moor the boat. Wait.")]), "a.docx")
+    assert [sentence.text for sentence in passage.sentences] == ["Task 12. Moor the boat.", "Wait."]
