@@ -56,6 +56,7 @@ class Block(Value):
     highlighted: bool = False
     kind: BlockKind = "prose"
     continues: bool = False
+    is_note: bool = False  # a slide's speaker notes
     url: str | None = None  # of its source, where that is not the document's own
 
     def under(self, heading: str | None) -> "Block":

@@ -41,6 +41,7 @@ class FileUpdater:
         stamps: dict[str, str] = {}
         captioned = _captioned_recordings(listing)
         files = {source: path for source, path in listing.files.items() if source not in captioned}
+        course_files = set(files.values())
         for number, (source, path) in enumerate(files.items()):
 
             def report(share: float, source: str = source, number: int = number) -> None:
@@ -48,11 +49,13 @@ class FileUpdater:
 
             report(0)
             row, url, stamp = known.get(source), origins.get(source), stamp_of(path)
+            if readers.may_include(path):
+                stamp = None  # only its digest covers the files that it includes
             stamp = stamp and f"{self._recipe(path, url)} {stamp}"
             if row and stamp and row.stamp == stamp:
                 outcomes["skipped" if row.problem else "unchanged"] += 1
                 continue
-            outcome = self._update(source, path, url, row, report)
+            outcome = self._update(source, path, course_files, url, row, report)
             outcomes[outcome] += 1
             if stamp and outcome != "to try again":
                 stamps[source] = stamp
@@ -87,13 +90,14 @@ class FileUpdater:
         self,
         source: str,
         path: Path,
+        course_files: set[Path],
         url: str | None,
         known: SourceRow | None,
         report: Callable[[float], None],
     ) -> str:
         old_fingerprint, loaded = known.fingerprint if known else None, None
         try:
-            loaded = readers.load_file(path)
+            loaded = readers.load_file(path, course_files)
             fingerprint = f"{self._recipe(path, url)} {loaded.digest}"
             if fingerprint == old_fingerprint:
                 if known and known.problem:
