@@ -36,6 +36,24 @@ class Quote:
     def each_sentence(self) -> list["Quote"]:
         return [Quote(self.passage, at, at + 1) for at in range(self.start, self.end)]
 
+    @property
+    def header(self) -> "Quote | None":
+        """Of the table whose rows it starts among."""
+        before = reversed(Quote(self.passage, 0, self.start).each_sentence())
+        above = next((one for one in before if one.sentences[0].kind != "row"), None)
+        return (
+            above
+            if above and (above.sentences[0].kind, self.sentences[0].kind) == ("columns", "row")
+            else None
+        )
+
+    def with_header(self) -> list["Quote"]:
+        """A row means nothing without it. They are one quote, unless the rows between make that too long."""
+        if not (header := self.header):
+            return [self]
+        whole = Quote(self.passage, header.start, self.end)
+        return [whole] if len(whole.text.split()) <= QUOTE_WORDS else [header, self]
+
     def holds(self, other: "Quote") -> bool:
         return self.start <= other.start and other.end <= self.end and self.passage == other.passage
 

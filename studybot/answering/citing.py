@@ -11,11 +11,11 @@ BRIEF_WORDS, FULL_WORDS = 80, 250
 MOST_SENTENCES = 3
 MARKER = re.compile(r" \[\d+\]")
 _LEAST_TRIMMED_WORDS = 12
-_BRACKETED_NUMBERS = re.compile(r"(?<!\S)\[(\s*\d[\d\s,;–-]*)\]")
+_BRACKETED_NUMBERS = re.compile(r"(?<![\w\])])\[(\s*\d[\d\s,;–-]*)\]")
 
 
 def without_markers(text: str) -> str:
-    """A source's own [1] must not pass for one of ours, which has a space before it as items[0] has not."""
+    """A source's own [1] must not pass for one of ours. But items[0] is code, and stays."""
     return _BRACKETED_NUMBERS.sub(lambda match: f"({match[1].strip().replace(' ,', ',')})", text)
 
 
@@ -65,7 +65,7 @@ class CitedAnswer:
         self._part_start, self._opening = len(self._pieces), ""
 
     def fits(self, sentence: str, quotes: list[Quote]) -> bool:
-        return len(sentence.split()) + len(quotes) <= self.room
+        return len(sentence.split()) + sum(len(quote.with_header()) for quote in quotes) <= self.room
 
     def cites(self, quote: Quote) -> bool:
         return any(cited.holds(quote) for cited in self._quotes)
@@ -85,7 +85,8 @@ class CitedAnswer:
 
     def add(self, sentence: str, quotes: list[Quote]) -> str:
         """Returns the new piece of the answer's text."""
-        markers = " ".join(f"[{number}]" for number in dict.fromkeys(map(self._number, quotes)))
+        numbers = dict.fromkeys(self._number(one) for quote in quotes for one in quote.with_header())
+        markers = " ".join(f"[{number}]" for number in numbers)
         self._said.update(content_stems(sentence))
         return self.add_remark(without_markers(" ".join(sentence.split())).rstrip(" .,;:") + f" {markers}.")
 
@@ -99,14 +100,14 @@ class CitedAnswer:
     def add_verbatim(self, quote: Quote) -> list[str]:
         """As much of the quote as fits, in quotation marks. Only an opening sentence is ever cut short."""
         running = all(sentence.kind in ("prose", "speech") for sentence in quote.sentences)
-        texts = [sentence.text for sentence in quote.sentences]
+        texts = [sentence.text for one in filter(None, [quote.header, quote]) for sentence in one.sentences]
         pieces = []
         for text in texts if running else [" / ".join(texts)]:
             words = text.rstrip(".,;:").split()
             if self.is_full or (len(words) >= self.room and not self.is_empty):
                 break
             if len(words) >= self.room:
-                words = [*words[: self.room - 2], "…"]
+                words = [*words[: self.room - 1 - len(quote.with_header())], "…"]
             if not self.repeats(text):
                 pieces.append(self.add(f"“{' '.join(words)}”", [quote]))
         return pieces

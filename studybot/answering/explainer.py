@@ -119,7 +119,12 @@ class Explainer:
             return sentence, quotes if (is_new and not self.lesson.known) or not answer.repeats(
                 sentence
             ) else []
-        if not quotes or answer.cites(quotes[0]) or answer.repeats(text := quotes[0].text):
+        if (
+            not quotes
+            or answer.cites(quotes[0])
+            or quotes[0].header
+            or answer.repeats(text := quotes[0].text)
+        ):
             return "", []
         said = set(content_stems(sentence))
         is_near = len(said & set(content_stems(text))) >= _LEAST_SHARED * len(said)

@@ -74,7 +74,9 @@ class ClozeMaker:
 
 
 def _is_whole(text: str) -> bool:
-    is_sentence = text[0].isupper() and text.endswith(".") and len(text.split()) <= _MOST_WORDS
+    is_sentence = (
+        text.lstrip("0123456789. ")[:1].isupper() and text.endswith(".") and len(text.split()) <= _MOST_WORDS
+    )
     return is_sentence and text.count("(") == text.count(")") and not _GARBLED.search(text)
 
 

@@ -44,6 +44,14 @@ def test_numbers_and_names_must_come_from_the_course(claim, fault):
     assert find_fault(claim, align(claim, PASSAGES), question, PASSAGES) == fault
 
 
+def test_a_row_is_shown_and_cited_with_its_header():
+    table = "| Setting | Small | Big |\n|---|---|---|\n| Gates | 2 | 4 |\n| Pumps | 8 | 16 |"
+    (passage,) = chunk(read_bytes(table.encode(), "a.md"), "a.md")
+    answer = CitedAnswer()
+    assert answer.add_verbatim(Quote(passage, 2, 3)) == ["“Setting | Small | Big / Pumps | 8 | 16” [1]."]
+    assert answer.finish().citations[0].quote == "Setting | Small | Big\nGates | 2 | 4\nPumps | 8 | 16"
+
+
 def test_an_index_in_code_stays_and_a_sources_own_reference_is_no_marker():
     text = CitedAnswer().add("Read items[0] first [3].", [Quote(PASSAGES[0], 0, 1)])
     assert text == "Read items[0] first (3) [1]."

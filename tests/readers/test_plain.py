@@ -22,6 +22,7 @@ def test_utf8_is_never_taken_for_a_code_page(text):
         ("潮汐是由月球的引力引起的。每天有两次涨潮。", "gb18030"),
         ("Приливы вызваны притяжением Луны. Они бывают дважды в сутки.", "cp1251"),
         ("潮の満ち引きは月の引力によって起こります。", "cp932"),
+        ("Příliv způsobuje přitažlivost Měsíce, dvakrát denně.", "cp1250"),
         ("El niño está en la montaña y mañana irá a clase.", "cp1252"),
     ],
 )
