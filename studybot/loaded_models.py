@@ -61,7 +61,8 @@ class LoadedModels:
     def prepare_for_follow_ups(self) -> None:
         from studybot.answering.follow_ups import EXAMPLES
 
-        self.writer.taught(EXAMPLES)
+        if self.writer.is_large:
+            self.writer.taught(EXAMPLES)
 
     def require_few_tokens(self, question: str) -> None:
         """The decoder reads a question several times, while others wait. This loads only its tokenizer."""

@@ -10,7 +10,7 @@ from studybot.answering.support import numbers
 from studybot.answering.writer import Writer
 from studybot.text.cleaning import clean_text
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
-from studybot.text.words import content_stems, names, stem
+from studybot.text.words import POINTER, content_stems, names, stem
 from studybot.types import Turn
 
 MOST_PARTS = 4
@@ -82,7 +82,11 @@ def standalone(writer: Writer, message: str, history: Sequence[Turn], may_split:
     if not 0 < len(parts) <= MOST_PARTS or _invents(written, f"{talk} {message}"):
         return Taken(message)
     brought_in = set(content_stems(written)) & set(content_stems(talk)) - set(content_stems(message))
-    return Taken(written if brought_in else message, tuple(parts) if may_split and parts[1:] else ())
+    # A part that still leans on another is better answered with it.
+    is_split = (
+        may_split and len(parts) > 1 and not any(POINTER.search(" ".join(one.split()[:3])) for one in parts)
+    )
+    return Taken(written if brought_in else message, tuple(parts) if is_split else ())
 
 
 def _conversation(writer: Writer, history: Sequence[Turn]) -> str:

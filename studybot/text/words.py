@@ -15,6 +15,7 @@ _FUNCTION_WORDS = """
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split()) - {"d", "m", "t"}  # those are also names in formulas
 
+POINTER = re.compile(r"\b(?i:they|them|their|he|him|his|she|her|this|that|these|those)\b|\b[Ii]ts?\b")
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
 _stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), threading.Lock()
 

@@ -7,15 +7,12 @@ from functools import cached_property
 from studybot.answering.answerer import Answerer
 from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, MARKER
 from studybot.answering.explainer import Explainer, Lesson
-from studybot.answering.follow_ups import standalone
 from studybot.answering.prompt import Manner
 from studybot.loaded_models import LoadedModels
-from studybot.text.cleaning import clean_text
-from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.results import result_of
-from studybot.text.small_talk import small_talk_reply
 from studybot.text.words import holds_phrase
 from studybot.tutoring import lists
+from studybot.tutoring.conversation import earlier_subject, real_turns, taken
 from studybot.tutoring.kept_work import KeptWork
 from studybot.tutoring.listing import listed_at_once, self_test
 from studybot.tutoring.material import Material
@@ -23,7 +20,7 @@ from studybot.tutoring.naming import likeliest_names, names_a_file, passages_nam
 from studybot.tutoring.quizzes import Examiner
 from studybot.tutoring.speakers import speaker_asked
 from studybot.tutoring.summaries import summary
-from studybot.tutoring.wishes import Wish, is_keyword, may_have_parts, topic_of, wish_of
+from studybot.tutoring.wishes import Wish, is_keyword, may_have_parts, wish_of
 from studybot.types import AnswerEvent, Detail, Hit, PassagesFound, Turn
 
 _MANNERS: dict[str, Manner] = {
@@ -54,11 +51,11 @@ class Tutor:
         return Examiner(self.material, self._answerer, self.kept, self.strictness)
 
     def reply(self, message: str, history: Sequence[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        history = _real_turns(history)
+        history = real_turns(history)
         wish = wish_of(message)
         # "Quiz me" is on the whole course, but "quiz me on that" and "tell me more" go on from before.
         goes_on = wish.kind != "question" and wish.lacks_subject and (wish.subject or wish.kind in _MANNERS)
-        if goes_on and (earlier := self._earlier_subject(history)):
+        if goes_on and (earlier := earlier_subject(self._answerer.writer, self.material, history)):
             wish = wish._replace(subject=earlier)
             message = f"{message.rstrip(' .!?')}: {earlier}"
         elif goes_on and wish.kind in (*_MANNERS, "places"):
@@ -70,15 +67,6 @@ class Tutor:
         if goes_on:
             return self._lesson(message, self._lesson_for(wish, detail, history), is_follow_up=True)
         return self._answer(message, history, detail)
-
-    def _earlier_subject(self, history: list[Turn]) -> str:
-        for at, turn in reversed(list(enumerate(history))):
-            wish = wish_of(turn.question)
-            if wish.kind == "question" or not wish.lacks_subject:
-                asked = self._spelt(turn.question) if wish.kind in ("question", *_MANNERS) else wish.subject
-                alone = standalone(self._answerer.writer, asked, history[:at], may_split=False).question
-                return topic_of(wish_of(alone).subject)
-        return ""
 
     def _listing(self, message: str, wish: Wish) -> Iterator[AnswerEvent] | None:
         material = self.material
@@ -108,7 +96,7 @@ class Tutor:
         wish = wish_of(message)
         is_long = detail == "full" or wish.kind == "more" or (detail == "auto" and wish.kind != "question")
         may_split = wish.kind == "compare" if is_long and wish.kind != "question" else may_have_parts(message)
-        question, parts = standalone(self._answerer.writer, message, history, may_split)
+        question, parts = taken(self._answerer.writer, self.material, message, history, may_split)
         question = self._spelt(question)  # the earlier turns may have been misspelt too
         wish = wish._replace(subject=wish_of(question).subject)
         if heard := speaker_asked(question):
@@ -163,19 +151,6 @@ class Tutor:
 
     def _spelt(self, text: str) -> str:
         return self.material.searcher.spelt(text)
-
-
-def _real_turns(history: Sequence[Turn]) -> list[Turn]:
-    turns = (
-        Turn(
-            question=" ".join(clean_text(turn.question[:MOST_QUESTION_CHARACTERS]).split()),
-            answer=clean_text(turn.answer[: 2 * MOST_QUESTION_CHARACTERS]),
-        )
-        for turn in history
-    )
-    return [
-        turn for turn in turns if any(map(str.isalnum, turn.question)) and not small_talk_reply(turn.question)
-    ]
 
 
 def _close(hits: list[Hit]) -> list[Hit]:

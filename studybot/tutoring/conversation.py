@@ -1,0 +1,74 @@
+"""What a message means, given the turns before it."""
+
+import re
+from collections.abc import Sequence
+
+from studybot.answering.follow_ups import Taken, standalone
+from studybot.answering.writer import Writer
+from studybot.text.cleaning import clean_text
+from studybot.text.questions import MOST_QUESTION_CHARACTERS
+from studybot.text.small_talk import small_talk_reply
+from studybot.text.words import FUNCTION_WORDS, POINTER, content_stems
+from studybot.tutoring.material import Material
+from studybot.tutoring.wishes import topic_of, wish_of
+from studybot.types import Turn
+
+_NEW_TOPIC_MARGIN = 2.0  # the reranker's logits
+_GOES_ON = re.compile(r"(?:and|(?:what|how) about)\b", re.IGNORECASE)
+_MOST_TOPIC_WORDS, _MOST_WORDS_OF_A_FOLLOW_UP = 12, 5
+
+
+def real_turns(history: Sequence[Turn]) -> list[Turn]:
+    """Of bounded length, and without the small talk."""
+    turns = (
+        Turn(
+            question=" ".join(clean_text(turn.question[:MOST_QUESTION_CHARACTERS]).split()),
+            answer=clean_text(turn.answer[: 2 * MOST_QUESTION_CHARACTERS]),
+        )
+        for turn in history
+    )
+    return [
+        turn for turn in turns if any(map(str.isalnum, turn.question)) and not small_talk_reply(turn.question)
+    ]
+
+
+def taken(writer: Writer, material: Material, message: str, history: list[Turn], may_split: bool) -> Taken:
+    if not writer.is_large:
+        return Taken(_with_earlier_topic(message, history))
+    rewritten = standalone(writer, message, history, may_split)
+    if rewritten.question == message or rewritten.parts or _leans_back(message):
+        return rewritten
+    # The decoder sometimes ties a new topic to the last one, and then the course has no passage for the two.
+    as_typed, as_rewritten = (
+        max((hit.score for hit in material.search(query, 1)), default=0)
+        for query in (message, rewritten.question)
+    )
+    return Taken(message) if as_typed >= max(as_rewritten, 0) + _NEW_TOPIC_MARGIN else rewritten
+
+
+def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> str:
+    """Of the latest turn that has one."""
+    for at, turn in reversed(list(enumerate(history))):
+        wish = wish_of(turn.question)
+        if wish.kind == "question" or not wish.lacks_subject:
+            subject = material.searcher.spelt(wish.subject)
+            return topic_of(wish_of(taken(writer, material, subject, history[:at], False).question).subject)
+    return ""
+
+
+def _leans_back(message: str) -> bool:
+    return bool(POINTER.search(message) or _GOES_ON.match(message) or not content_stems(message))
+
+
+def _with_earlier_topic(message: str, history: list[Turn]) -> str:
+    """A small decoder rewrites half of all follow-ups wrongly, so they only get the topic's words."""
+
+    def is_follow_up(text: str) -> bool:
+        return _leans_back(text) and len(content_stems(text)) <= _MOST_WORDS_OF_A_FOLLOW_UP
+
+    earlier = next((turn.question for turn in reversed(history) if not is_follow_up(turn.question)), "")
+    if not earlier or not is_follow_up(message):
+        return message
+    typed = topic_of(wish_of(earlier).subject).rstrip("?.").split()
+    topic = " ".join([word for word in typed if word.lower() not in FUNCTION_WORDS][:_MOST_TOPIC_WORDS])
+    return f"{message} ({topic})" if topic else message
