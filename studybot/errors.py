@@ -1,11 +1,19 @@
 """Faults that a user can put right. Each says what happened and what to do about it."""
 
+_SPELLED_CONTROLS = {
+    code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in "\t\n"
+}
+
+
+def inert(text: str) -> str:
+    """With its control characters spelled out, since a file's name may hold codes that a terminal obeys."""
+    return text.translate(_SPELLED_CONTROLS)
+
 
 class StudybotError(Exception):
     def __init__(self, problem: str, remedy: str) -> None:
-        super().__init__(problem, remedy)
-        self.problem = problem
-        self.remedy = remedy
+        self.problem, self.remedy = inert(problem), inert(remedy)
+        super().__init__(self.problem, self.remedy)
 
     def __str__(self) -> str:
         return f"{self.problem} {self.remedy}"

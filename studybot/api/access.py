@@ -13,6 +13,7 @@ from starlette.requests import Request
 from studybot.api.courses import ServedCourse, course_name
 from studybot.api.failures import RefusalError
 from studybot.api.rates import check_rate, counting_in, counting_in_memory
+from studybot.errors import IndexUnavailableError
 from studybot.settings import DEFAULT_RATE, Settings
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import key_digest, list_keys
@@ -41,10 +42,20 @@ class Access:
     def __init__(self, settings: Settings, courses: dict[str, ServedCourse], records: Records) -> None:
         self._settings, self._courses, self._records = settings, courses, records
         self._count = counting_in(records) if settings.database_url else counting_in_memory()
+        self._is_keyed = False
 
     def keys(self) -> list[KeyRow]:
         """Read for each request, so that a new or revoked key counts at once."""
-        return list_keys(self._records, [course.index_name for course in self._courses.values()])
+        was_keyed = self._is_keyed  # noted first, since another thread may see the first key meanwhile
+        keys = list_keys(self._records, [course.index_name for course in self._courses.values()])
+        if keys:
+            self._is_keyed = True
+        elif was_keyed:  # even a revoked key stays listed
+            raise IndexUnavailableError(
+                "This server's keys are gone: its records were replaced.",
+                "Put the records back, or make a new key with `studybot keys create`.",
+            )
+        return keys
 
     def origins(self, keys: list[KeyRow]) -> list[str]:
         listed = (origin for key in keys for origin in key.origins)

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
+from pathlib import Path
 
 import uvicorn
 
@@ -17,6 +18,7 @@ from studybot.api.app import create_app
 from studybot.api.service import Service
 from studybot.client.discovery import announcing
 from studybot.errors import InputError
+from studybot.indexing.staging import clear_abandoned
 from studybot.indexing.watching import ChangeListener, watching
 from studybot.settings import Settings
 
@@ -37,9 +39,11 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeList
             )
         listener = closing.enter_context(_listen(host, port))
         closing.enter_context(announcing(settings, listener.getsockname()[0], port, instance))
-        if listener_for_changes:
-            for course in service.courses.values():
-                closing.enter_context(watching(course.assistant, listener_for_changes()))
+        for course in service.courses.values():
+            clear_abandoned(Path(course.assistant.status().folder))
+            if listener_for_changes:
+                watcher = closing.enter_context(watching(course.assistant, listener_for_changes()))
+                service.watchers.append(watcher)
         config = uvicorn.Config(
             create_app(service, instance),
             log_level="warning",

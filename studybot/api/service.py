@@ -11,6 +11,7 @@ from studybot.api.answers import Answers
 from studybot.api.courses import open_courses
 from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
+from studybot.indexing.watching import Watcher
 from studybot.runtime.machine_capacity import device_in_use
 from studybot.settings import Settings
 from studybot.storage.records.database import Records
@@ -31,6 +32,7 @@ class Service:
         self.queue = JobQueue(_workers(settings), settings.queue_size, self.metrics)
         self.answers = Answers(settings, self.queue, self.log, self.metrics)
         self.changing = ThreadPoolExecutor(1, "changes")  # so that an upload holds up no question
+        self.watchers: list[Watcher] = []
         self.is_loaded = False
         for workers in (self.answers.logging, self.queue.workers, self.changing):
             closing.enter_context(workers)

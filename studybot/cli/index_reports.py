@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from studybot.cli.output import err, print_error, print_json, print_problems
-from studybot.errors import StudybotError
+from studybot.errors import StudybotError, inert
 from studybot.text.counts import counted
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def summary_of(report: "IndexReport") -> str:
     return (
-        f"Indexed {report.folder}: {counted(report.added, 'file')} added, {report.changed} changed, "
+        f"Indexed {inert(report.folder)}: {counted(report.added, 'file')} added, {report.changed} changed, "
         f"{report.removed} removed, {report.unchanged} unchanged, {len(report.skipped)} skipped. "
         f"{counted(report.passages, 'passage')}, {report.embedded:,} newly embedded."
     )

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from studybot.cli import options
 from studybot.cli.index_reports import ChangePrinter, summary_of
 from studybot.cli.output import err, out, print_json, print_problems, progress_bar
-from studybot.errors import InputError, UnreadableFileError
+from studybot.errors import InputError, UnreadableFileError, inert
 from studybot.text.counts import counted
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _watch(assistant: "Assistant", first: "IndexReport", as_json: bool) -> None:
     from studybot.indexing.watching import watch
 
     assistant.search("warm up", k=1)  # loads the embedder, so that the first save needn't wait for it
-    err.print(f"Watching {first.folder}. Ctrl+C stops.")
+    err.print(f"Watching {inert(first.folder)}. Ctrl+C stops.")
     with suppress(KeyboardInterrupt):
         watch(assistant, ChangePrinter(out, as_json, first), threading.Event())
 
@@ -77,7 +77,7 @@ def add(
     if not folder.is_dir():
         raise InputError(f"The course folder {folder} doesn't exist.", "Make it, or name another with --to.")
     with err.status("Adding"):
-        err.print(f"Added as {add_source(source, folder)}")
+        err.print(inert(f"Added as {add_source(source, folder)}"))
     with progress_bar("Indexing") as progress:
         report = Assistant(index, device=device).index(folder, progress=progress)
     _print_report(report, as_json)
@@ -92,8 +92,12 @@ def status(
 ) -> None:
     """Show what is in the index, and which models answer."""
     from studybot.assistant import Assistant
+    from studybot.settings import load_settings
+    from studybot.storage.index.store import Store
 
     state = Assistant(index, device=device, model=model, adapter=adapter).status()
+    with Store.of(load_settings(index=index)).reading() as view:
+        view.check_whole()
     if as_json:
         print_json(state)
         return
@@ -108,7 +112,7 @@ def status(
         "Sources": f"{counted(len(state.sources), 'file')}, {counted(state.passages, 'passage')}",
     }
     for label, fact in facts.items():
-        out.print(Text.assemble((f"{label:<10}", "bold"), fact))
+        out.print(Text.assemble((f"{label:<10}", "bold"), inert(fact)))
     if state.decoder.note:
         out.print(state.decoder.note)
     for source in state.sources:
@@ -130,9 +134,8 @@ def extract(file: Annotated[Path, Argument(help="A course file.")], as_json: opt
         document = readers.load_file(file).read(settings.transcriber, settings.device)
     except UnreadableFileError as error:
         raise UnreadableFileError(f"Can't read {file}. {error.problem}", error.remedy) from error
-    print_problems(
-        err, "Warning for", [FileProblem(source=str(file), reason=text) for text in document.warnings]
-    )
+    warnings = [FileProblem(source=inert(str(file)), reason=text) for text in document.warnings]
+    print_problems(err, "Warning for", warnings)
     if as_json:
         print_json(Extraction.model_validate(document.model_dump()))
         return

@@ -5,7 +5,6 @@ import itertools
 import mimetypes
 import re
 import shutil
-import tempfile
 import time
 from email.message import Message
 from pathlib import Path, PurePosixPath
@@ -15,6 +14,7 @@ import httpx
 from studybot import readers
 from studybot.errors import InputError, UnreadableFileError
 from studybot.indexing.origins import note_origin
+from studybot.indexing.staging import staging
 from studybot.text.links import video_named_in, web_url
 
 MOST_SECONDS = 300
@@ -26,10 +26,9 @@ _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d|studybot)", re.IGNORECAS
 def add_source(source: str, folder: Path) -> Path:
     """Returns where it stands. Nothing is overwritten, and nothing unreadable is kept."""
     is_url = "://" in source
-    # Hidden, so that a watcher never sees a part of the file.
-    with tempfile.TemporaryDirectory(prefix=".adding-", dir=folder) as scratch:
+    with staging(folder) as scratch:
         try:
-            arrived = _fetch(source, Path(scratch)) if is_url else Path(source).expanduser()
+            arrived = _fetch(source, scratch) if is_url else Path(source).expanduser()
             loaded = readers.load_file(arrived)
             if loaded.data is not None:  # a recording is transcribed once, when it is indexed
                 loaded.read()
@@ -41,7 +40,7 @@ def add_source(source: str, folder: Path) -> Path:
         if is_url:
             note_origin(folder, target.name, source)
         if not target.exists():
-            whole = arrived if is_url else shutil.copyfile(arrived, Path(scratch, "copy"))
+            whole = arrived if is_url else shutil.copyfile(arrived, scratch / "copy")
             whole.rename(target)
     return target
 

@@ -14,6 +14,7 @@ from studybot.indexing.folder import Listing, stamp_of
 from studybot.settings import Settings
 from studybot.storage.index.schema import SourceRow
 from studybot.storage.index.store import Store, digest, searchable_text
+from studybot.storage.index.unfinished import UnfinishedVectors
 from studybot.types import IndexReport, Passage
 
 _EMBEDDED_AT_ONCE = 16  # a question waits for one such batch
@@ -28,6 +29,7 @@ Progress = Callable[[str, float], None]  # the file in hand, and the share of th
 class FileUpdater:
     store: Store
     reusable: Store | None  # another store where the vectors of unchanged passages can be found
+    unfinished: UnfinishedVectors
     embedder: str
     embed: Embed
     progress: Progress
@@ -59,6 +61,7 @@ class FileUpdater:
             outcomes[outcome] += 1
             if stamp and outcome != "to try again":
                 stamps[source] = stamp
+        self.unfinished.clear()
         # Removal comes last, so that a renamed file finds its old vectors.
         out_of_reach = tuple(f"{folder}/" for folder in listing.closed_folders)
         with self.store.writing() as change:
@@ -121,7 +124,7 @@ class FileUpdater:
 
     def _vectors(self, passages: list[Passage], report: Callable[[float], None]) -> list[bytes]:
         digests = [digest(passage) for passage in passages]
-        vectors: dict[str, bytes] = {}
+        vectors = self.unfinished.among(digests)
         for store in filter(None, (self.store, self.reusable)):
             with store.reading() as view:
                 vectors |= view.vectors_by_digest(digests)
@@ -134,7 +137,10 @@ class FileUpdater:
             report(start / len(missing))
             batch = dict(missing[start : start + _EMBEDDED_AT_ONCE])
             made = self.embed(self.embedder, [searchable_text(passage) for passage in batch.values()])
-            vectors.update(zip(batch, made, strict=True))
+            fresh = dict(zip(batch, made, strict=True))
+            vectors |= fresh
+            if start + _EMBEDDED_AT_ONCE < len(missing):  # the last batch is stored with its file
+                self.unfinished.keep(fresh)
         self.embedded += len(missing)
         return [vectors[key] for key in digests]
 

@@ -1,8 +1,5 @@
 """Puts an uploaded file into a course folder, under a name that came from outside."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from studybot import readers
@@ -28,13 +25,6 @@ def place_in(folder: Path, index: Path, source: str) -> Path:
     if path.is_dir() or any(parent.is_file() for parent in path.parents):
         raise InputError("A folder and a file can't share a name.", "Choose another name.")
     return path
-
-
-@contextmanager
-def staging(folder: Path, name: str) -> Iterator[Path]:
-    """Hidden, so that a watcher never sees a part of the file."""
-    with tempfile.TemporaryDirectory(prefix=".adding-", dir=folder) as scratch:
-        yield Path(scratch, name)
 
 
 def put_if_readable(staged: Path, target: Path) -> None:

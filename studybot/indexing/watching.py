@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from studybot.errors import StudybotError
+from studybot.errors import InputError, StudybotError
 from studybot.indexing.folder import list_course, state_of
 from studybot.indexing.origins import read_origins
 from studybot.types import IndexReport, Status
@@ -50,24 +50,52 @@ def watch(indexer: Indexer, tell: ChangeListener, stopping: threading.Event) -> 
             tell(report)
         except _StoppedError:
             return
-        except StudybotError as error:
+        except (StudybotError, OSError) as cause:
+            error = _explained(cause)
             if str(error) != fault:
                 tell(error)
             indexed, fault = None, str(error)
             stopping.wait(_RETRY_SECONDS)
 
 
+class Watcher(threading.Thread):
+    def __init__(self, indexer: Indexer, tell: ChangeListener) -> None:
+        super().__init__(name="watcher")
+        self._indexer, self._tell = indexer, tell
+        self.stopping = threading.Event()
+        self.is_retrying = False
+
+    @property
+    def has_stopped(self) -> bool:
+        return not self.is_alive()
+
+    def run(self) -> None:
+        watch(self._indexer, self._note, self.stopping)
+
+    def _note(self, outcome: IndexReport | StudybotError) -> None:
+        self.is_retrying = isinstance(outcome, StudybotError)
+        self._tell(outcome)
+
+
 @contextmanager
-def watching(indexer: Indexer, tell: ChangeListener) -> Iterator[None]:
+def watching(indexer: Indexer, tell: ChangeListener) -> Iterator[Watcher]:
     """Watches on a thread of its own."""
-    stopping = threading.Event()
-    thread = threading.Thread(target=watch, args=(indexer, tell, stopping), name="watcher")
-    thread.start()
+    watcher = Watcher(indexer, tell)
+    watcher.start()
     try:
-        yield
+        yield watcher
     finally:
-        stopping.set()
-        thread.join()
+        watcher.stopping.set()
+        watcher.join()
+
+
+def _explained(error: StudybotError | OSError) -> StudybotError:
+    if isinstance(error, StudybotError):
+        return error
+    return InputError(
+        f"Can't reach {error.filename or 'the course'}: {error.strerror or error}.",
+        "Check its drive and its permissions, and those of the folders above it.",
+    )
 
 
 def _snapshot(folder: Path, index: Path) -> object:

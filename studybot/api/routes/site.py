@@ -2,11 +2,13 @@
 
 import asyncio
 from pathlib import Path
+from typing import Literal
 
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from studybot.api.failures import RefusalError
 from studybot.api.schemas import Health
 from studybot.api.service import Running
 from studybot.errors import ModelError
@@ -16,6 +18,10 @@ _WEB = Path(__file__).parent.parent / "web"
 _PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:"
 )
+
+
+class Readiness(Health):
+    watcher: Literal["watching", "retrying"] | None = None  # only under --watch
 
 
 @router.get("/", include_in_schema=False)
@@ -35,14 +41,24 @@ async def healthz() -> Health:
     return Health(status="ok")
 
 
-@router.get("/readyz")
-async def readyz(service: Running) -> Health:
-    """200 once the models are loaded and every index opens."""
+@router.get("/readyz", response_model_exclude_none=True)
+async def readyz(service: Running) -> Readiness:
+    """200 once the models are loaded, while every index and the records open and no watcher has stopped."""
     if not service.is_loaded:
         raise ModelError("The models are still loading.", "Try again in a few seconds.")
     for course in service.courses.values():
         await asyncio.to_thread(course.store.require)
-    return Health(status="ready")
+    await asyncio.to_thread(service.access.keys)
+    if not service.watchers:
+        return Readiness(status="ready")
+    if any(watcher.has_stopped for watcher in service.watchers):
+        raise RefusalError(
+            503,
+            "The watcher has stopped, so changes to the course are not indexed.",
+            "The server's log has the cause. Restart the server.",
+        )
+    is_retrying = any(watcher.is_retrying for watcher in service.watchers)
+    return Readiness(status="ready", watcher="retrying" if is_retrying else "watching")
 
 
 @router.get("/metrics", response_class=Response)

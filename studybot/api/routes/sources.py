@@ -13,7 +13,8 @@ from studybot.api.failures import RefusalError
 from studybot.api.schemas import CourseName
 from studybot.api.service import Running
 from studybot.indexing.folder import list_course
-from studybot.indexing.uploads import place_in, put_if_readable, staging
+from studybot.indexing.staging import staging
+from studybot.indexing.uploads import place_in, put_if_readable
 from studybot.types import IndexReport, Library, Status
 
 router = APIRouter(tags=["sources"])
@@ -52,7 +53,8 @@ async def upload(source: str, request: Request, service: Running, course: Course
     status, loop = await _status(chosen), asyncio.get_running_loop()
     with _explaining_disk_faults():
         target = place_in(Path(status.folder), Path(status.index), source)
-        with staging(Path(status.folder), target.name) as staged:
+        with staging(Path(status.folder)) as scratch:
+            staged = scratch / target.name
             with staged.open("wb") as file:
                 async for piece in request.stream():
                     await asyncio.to_thread(file.write, piece)
@@ -87,7 +89,12 @@ async def reindex(
 ) -> IndexReport:
     """Make the index match the course folder."""
     chosen = await service.access.admit(request, course, "change")
-    return await asyncio.wrap_future(service.changing.submit(chosen.assistant.index, rebuild=rebuild))
+
+    def work() -> IndexReport:
+        chosen.store.require()  # with no index to name the course, the default folder would take its place
+        return chosen.assistant.index(rebuild=rebuild)
+
+    return await asyncio.wrap_future(service.changing.submit(work))
 
 
 async def _status(course: ServedCourse) -> Status:

@@ -63,6 +63,9 @@ class PostgresSchema(Database):
     def aside(self) -> Self:
         return type(self)(self._url, self._name, "_new")
 
+    def scratch(self) -> Self:
+        return type(self)(self._url, self._name, "_scratch")
+
     def move_over(self, other: Self) -> None:
         with self._explaining(), self._engine.begin() as connection:
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": other._lock("in use")})

@@ -1,11 +1,14 @@
 """A database in one file."""
 
+import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 from sqlalchemy import NullPool, create_engine, text
@@ -13,9 +16,10 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlmodel import Session
 
 from studybot.errors import IndexUnavailableError
-from studybot.storage.databases.base import Database, Purpose
+from studybot.storage.databases.base import DamageError, Database, Purpose
 
 _BUSY_SECONDS, _PAUSE_SECONDS = 30, 0.05
+_SIGNS_OF_DAMAGE = ("no such", "Could not decode")
 
 
 class SqliteFile(Database):
@@ -24,17 +28,26 @@ class SqliteFile(Database):
     def __init__(self, path: Path) -> None:
         self.path, self.place = path, str(path.parent)
         self._journal = path.with_name(f"{path.name}-journal")
+        # With mode=rw, a file that has gone is not made again, empty.
+        address = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
         # A connection for each transaction sees a rebuilt file at once. SQLite's default journal is kept
         # because WAL fails on network folders.
         self._engine = create_engine(
             "sqlite://",
-            creator=lambda: sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None),
+            creator=lambda: sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=True),
             poolclass=NullPool,
             hide_parameters=True,
+            json_deserializer=_stored_json,
         )
 
     def exists(self) -> bool:
-        return self.path.is_file()
+        try:
+            return self.path.is_file()
+        except OSError as error:
+            raise IndexUnavailableError(
+                f"Can't open {self.place}: {error.strerror}.",
+                "Check its permissions, and those of the folders above it.",
+            ) from error
 
     def delete(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -42,6 +55,9 @@ class SqliteFile(Database):
 
     def aside(self) -> Self:
         return type(self)(self.path.with_name(f"new-{self.path.name}"))
+
+    def scratch(self) -> Self:
+        return type(self)(self.path.with_name(f"scratch-{self.path.name}"))
 
     def move_over(self, other: Self) -> None:
         deadline = time.monotonic() + _BUSY_SECONDS
@@ -99,10 +115,23 @@ class SqliteFile(Database):
             lock.release()
 
     def _begin(self, session: Session, purpose: Purpose) -> None:
-        if purpose == "create":
+        if purpose == "create" and not self.exists():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(sqlite3.OperationalError):  # the connection below fails too, and is explained
+                sqlite3.connect(self.path).close()
         # Python's driver starts no transaction for reads, which would then see a writer's commits.
         session.connection().execute(text("BEGIN" if purpose == "read" else "BEGIN IMMEDIATE"))
 
     def _is_damage(self, error: DBAPIError) -> bool:
-        return not isinstance(error, OperationalError) or "no such" in str(error.orig)
+        cause = str(error.orig)
+        return not isinstance(error, OperationalError) or any(sign in cause for sign in _SIGNS_OF_DAMAGE)
+
+    def _is_gone(self) -> bool:
+        return not self.exists()
+
+
+def _stored_json(stored: str) -> object:
+    try:
+        return json.loads(stored)
+    except ValueError as error:
+        raise DamageError("a stored value can't be read") from error
