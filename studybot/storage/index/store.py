@@ -15,9 +15,9 @@ from studybot.settings import Settings
 from studybot.storage.databases.base import Database, Purpose
 from studybot.storage.databases.locations import index_database
 from studybot.storage.databases.sqlite import SqliteFile
-from studybot.storage.index import keywords, schema
+from studybot.storage.index import integrity, keywords, schema
 from studybot.storage.index.schema import IndexRow, IndexTable, PassageRow, SourceRow
-from studybot.types import FileProblem, Passage, Sentence
+from studybot.types import FileProblem, Passage
 
 _IDS_PER_QUERY = 500
 
@@ -95,9 +95,14 @@ class Transaction:
             wanted = ids[start : start + _IDS_PER_QUERY]
             query = select(PassageRow).where(col(PassageRow.id).in_(wanted))
             rows = {row.id: row for row in self._session.exec(query)}
-            for row in (rows[passage_id] for passage_id in wanted):
-                sentences = [*map(Sentence.model_validate, row.sentences)]
-                yield Passage(source=row.source, context=row.context, sentences=sentences)
+            for passage_id in wanted:
+                yield integrity.checked_passage(rows.get(passage_id), digest)
+
+    def check_whole(self) -> None:
+        """Reads every passage, and raises if any is damaged."""
+        integrity.check_tables(self._session)
+        for _ in self.each_passage(sorted(self.passage_ids())):
+            pass
 
     def passages_of(self, source: str) -> list[Passage]:
         """In reading order."""
