@@ -101,7 +101,7 @@ def test_a_damaged_passage_is_named_with_the_remedy(course, settings, tmp_path, 
     assert sound in file.read_bytes()
     file.write_bytes(file.read_bytes().replace(sound, damaged))
     with pytest.raises(StudybotError, match=r"damaged.*--rebuild"), Store.of(settings).reading() as view:
-        view.passages_of("bees.md")
+        view.passages(list(view.passage_ids()))
     status = partial(CliRunner().invoke, app, ["status", "--index", str(settings.index)])
     assert "damaged" in str(status().exception)
     index(settings, rebuild=True)
@@ -127,7 +127,7 @@ def test_the_watcher_goes_on_after_the_course_was_out_of_reach(course, settings,
     with watching(indexer, news.put) as watcher:
         assert "Permission denied" in str(news.get(timeout=60))
         assert (watcher.is_retrying, watcher.has_stopped) == (True, False)
-        course({"wasps.txt": "Wasps sting."})
+        (folder / "wasps.txt").write_text("Wasps sting.")
         closed.clear()
         report = news.get(timeout=60)
         assert (type(report), report.added, watcher.is_retrying) == (IndexReport, 1, False)
