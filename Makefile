@@ -28,7 +28,7 @@ test-newest: OTHER_PYTHON ?= 3.14
 test-lowest test-newest:
 	uv venv --quiet --clear --python $(OTHER_PYTHON) build/$@
 	uv pip compile --quiet --python build/$@ --torch-backend cpu --resolution $(RESOLUTION) pyproject.toml \
-		--extra export --extra postgres --extra recordings --extra training > build/$@/versions.txt
+		--extra export --extra ocr --extra postgres --extra recordings --extra training > build/$@/versions.txt
 	uv pip install --quiet --python build/$@ --torch-backend cpu --constraint build/$@/versions.txt --editable ".[dev]"
 	OMP_NUM_THREADS=1 build/$@/bin/python -m pytest -p tests.without_models -rfE $(TESTS)
 

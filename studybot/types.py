@@ -30,6 +30,7 @@ class Location(_Sparse):
     seconds: float | None = None
     speaker: str | None = None
     heading: str | None = None
+    recognised: bool | None = None  # true for text that OCR made out in a picture
 
     def __str__(self) -> str:
         counts = {"page": self.page, "slide": self.slide, "cell": self.cell, "line": self.line}
@@ -42,6 +43,8 @@ class Location(_Sparse):
             parts.append(f"speaker {self.speaker}" if len(self.speaker) == 1 else self.speaker)
         if self.heading:
             parts.append(f"“{self.heading}”")
+        if self.recognised:
+            parts.append("recognised text")
         return ", ".join(parts)
 
 

@@ -98,7 +98,8 @@
   function place({ source, location: at, highlighted }) {
     const parts = [source, ...["page", "slide", "cell", "line"].filter((unit) => at[unit]).map((unit) => `${unit} ${at[unit]}`)];
     if (at.seconds !== undefined) parts.push(new Date(at.seconds * 1000).toISOString().slice(11, 19).replace(/^0(0:0?)?/, ""));
-    return [...parts, at.speaker, at.heading && `“${at.heading}”`, highlighted && "highlighted"].filter(Boolean).join(", ");
+    const notes = [at.recognised && "recognised text", highlighted && "highlighted"];
+    return [...parts, at.speaker, at.heading && `“${at.heading}”`, ...notes].filter(Boolean).join(", ");
   }
 
   function quotation(label, origin, text) {
