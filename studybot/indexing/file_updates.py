@@ -4,13 +4,15 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from studybot import readers
 from studybot.errors import EmptyFileError, ModelError, UnreadableFileError
 from studybot.indexing.chunking import CHUNKER_VERSION, chunk
 from studybot.indexing.folder import Listing, stamp_of
+from studybot.readers.pdf.recognition import missing_for_ocr
+from studybot.readers.pdf.worker import progress_told_to
 from studybot.settings import Settings
 from studybot.storage.index.schema import SourceRow
 from studybot.storage.index.store import Store, digest, searchable_text
@@ -35,6 +37,7 @@ class FileUpdater:
     progress: Progress
     settings: Settings
     embedded: int = 0
+    can_read_scans: bool = field(default_factory=lambda: missing_for_ocr() is None)
 
     def update_all(self, listing: Listing, origins: dict[str, str]) -> IndexReport:
         with self.store.reading() as view:
@@ -86,8 +89,10 @@ class FileUpdater:
 
     def _recipe(self, path: Path, url: str | None) -> str:
         """All but its bytes that decides a file's passages."""
-        transcriber = self.settings.transcriber if _RECORDINGS.fullmatch(path.suffix) else ""
-        return f"{readers.READER_VERSION}.{CHUNKER_VERSION} {transcriber} {url or ''}"
+        recogniser = "ocr" if self.can_read_scans else ""
+        if _RECORDINGS.fullmatch(path.suffix):
+            recogniser = self.settings.transcriber
+        return f"{readers.READER_VERSION}.{CHUNKER_VERSION} {recogniser} {url or ''}"
 
     def _update(
         self,
@@ -107,7 +112,8 @@ class FileUpdater:
                     with self.store.writing() as change:
                         change.note_problem(source, None)
                 return "unchanged"
-            document = loaded.read(self.settings.transcriber, self.settings.device, report)
+            with progress_told_to(report):
+                document = loaded.read(self.settings.transcriber, self.settings.device, report)
         except (UnreadableFileError, ModelError) as error:
             with self.store.writing() as change:
                 if old_fingerprint and isinstance(error, EmptyFileError):

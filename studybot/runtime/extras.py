@@ -5,11 +5,16 @@ from typing import Literal
 
 from studybot.errors import InputError
 
-_MODULES = {"training": "sklearn", "export": "gguf", "bench": "gguf"}
+Extra = Literal["training", "export", "bench", "ocr"]
+_MODULES = {"training": ["sklearn"], "export": ["gguf"], "bench": ["gguf"], "ocr": ["pytesseract", "pi_heif"]}
 
 
-def require_extra(extra: Literal["training", "export", "bench"]) -> None:
-    if find_spec(_MODULES[extra]) is None:
+def has_extra(extra: Extra) -> bool:
+    return all(map(find_spec, _MODULES[extra]))
+
+
+def require_extra(extra: Extra) -> None:
+    if not has_extra(extra):
         raise InputError(
             f"This command needs Studybot's optional extra `{extra}`.",
             f'Install it with `pip install ".[{extra}]"` in the clone.',

@@ -3,14 +3,16 @@
 import itertools
 import math
 
-from studybot.readers.pdf.lines import Line
 from studybot.readers.pdf.marks import Mark
+from studybot.readers.pdf.pages import Line
 
 
 def highlighted_runs(text: str, lines: list[Line], by_line: bool) -> list[tuple[str, bool]]:
     """The text, cut between words or lines wherever highlighting starts or stops."""
     if not any(line.highlighted for line in lines):
         return [(text, False)]
+    if lines[0].cells:
+        return [(text, True)]
     # Joining lines changes only spaces, hyphens and bars, so the other characters can be matched by counting.
     marks = (
         marked
@@ -34,9 +36,8 @@ def _length(text: str) -> int:
 
 def distance(mark: Mark, lines: list[Line]) -> float:
     """From a mark's first box to the nearest line, in points."""
-    box = mark.boxes[0]
-    x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
+    x, y = mark.boxes[0].x, mark.boxes[0].y
     spans = (
-        math.hypot(max(line.left - x, x - line.right, 0), line.baseline + line.size / 2 - y) for line in lines
+        math.hypot(max(line.left - x, x - line.right, 0), line.baseline + line.size / 3 - y) for line in lines
     )
     return min(spans, default=0)

@@ -3,24 +3,32 @@
 import bisect
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from studybot.readers.pdf.lines import Line, Page
+from studybot.readers.pdf.grids import with_grids
+from studybot.readers.pdf.pages import Line, Page
+from studybot.readers.pdf.right_to_left import is_right_to_left
+from studybot.readers.pdf.tables import with_aligned_tables
+from studybot.readers.typeset import LineJoiner
 
 _PAGE_NUMBER = re.compile(r"[-– ]{0,2}(?:(?:[Pp]age )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})[-– ]{0,2}")
 _MARGIN = 0.15  # of the page's height
 _LEAST_COLUMN_LINES = 4
+_LONGEST_LABEL = 6
 
 
-def reading_order(pages: list[Page], largest_body_size: float) -> list[list[Line]]:
+def reading_order(pages: list[Page], largest_body_size: float, joiner: LineJoiner) -> list[list[Line]]:
+    """Each row of a table comes as one line."""
     margins = [_margin_lines(page, largest_body_size) for page in pages]
     seen = Counter(pattern for lines in margins for pattern in {*map(_pattern, lines)})
     least = 2 if len(pages) < 7 else 3  # left and right pages may differ
     ordered = []
     for page, lines in zip(pages, margins, strict=True):
-        running = [line for line in lines if seen[_pattern(line)] >= least]
-        kept = [line for line in page.lines if line not in running] or page.lines
-        ordered.append(_by_column(_without_page_number(kept)))
+        running = {id(line) for line in lines if seen[_pattern(line)] >= least}
+        gridded = with_grids(page.lines, page.rules, joiner)
+        kept = without_page_number([line for line in gridded if id(line) not in running] or gridded)
+        columns = (with_aligned_tables(column, page.rules, joiner) for column in _by_column(kept))
+        ordered.append([line for column in columns for line in column])
     return ordered
 
 
@@ -32,39 +40,48 @@ def _pattern(line: Line) -> tuple[str, int]:
 def _margin_lines(page: Page, largest_size: float) -> list[Line]:
     """Those of the top and bottom two rows that stand in the margin, apart from the text."""
     found = []
-    for direction, edge in ((-1, page.height), (1, 0.0)):
+    for direction, edge in ((-1, page.box.top), (1, page.box.bottom)):
         inward = sorted(
             (line for line in page.lines if line.is_level), key=lambda line: direction * line.baseline
         )
         for count, (line, following) in enumerate(pairwise(inward[:5]), 1):
-            if abs(line.baseline - edge) > _MARGIN * page.height or line.size > largest_size:
+            if abs(line.baseline - edge) > _MARGIN * page.box.height or line.size > largest_size:
                 break
             if abs(following.baseline - line.baseline) > 1.7 * line.size:
                 found += inward[:count]
     return found
 
 
-def _without_page_number(lines: list[Line]) -> list[Line]:
+def without_page_number(lines: list[Line]) -> list[Line]:
     by_height = sorted(lines, key=lambda line: line.baseline)
     numbers = [line for line in by_height[:1] + by_height[-1:] if _PAGE_NUMBER.fullmatch(line.text)]
-    return [line for line in lines if line not in numbers[:1]]
+    return [line for line in lines if not numbers or line is not numbers[0]]
 
 
-def _by_column(lines: list[Line]) -> list[Line]:
+def _by_column(lines: list[Line]) -> list[list[Line]]:
     """A file may draw two columns in any order, even row by row. Within a column its order is kept."""
     level = [line for line in lines if line.is_level]
-    middle = _gutter([part for line in level for part in line.parts or [line] if _is_prose(part)])
+    middle = _gutter(
+        [part for line in level if not line.cells for part in _stretches(line) if _is_prose(part)]
+    )
     if middle is None:
-        return lines
+        return [lines]
     pieces = [piece for line in level for piece in _cut(line, middle)]
     spanning = sorted(-line.baseline for line in pieces if line.left < middle < line.right)
+    starts_right = sum(is_right_to_left(line.text) for line in pieces) > len(pieces) / 2
 
     def place(line: Line) -> tuple[int, int]:
         """A line across both columns ends them, and two more start under it."""
-        side = 0 if line.right <= middle else 1 if line.left >= middle else 2
+        side = starts_right if line.right <= middle else not starts_right if line.left >= middle else 2
         return bisect.bisect_left(spanning, -line.baseline), side
 
-    return sorted(pieces, key=place) + [line for line in lines if not line.is_level]
+    runs = groupby(sorted(pieces, key=place), key=lambda line: place(line)[1])
+    return [*([*run] for _, run in runs), [line for line in lines if not line.is_level]]
+
+
+def _stretches(line: Line) -> list[Line]:
+    """The gap after a list's label, or between justified words, starts no column."""
+    return [line] if line.is_stretched or len(line.pieces[0].text) <= _LONGEST_LABEL else line.pieces
 
 
 def _gutter(prose: list[Line]) -> float | None:
@@ -85,5 +102,7 @@ def _is_prose(line: Line) -> bool:
 
 def _cut(line: Line, middle: float) -> list[Line]:
     """A table's rows have gaps too, but more of them, or no prose."""
-    is_two_lines = len(line.parts) == 2 and line.parts[0].right < middle < line.parts[1].left
-    return line.parts if is_two_lines and any(map(_is_prose, line.parts)) else [line]
+    is_two_lines = 2 <= len(line.parts) <= 3 and any(
+        a.right < middle < b.left for a, b in pairwise(line.parts)
+    )
+    return line.parts if is_two_lines and sum(map(_is_prose, line.parts)) >= len(line.parts) - 1 else [line]

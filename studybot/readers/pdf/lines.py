@@ -1,208 +1,154 @@
-"""The lines of a PDF with their places and sizes. Calls to pdfium start here, under its lock."""
+"""Turns a page's glyphs into lines of text."""
 
-import math
 import re
-import threading
-from contextlib import closing
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from statistics import median_high
-from typing import Any, NamedTuple
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import median_high, median_low
 
-from studybot.errors import UnreadableFileError
-from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
-from studybot.readers.pdf.marks import Box, Mark, marks_on
-from studybot.text.cleaning import clean_text
+from studybot.readers.pdf.accents import join_accents
+from studybot.readers.pdf.bars import join_bars, join_braces
+from studybot.readers.pdf.brackets import join_arrays, join_pieces, resize_enlarged
+from studybot.readers.pdf.fonts import UNKNOWN
+from studybot.readers.pdf.footnotes import mark_footnotes
+from studybot.readers.pdf.geometry import Box, overlap
+from studybot.readers.pdf.glyphs import Glyph, Sheet
+from studybot.readers.pdf.graphics import is_level
+from studybot.readers.pdf.limits import join_limits
+from studybot.readers.pdf.pages import Line, Omission, Page
+from studybot.readers.pdf.right_to_left import in_reading_order, is_right_to_left
+from studybot.readers.pdf.rows import rows_of
+from studybot.readers.pdf.strikes import struck_out
+from studybot.readers.pdf.words import Word, words_of
 
-# pdfium is not thread-safe, even across documents.
-_PDFIUM_LOCK = threading.Lock()
-# pdfium puts one of these in place of a line-end hyphen and its line break.
-_HYPHEN_MARKS = "\ufffe\x02"
-_LINE = re.compile(f"[^\\r\\n{_HYPHEN_MARKS}]+[{_HYPHEN_MARKS}]?")
-_DIGIT_BEFORE_NUMBER = re.compile(r"\d(?=[−-]?\d)")
-_WORD = re.compile(r"\S+")
-_SIZE_SAMPLES = 7
-_GUTTER = 1.0  # times the size of the text; no space between words is as wide
-MAX_PAGES = 10_000
-
-
-@dataclass(frozen=True)
-class Line:
-    """Lengths are in points, and heights grow up the page."""
-
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    is_level: bool
-    highlighted: list[bool] = field(default_factory=list)  # for each word, if any is
-    parts: list["Line"] = field(default_factory=list)  # between its wide gaps, if it has any
+_GUTTER = 0.8  # times the size of the text; no space between words is as wide
+_PROSE_WORD = re.compile(r"[(“\"]?(?:[^\W\d_]{2,}(?:[-’'][^\W\d_]+)*|a)[.,;:!?)”\"]*")
+_RELATION = re.compile(r"[=<>≤≥≈≠≡∝→⇒⇔∈⊂⊆]")
+_TALLEST_IN_LINE = 3  # font sizes, of a picture that stands among words
 
 
-@dataclass(frozen=True)
-class Page:
-    lines: list[Line]
-    height: float = 0
-    marks: list[Mark] = field(default_factory=list)
-    has_image: bool = False
-    is_damaged: bool = False
+def with_lines(page: Page, glyphs: list[Glyph], narrow_texts: list[Box], number: int) -> Page:
+    sheet = Sheet(glyphs)
+    join_accents(sheet)
+    resize_enlarged(sheet)
+    join_pieces(sheet, narrow_texts)
+    join_limits(sheet)
+    struck = struck_out(sheet, page.rules, page.marks)
+    struck_rows = rows_of(sorted(struck, key=lambda glyph: glyph.order))
+    omitted = Counter[Omission]({"struck out": sum(len(words_of(row)) for row in struck_rows)})
+    sheet.remove(struck)
+    rules = join_bars(sheet, join_braces(sheet, page.rules))
+    join_arrays(sheet)
+    omitted["picture"] = _stand_in_for_pictures(sheet, page.pictures, number)
+    rows = [words_of(row) for row in rows_of(sheet.in_order())]
+    mark_footnotes(rows)
+    for row in rows:
+        omitted["formula"] += _stand_in_for_lost_formulas(row, number)
+    highlights = [box for mark in page.marks if mark.highlights for box in mark.boxes]
+    uprights = [rule for rule in rules if not is_level(rule)]
+    lines = [line_of(row, highlights, uprights) for row in rows]
+    omitted["character"] = sum(line.text.count(UNKNOWN) for line in lines)
+    return replace(page, lines=lines, rules=rules, omitted=+omitted)
 
 
-class _Word(NamedTuple):
-    text: str
-    start: int  # among the page's characters
-    end: int
-
-
-def load_pages(data: bytes) -> tuple[list[Page], str]:
-    """The pages, and the title in the metadata."""
-    import pypdfium2
-
-    with _PDFIUM_LOCK:
-        try:
-            document = pypdfium2.PdfDocument(data)
-        except pypdfium2.PdfiumError as error:
-            if "password" in str(error).lower() or "security" in str(error).lower():
-                raise UnreadableFileError(
-                    "The PDF is protected by a password.", "Open it and save a copy without the password."
-                ) from error
-            raise UnreadableFileError(
-                "The PDF is damaged or truncated.", "Download or export it again."
-            ) from error
-        with closing(document):
-            try:
-                title = document.get_metadata_value("Title")
-            except UnicodeDecodeError:
-                title = ""
-            if len(document) > MAX_PAGES:
-                raise UnreadableFileError(
-                    f"The PDF has more than the limit of {MAX_PAGES:,} pages.", "Split it into smaller files."
-                )
-            pages, characters = [], 0
-            for index in range(len(document)):
-                pages.append(_load_page(document, index))
-                if (
-                    characters := characters + sum(len(line.text) for line in pages[-1].lines)
-                ) > MAX_CHARACTERS:
-                    raise too_much_text()
-            return pages, title
-
-
-def _load_page(document: Any, index: int) -> Page:
-    import pypdfium2
-
-    try:
-        with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
-            has_image = any(True for _ in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
-            marks = [*marks_on(page)]
-            highlights = [box for mark in marks if mark.highlights for box in mark.boxes]
-            return Page(_lines(text_page, highlights), page.get_bbox()[3], marks, has_image)
-    except pypdfium2.PdfiumError:
-        return Page([], is_damaged=True)
-
-
-def _lines(text_page: Any, highlights: list[Box]) -> list[Line]:
-    from pypdfium2 import raw
-
-    # Read a character at a time, because offsets into the page's whole text drift from character indices.
-    codes = (raw.FPDFText_GetUnicode(text_page, index) for index in range(text_page.count_chars()))
-    characters = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
-    lines: list[Line] = []
-    for match in _LINE.finditer(characters):
-        words = [
-            _Word(text, word.start(), word.end())
-            for word in _WORD.finditer(characters, *match.span())
-            for text in _spelled(text_page, word).split()
-        ]
-        if words and lines and _continues_as_exponent(text_page, lines[-1], words[0]):
-            words[0] = words[0]._replace(text=f"^{words[0].text}")
-        if words:
-            lines.append(_line(text_page, words, highlights))
-    return lines
-
-
-def _continues_as_exponent(text_page: Any, line: Line, word: _Word) -> bool:
-    """pdfium may start a new line at a superscript, which would leave n² as "n 2"."""
-    left, bottom, _, _ = text_page.get_charbox(word.start)
-    is_raised = 0.45 * line.size < bottom - line.baseline < line.size
-    is_number = word.text.lstrip("−-").isdigit()
-    return is_number and is_raised and line.text[-1].isalnum() and abs(left - line.right) < 0.25 * line.size
-
-
-def _spelled(text_page: Any, word: re.Match[str]) -> str:
-    if word[0].isalpha() and word[0].isascii():
-        return word[0]
-    spelled = _with_exponents(text_page, word[0], word.start())
-    spelled = spelled[:-1] + "-" if spelled[-1] in _HYPHEN_MARKS else spelled
-    # Letters outside the basic plane, such as mathematical italics, arrive as two halves.
-    return clean_text(spelled.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
-
-
-def _line(text_page: Any, words: list[_Word], highlights: list[Box]) -> Line:
-    boxes = [_box(text_page, word) for word in words]
-
-    def part(start: int, end: int) -> Line:
-        indices = [index for word in words[start:end] for index in range(word.start, word.end)]
-        line = _measure(text_page, " ".join(word.text for word in words[start:end]), indices)
-        # Lines of a highlight overlap their neighbours, so only the middle of the letters counts.
-        over = [box for box in highlights if box.bottom < line.baseline + line.size / 2 < box.top]
-        marked = [any(_covers(box, word) for box in over) for word in boxes[start:end]] if over else []
-        return replace(line, highlighted=marked) if any(marked) else line
-
-    whole = part(0, len(words))
-    gaps = [at for at in range(1, len(words)) if abs(boxes[at][0] - boxes[at - 1][1]) > _GUTTER * whole.size]
+def line_of(words: list[Word], highlights: list[Box], uprights: list[Box]) -> Line:
+    whole = _unbroken_line(words, highlights)
+    crossing = [rule.x for rule in uprights if rule.bottom < whole.baseline + whole.size / 3 < rule.top]
+    gaps = [
+        at
+        for at, (before, after) in enumerate(pairwise(words), 1)
+        if after.left - before.right > _GUTTER * whole.size
+        or any(before.right < x < after.left for x in crossing)
+    ]
     if not gaps or not whole.is_level:
         return whole
-    return replace(whole, parts=[part(start, end) for start, end in pairwise([0, *gaps, len(words)])])
+    cuts = pairwise([0, *gaps, len(words)])
+    parts = [_unbroken_line(words[start:end], highlights) for start, end in cuts]
+    return replace(whole, parts=parts, is_stretched=_is_stretched(words, whole.size))
 
 
-def _box(text_page: Any, word: _Word) -> tuple[float, float]:
-    return text_page.get_charbox(word.start)[0], text_page.get_charbox(word.end - 1)[2]
+def _is_stretched(words: list[Word], size: float) -> bool:
+    gaps = [after.left - before.right for before, after in pairwise(words)]
+    usual = median_low(gaps)
+    is_even = sum(abs(gap - usual) < 0.1 * size for gap in gaps) >= max(2, len(gaps) / 2)
+    has_words = sum(any(map(str.isalpha, word.text)) for word in words) >= len(words) / 3
+    # TeX stretches a space after a full stop three times as far.
+    return is_even and has_words and 0.35 * size < usual < 2.5 * size and max(gaps) < 3.5 * usual
 
 
-def _covers(highlight: Box, word: tuple[float, float]) -> bool:
-    return min(highlight.right, word[1]) - max(highlight.left, word[0]) > (word[1] - word[0]) / 3
+def _unbroken_line(words: list[Word], highlights: list[Box]) -> Line:
+    text = " ".join(word.text for word in words)
+    baseline = median_high(word.host.baseline for word in words)
+    size = median_high(word.host.size for word in words)
+    # Lines of a highlight overlap their neighbours, so only the middle of the letters counts.
+    over = [box for box in highlights if box.bottom < baseline + size / 3 < box.top]
+    marked = [
+        any(overlap(box, word) > (word.right - word.left) / 3 for box in over)
+        for word in (words if over else [])
+        for _ in word.text.split()
+    ]
+    if is_right_to_left(text):
+        text, marked = in_reading_order([word.glyphs for word in words]), marked[::-1]
 
-
-def _with_exponents(text_page: Any, line: str, start: int) -> str:
-    """Marks a number that is raised after a digit, since 10¹⁹ would otherwise read as 1019."""
-
-    def marked(digit: re.Match[str]) -> str:
-        at = start + digit.start()
-        (_, bottom, _, top), (_, next_bottom, _, _) = (text_page.get_charbox(i) for i in (at, at + 1))
-        # A minus sign floats at half height, so it must clear more of the digit.
-        share = 0.6 if line[digit.end()] in "−-" else 0.3
-        is_raised = top > bottom and next_bottom - bottom > share * (top - bottom)
-        return digit[0] + "^" * (is_raised and _is_level(text_page, at))
-
-    return _DIGIT_BEFORE_NUMBER.sub(marked, line)
-
-
-def _is_level(text_page: Any, index: int) -> bool:
-    from pypdfium2 import raw
-
-    matrix = raw.FS_MATRIX()
-    raw.FPDFText_GetMatrix(text_page, index, matrix)
-    return bool(abs(matrix.b) <= abs(matrix.a))
-
-
-def _measure(text_page: Any, text: str, indices: list[int]) -> Line:
-    from pypdfium2 import raw
-
-    sizes, bottoms = [], []
-    matrix = raw.FS_MATRIX()
-    for index in indices[:: max(1, len(indices) // _SIZE_SAMPLES)]:
-        # Many writers set every font at size 1 and scale it with the matrix.
-        raw.FPDFText_GetMatrix(text_page, index, matrix)
-        size = raw.FPDFText_GetFontSize(text_page, index) * math.hypot(matrix.c, matrix.d)
-        sizes.append(round(abs(size), 1))
-        bottoms.append(text_page.get_charbox(index, loose=True)[1])
     return Line(
         text=text,
-        left=text_page.get_charbox(indices[0])[0],
-        right=text_page.get_charbox(indices[-1])[2],
-        baseline=median_high(bottoms),
-        size=median_high(sizes),
-        is_level=_is_level(text_page, indices[0]),
+        left=min(word.left for word in words),
+        right=max(word.right for word in words),
+        baseline=baseline,
+        size=size,
+        is_level=words[0].host.is_level,
+        highlighted=marked if any(marked) else [],
+        is_formula=_is_formula(words, text),
     )
+
+
+def _is_formula(words: list[Word], text: str) -> bool:
+    if not any(word.is_maths for word in words):
+        return False
+    most_prose = len(words) / 4 if _RELATION.search(text) else 0
+    return sum(_is_prose(word) and word.text != "a" for word in words) <= most_prose
+
+
+def _is_prose(word: Word) -> bool:
+    return not word.is_maths and _PROSE_WORD.fullmatch(word.text) is not None
+
+
+def _stand_in_for_lost_formulas(row: list[Word], page: int) -> int:
+    """The whole formula goes, since what is left of it could pass for another. Returns how many did."""
+    if not any(glyph.is_lost for word in row for glyph in word.glyphs):
+        return 0
+    kept, count = list[Word](), 0
+    for _, found in groupby(row, key=_is_prose):
+        run = list(found)
+        if any(glyph.is_lost for word in run for glyph in word.glyphs):
+            stop = run[-1].text[-1] if run[-1].text[-1] in ".,;" else ""
+            text = f"[formula not read: see page {page}]{stop}"
+            run, count = [replace(run[0], text=text, right=run[-1].right)], count + 1
+        kept += run
+    row[:] = kept
+    return count
+
+
+def _stand_in_for_pictures(sheet: Sheet, pictures: list[Box], page: int) -> int:
+    """A small picture that follows a word in its line is most often a formula or a symbol."""
+    count = 0
+    for picture in pictures:
+        near = (
+            sheet.within(Box(picture.left - 2 * picture.height, picture.bottom, picture.left, picture.top))
+            if picture.height < 100
+            else []
+        )
+        before = near[-1] if near else None
+        if (
+            before
+            and picture.left - before.right < before.size
+            and 0.5 < picture.height / before.size < _TALLEST_IN_LINE
+            and not sheet.within(picture)
+        ):
+            text = f"[picture not read: see page {page}]"
+            sheet.replace(
+                [],
+                Glyph(text, picture, picture.left, picture.right, before.baseline, before.size, before.order),
+            )
+            count += 1
+    return count

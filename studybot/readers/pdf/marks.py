@@ -1,26 +1,22 @@
-"""A reader's highlights and comments inside a PDF."""
+"""A reader's highlights, strikes and comments inside a PDF."""
 
 import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-
-class Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
+from studybot.readers.pdf.geometry import Box, Matrix
 
 
 @dataclass(frozen=True)
 class Mark:
     boxes: list[Box]  # one for each marked line, or the one of a note
     highlights: bool
+    strikes: bool
     comment: str
 
 
-def marks_on(page: Any) -> Iterator[Mark]:
+def marks_on(page: Any, turn: Matrix) -> Iterator[Mark]:
     from pypdfium2 import raw
 
     highlighting = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY)
@@ -30,8 +26,10 @@ def marks_on(page: Any) -> Iterator[Mark]:
         try:
             kind = raw.FPDFAnnot_GetSubtype(annotation)
             comment = "" if kind in not_by_a_reader else _comment(annotation)
-            if kind in highlighting or comment.strip():
-                yield Mark(_boxes(annotation), kind in highlighting, comment)
+            strikes = kind == raw.FPDF_ANNOT_STRIKEOUT
+            if kind in highlighting or strikes or comment.strip():
+                boxes = [turn.box(*box) for box in _boxes(annotation)]
+                yield Mark(boxes, kind in highlighting, strikes, comment)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
 

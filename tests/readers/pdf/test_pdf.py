@@ -47,7 +47,7 @@ def test_title_from_metadata(stated, title):
 
 def test_image_pages_are_reported():
     (warning,) = read(pdf(FIRST, "image", [])).warnings
-    assert warning.endswith(": 2.")
+    assert " page 2." in warning
 
 
 @pytest.mark.parametrize("order", ["by column", "right first", "by row"])
@@ -81,7 +81,6 @@ def test_highlights_mark_the_text_itself_and_comments_follow_it():
         ("tating sea. The sun helps.", 668, 10),
         "/Subtype/Highlight/Rect[0 0 1 1]/Contents(Why?)/QuadPoints"
         "[143 690 270 690 143 678 270 678 72 678 120 678 72 666 120 666]",
-        "/Subtype/StrikeOut/Rect[0 0 1 1]/QuadPoints[122 678 200 678 122 666 200 666]",
     ]
     assert [(block.text, block.highlighted, block.continues) for block in read(pdf(page)).blocks] == [
         ("Tides are long.", False, False),

@@ -1,0 +1,62 @@
+"""The warnings that say what was left out of a PDF, and on which pages."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from studybot.readers.pdf.geometry import Box
+from studybot.readers.pdf.pages import Omission, Page
+from studybot.text.counts import counted
+
+_SMALLEST_PICTURE = 24  # points; smaller ones are bullets and icons
+_MOST_RANGES = 20
+_OMISSIONS: dict[Omission, str] = {
+    "struck out": "struck-out word",
+    "formula": "unreadable formula",
+    "picture": "picture",
+    "character": "unknown character",
+    "unclear": "unclear word",
+}
+
+
+def warnings_for(pages: list[Page], ocr_remedy: str | None) -> Iterator[str]:
+    numbered = dict(enumerate(pages, 1))
+    if unread := [number for number, page in numbered.items() if page.is_scan and not page.lines]:
+        cause = f"No text could be {'copied from' if ocr_remedy else 'made out on'} {_named(unread)}."
+        yield f"{cause} {ocr_remedy}" if ocr_remedy else cause
+    if damaged := [number for number, page in numbered.items() if page.is_damaged]:
+        yield f"Left out {counted(len(damaged), 'damaged page')}: {_named(damaged)}."
+    if recognised := [number for number, page in numbered.items() if page.is_recognised and page.lines]:
+        yield f"The text of {_named(recognised)} was recognised by OCR: check its numbers and formulas."
+    repeats = Counter(_place(picture) for page in pages for picture in page.pictures)
+    omitted = {number: _omitted(page, repeats, len(pages)) for number, page in numbered.items()}
+    for kind, noun in _OMISSIONS.items():
+        if counts := {number: found[kind] for number, found in omitted.items() if found[kind]}:
+            yield f"Left out {counted(sum(counts.values()), noun)}, on {_named([*counts])}."
+
+
+def _omitted(page: Page, repeats: Counter[tuple[int, ...]], page_count: int) -> Counter[Omission]:
+    if page.is_recognised or (page.is_scan and not page.lines):
+        return page.omitted
+    # What stands in one place on most pages is a logo or a background.
+    pictures = sum(
+        min(picture.width, picture.height) >= _SMALLEST_PICTURE
+        and repeats[_place(picture)] <= max(3, 0.8 * page_count)
+        for picture in page.pictures
+    )
+    return page.omitted | Counter[Omission]({"picture": pictures})
+
+
+def _place(picture: Box) -> tuple[int, ...]:
+    return tuple(map(round, picture))
+
+
+def _named(numbers: list[int]) -> str:
+    """Such as "pages 2, 5–9"."""
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+    ]
+    ranges = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    others = f" and {sum(map(len, runs[_MOST_RANGES:])):,} more" if runs[_MOST_RANGES:] else ""
+    return f"page{'s' if len(numbers) > 1 else ''} {', '.join(ranges[:_MOST_RANGES])}{others}"

@@ -1,0 +1,129 @@
+"""Writes a row of glyphs as plain words, with scripts as in x^2 and d_k."""
+
+import re
+from dataclasses import dataclass
+
+from studybot.readers.pdf.geometry import overlap
+from studybot.readers.pdf.glyphs import Glyph
+from studybot.readers.pdf.right_to_left import is_right_to_left
+from studybot.readers.pdf.rows import SMALLER, end_of_scripts, is_script
+from studybot.text import notation
+from studybot.text.notation import Term, script
+
+_SPACE = 0.14  # font sizes: a little under TeX's thin space
+_RAISED_BY_NATURE = re.compile(r"[′″'’®™©°†‡§¶]+")
+_ORDINAL = re.compile(r"(?:1st|2nd|3rd|\dth)$")
+_LONGEST_SCRIPT = 60  # glyphs
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    glyphs: list[Glyph]
+    left: float
+    right: float
+    host: Glyph  # its last glyph that is no script
+    has_scripts: bool = False
+
+    @property
+    def is_maths(self) -> bool:
+        return self.has_scripts or any(glyph.is_maths for glyph in self.glyphs)
+
+
+def spelled(glyphs: list[Glyph]) -> str:
+    return " ".join(word.text for word in words_of(glyphs))
+
+
+def main_glyph(glyphs: list[Glyph]) -> Glyph:
+    return max(glyphs, key=lambda glyph: glyph.size)
+
+
+def words_of(row: list[Glyph]) -> list[Word]:
+    if not row:
+        return []
+    words: list[Word] = []
+    host, at = main_glyph(row[:8]), 0
+    while at < len(row):
+        glyph = row[at]
+        end = at if glyph.baseline == host.baseline or not glyph.is_level else end_of_scripts(row, at, host)
+        is_scripts = 0 < end - at <= _LONGEST_SCRIPT
+        taken = row[at : max(end, at + 1)]
+        at += len(taken)
+        if not words or _is_spaced(words[-1], glyph, is_scripts):
+            words.append(Word("", [], glyph.left, glyph.right, host))
+        word = words[-1]
+        if is_scripts:
+            word.text += _scripts(taken, host, word.text)
+            word.has_scripts = True
+        else:
+            text = glyph.text if len(taken) == 1 else spelled(taken)
+            if word.glyphs and (word.glyphs[-1] is not host or host.is_composite or glyph.is_composite):
+                text = _apart_from(word, glyph, text)
+            word.text += text
+            glyph.is_lost |= bool(word.glyphs) and _is_stacked(glyph, host)
+            host = word.host = taken[-1]
+        word.glyphs += taken
+        word.right = max(word.right, *(one.right for one in taken))
+    return words
+
+
+def _is_stacked(glyph: Glyph, host: Glyph) -> bool:
+    """One over the other, with no bar or bracket that says what is meant."""
+    if abs(glyph.baseline - host.baseline) <= 0.5 * host.size or not glyph.is_level:
+        return False
+    return overlap(glyph.ink, host.ink) > 0.5 * min(glyph.ink.width, host.ink.width)
+
+
+def _apart_from(word: Word, glyph: Glyph, text: str) -> str:
+    """With a space before it, if it would otherwise read as more of a script or a name."""
+    terms = [Term(word.text, "script"), Term(text, "word" if glyph.is_composite else "plain")]
+    return notation.row(terms)[len(word.text) :]
+
+
+def _is_spaced(word: Word, glyph: Glyph, is_scripts: bool) -> bool:
+    previous = word.glyphs[-1]
+    if not glyph.is_level:
+        return glyph.follows_space
+    gap = (glyph.left - word.right) / word.host.size
+    if is_scripts:
+        return gap > 0.2
+    # Side by side, 2 and (1)/(2) or (1)/(2) and x would read as another number.
+    if (glyph.stands_apart and previous.text[-1].isalnum()) or (
+        previous.stands_apart and (glyph.text[0].isalnum() or glyph.text[0] == "(")
+    ):
+        return True
+    if is_right_to_left(previous.text):  # its word starts here, so a space before that lies to the right
+        return gap > 0.3 or (gap > _SPACE and previous.follows_space)
+    if is_right_to_left(glyph.text):
+        return gap > 0.2
+    # pdfium knows a font's own space, which tells words from letters that are only spread out.
+    is_plain = (
+        glyph.order == previous.order + 1
+        and previous is word.host
+        and not (glyph.is_maths or previous.is_maths)
+    )
+    if is_plain and not glyph.follows_break and gap < 1:
+        return glyph.follows_space and gap > -0.3
+    return gap > _SPACE or (
+        glyph.follows_space and gap > 0.08 and not previous.is_maths and previous is word.host
+    )
+
+
+def _scripts(glyphs: list[Glyph], host: Glyph, before: str) -> str:
+    lower, upper = list[Glyph](), list[Glyph]()
+    for glyph in glyphs:
+        # A script's own script goes with it, on whichever side of the baseline it falls.
+        owners = [
+            (abs(glyph.baseline - owner.baseline), side)
+            for side in (lower, upper)
+            if side and glyph.size < SMALLER * (owner := main_glyph(side)).size and is_script(glyph, owner)
+        ]
+        own_side = upper if glyph.baseline > host.baseline else lower
+        (min(owners, key=lambda found: found[0])[1] if owners else own_side).append(glyph)
+    below, above = spelled(lower), spelled(upper)
+    above = "°" if above in ("◦", "∘") else above
+    if _RAISED_BY_NATURE.fullmatch(above) or (
+        above.isalpha() and _ORDINAL.search(before + above) and not below
+    ):
+        return above + script("_", below)
+    return script("_", below) + script("^", above)

@@ -1,0 +1,22 @@
+"""What a parser may do on a bad file. These run in the worker process."""
+
+import os
+import threading
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def crash(_):
+    os._exit(139)
+
+
+def hang(_):
+    threading.Event().wait()
+
+
+def hoard(_):
+    held = b"x" * 200_000_000
+    threading.Event().wait()
+    return held
