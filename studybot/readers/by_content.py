@@ -13,6 +13,7 @@ from studybot.readers.markup.markdown import is_markdown, read_markdown
 from studybot.readers.markup.web_page import is_web_page, read_web_page
 from studybot.readers.pdf.document import is_pdf, read_pdf
 from studybot.readers.plain import read_plain
+from studybot.readers.scans import is_picture, read_picture
 from studybot.readers.speech.captions import is_captions, read_captions
 from studybot.readers.speech.timed_text import read_if_timed
 from studybot.readers.speech.word_transcript import is_word_transcript, read_word_transcript
@@ -28,6 +29,8 @@ _PASTED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]{200,}+")
 def read_by_content(data: bytes, name: str, included: Mapping[str, bytes] | None = None) -> Document:
     if is_pdf(data):
         return read_pdf(data)
+    if is_picture(data):
+        return read_picture(data)
     if document := read_if_zipped(data):
         return document
     refuse_unsupported_bytes(data)

@@ -7,11 +7,6 @@ from studybot.errors import UnreadableFileError
 _EXPORT = "Export it as a PDF."
 _SIGNATURES = [
     (
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|\x00...ftyp(?:hei[cx]|mif1|avif)",
-        "an image",
-        "Run it through OCR and save the text, or a searchable PDF.",
-    ),
-    (
         rb"\xd0\xcf\x11\xe0",
         "an older or password-protected Office file",
         "Save it as DOCX, PPTX, XLSX or PDF, with no password.",
