@@ -8,7 +8,7 @@ from studybot.readers.pdf.glyphs import AXIS, Glyph, Sheet, combined
 from studybot.readers.pdf.graphics import is_level
 from studybot.readers.pdf.rows import SMALLER
 from studybot.readers.pdf.words import main_glyph, spelled
-from studybot.text.notation import accented, root
+from studybot.text.notation import accented, fraction, root
 
 _REACH = 40  # points from a bar to the middle of a glyph that belongs to it
 _ROOT_DEGREES = {"√": "", "∛": "3", "∜": "4"}
@@ -137,8 +137,8 @@ def _fraction(sheet: Sheet, bar: Box) -> _Found | None:
             return None
     size = neighbour.size if neighbour else size
     baseline = neighbour.baseline if neighbour else bar.y - AXIS * size
-    whole = combined(f"({spelled(above)})/({spelled(below)})", members, baseline, size, bar)
-    whole.stands_apart = True
+    whole = combined(fraction(spelled(above), spelled(below)).text, members, baseline, size, bar)
+    whole.is_fraction = True
     return members, whole
 
 
@@ -148,7 +148,7 @@ def _overline(sheet: Sheet, bar: Box) -> _Found | None:
         return None
     main, span, above = main_glyph(below), _span(below), _beside(sheet, bar, 1)
     is_underline = bool(above) and main_glyph(above).baseline - bar.y < 0.25 * main.size
-    fits = bar.y - span.top < 0.3 * main.size and abs(bar.width - span.width) < 0.4 * main.size
+    fits = 0 < bar.y - span.top < 0.3 * main.size and abs(bar.width - span.width) < 0.4 * main.size
     is_maths = len(below) <= 6 or any(glyph.is_maths for glyph in below)
     if is_underline or not (fits and is_maths) or _has_wide_gap(below):
         return None

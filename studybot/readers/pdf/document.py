@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from studybot.readers.highlights.clippings import comment_block
-from studybot.readers.pdf.builds import without_early_steps
 from studybot.readers.pdf.cells import is_number
 from studybot.readers.pdf.highlights import distance, highlighted_runs
 from studybot.readers.pdf.layout import reading_order
@@ -40,7 +39,6 @@ def read_pdf(data: bytes) -> Document:
 
 
 def document_of(pages: list[Page], stated_title: str, ocr_remedy: str | None) -> Document:
-    pages = without_early_steps(pages)
     printed = [line for page in pages for line in page.lines]
     body_size, joiner = _body_size(printed), LineJoiner(line.text for line in printed)
     page_lines = reading_order(pages, LARGER * body_size, joiner)

@@ -27,7 +27,8 @@ class Glyph:
     follows_space: bool = False
     follows_break: bool = False
     is_composite: bool = False
-    stands_apart: bool = False  # from a letter or digit beside it, as a fraction must
+    is_fraction: bool = False
+    has_limits: bool = False
     is_lost: bool = False  # it is in a formula that can't be put together
 
 

@@ -35,7 +35,7 @@ def _join(sheet: Sheet, operator: list[Glyph]) -> bool:
         members = [*operator, *lower, *upper]
         text = spelled(operator) + script("_", spelled(lower)) + script("^", spelled(upper))
         whole = combined(text, members, main.baseline, main.size)
-        whole.stands_apart = True
+        whole.has_limits = True
         sheet.replace(members, whole)
     return bool(lower or upper)
 

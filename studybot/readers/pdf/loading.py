@@ -44,7 +44,7 @@ def load_pdf(going_on: GoingOn, data: bytes, ocr_remedy: str | None) -> Document
         _require_text(pages, ocr_remedy)
         read = document_of(pages, _stated_title(original), ocr_remedy)
         if attached := original.count_attachments():
-            read.warnings.append(f"Left out {counted(attached, 'attached file')}.")
+            read.warnings.append(f"Not read: {counted(attached, 'attached file')}.")
         return read
 
 

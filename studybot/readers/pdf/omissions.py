@@ -14,7 +14,7 @@ _OMISSIONS: dict[Omission, str] = {
     "struck out": "struck-out word",
     "formula": "unreadable formula",
     "picture": "picture",
-    "character": "unknown character",
+    "character": "unknown symbol",
     "unclear": "unclear word",
 }
 
@@ -25,14 +25,14 @@ def warnings_for(pages: list[Page], ocr_remedy: str | None) -> Iterator[str]:
         cause = f"No text could be {'copied from' if ocr_remedy else 'made out on'} {_named(unread)}."
         yield f"{cause} {ocr_remedy}" if ocr_remedy else cause
     if damaged := [number for number, page in numbered.items() if page.is_damaged]:
-        yield f"Left out {counted(len(damaged), 'damaged page')}: {_named(damaged)}."
+        yield f"Not read: {counted(len(damaged), 'damaged page')} ({_named(damaged)})."
     if recognised := [number for number, page in numbered.items() if page.is_recognised and page.lines]:
         yield f"The text of {_named(recognised)} was recognised by OCR: check its numbers and formulas."
     repeats = Counter(_place(picture) for page in pages for picture in page.pictures)
     omitted = {number: _omitted(page, repeats, len(pages)) for number, page in numbered.items()}
     for kind, noun in _OMISSIONS.items():
         if counts := {number: found[kind] for number, found in omitted.items() if found[kind]}:
-            yield f"Left out {counted(sum(counts.values()), noun)}, on {_named([*counts])}."
+            yield f"Not read: {counted(sum(counts.values()), noun)} ({_named([*counts])})."
 
 
 def _omitted(page: Page, repeats: Counter[tuple[int, ...]], page_count: int) -> Counter[Omission]:

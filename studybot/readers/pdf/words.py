@@ -49,6 +49,7 @@ def words_of(row: list[Glyph]) -> list[Word]:
         is_scripts = 0 < end - at <= _LONGEST_SCRIPT
         taken = row[at : max(end, at + 1)]
         at += len(taken)
+        before = words[-1].text if words else ""
         if not words or _is_spaced(words[-1], glyph, is_scripts):
             words.append(Word("", [], glyph.left, glyph.right, host))
         word = words[-1]
@@ -57,6 +58,9 @@ def words_of(row: list[Glyph]) -> list[Word]:
             word.has_scripts = True
         else:
             text = glyph.text if len(taken) == 1 else spelled(taken)
+            if glyph.is_fraction and len(taken) == 1:
+                text = _bracketed(before, glyph, row[at] if at < len(row) else None)
+                text = text if word.text else text.lstrip()
             if word.glyphs and (word.glyphs[-1] is not host or host.is_composite or glyph.is_composite):
                 text = _apart_from(word, glyph, text)
             word.text += text
@@ -74,6 +78,15 @@ def _is_stacked(glyph: Glyph, host: Glyph) -> bool:
     return overlap(glyph.ink, host.ink) > 0.5 * min(glyph.ink.width, host.ink.width)
 
 
+def _bracketed(before: str, fraction: Glyph, following: Glyph | None) -> str:
+    """Where its neighbours could be taken for a part of it."""
+    after = following.text if following and following.left - fraction.right < fraction.size else ""
+    if following and before[-1:].isdigit() and not following.is_maths and after.isalpha():
+        after = ""  # a mixed number and its unit, which with brackets would read as a product
+    whole = notation.row([Term(before), Term(fraction.text, "fraction"), Term(after)])
+    return whole[len(before) : len(whole) - len(after)]
+
+
 def _apart_from(word: Word, glyph: Glyph, text: str) -> str:
     """With a space before it, if it would otherwise read as more of a script or a name."""
     terms = [Term(word.text, "script"), Term(text, "word" if glyph.is_composite else "plain")]
@@ -87,10 +100,7 @@ def _is_spaced(word: Word, glyph: Glyph, is_scripts: bool) -> bool:
     gap = (glyph.left - word.right) / word.host.size
     if is_scripts:
         return gap > 0.2
-    # Side by side, 2 and (1)/(2) or (1)/(2) and x would read as another number.
-    if (glyph.stands_apart and previous.text[-1].isalnum()) or (
-        previous.stands_apart and (glyph.text[0].isalnum() or glyph.text[0] == "(")
-    ):
+    if previous.has_limits or (glyph.has_limits and previous.text[-1].isalnum()):
         return True
     if is_right_to_left(previous.text):  # its word starts here, so a space before that lies to the right
         return gap > 0.3 or (gap > _SPACE and previous.follows_space)

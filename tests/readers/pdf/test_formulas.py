@@ -36,13 +36,13 @@ FRACTION = text("y =", 72, 700) + text("a+b", 102, 707) + rule(96, 702.5, 126)
 
 def test_a_fraction_over_a_root():
     root = symbol("√", 97, 690.5) + rule(102.3, 699.6, 125) + text("2gh", 104, 691)
-    assert reading(FRACTION + root + text("- 1", 132, 700)) == "y = (a+b)/(√(2gh)) - 1"
+    assert reading(FRACTION + root + text("- 1", 132, 700)) == "y = (a+b)/√(2gh) - 1"
 
 
 def test_a_mixed_number_and_an_overline():
     half = text("1", 109, 704, 7) + rule(109, 702.5, 113.2) + text("2", 109, 696.5, 7)
     means = text("of x", 120, 700) + rule(138, 706, 144) + text("or AB", 150, 700) + rule(168, 707.5, 180)
-    assert reading(text("Take 2", 72, 700) + half + means) == "Take 2 (1)/(2) of overline(x) or overline(AB)"
+    assert reading(text("Take 2", 72, 700) + half + means) == "Take 2 1/2 of overline(x) or overline(AB)"
 
 
 def test_an_underline_is_no_fraction():
@@ -72,7 +72,7 @@ def test_a_matrix_keeps_its_rows():
 def test_a_formula_that_cannot_be_recovered_says_so_in_its_place():
     document = read(pdf(text("Tides", 72, 700), matrix(*"123")))
     assert texts(document)[1] == "Let [formula not read: see page 2] hold."
-    assert document.warnings == ["Left out 1 unreadable formula, on page 2."]
+    assert document.warnings == ["Not read: 1 unreadable formula (page 2)."]
 
 
 def test_a_picture_among_words_says_so_in_its_place():
@@ -122,7 +122,7 @@ def test_symbols_keep_their_meaning_and_unknown_ones_are_counted():
     document = read(pdf(text("A ", 72, 700) + text("u", 84, 700, font="Own"), meanings=meanings))
     assert (texts(document), document.warnings) == (
         ["A \ufffd"],
-        ["Left out 1 unknown character, on page 1."],
+        ["Not read: 1 unknown symbol (page 1)."],
     )
 
 
@@ -137,6 +137,6 @@ def test_the_codes_of_texs_fonts(font, codes, meant):
 @pytest.mark.skipif(not PAPER.exists(), reason="needs the shared files")
 def test_a_real_papers_numbered_formulas():
     read_text = "\n".join(texts(read(PAPER.read_bytes())))
-    assert "softmax((QK^T)/(√(d_k)))V (1)" in read_text
+    assert "softmax((QK^T)/√(d_k))V (1)" in read_text
     assert "max(0, xW_1 + b_1)W_2 + b_2 (2)" in read_text
     assert "d_model^−0.5 · min(step_num^−0.5, step_num · warmup_steps^−1.5) (3)" in read_text

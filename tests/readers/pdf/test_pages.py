@@ -2,6 +2,7 @@
 
 import pytest
 
+from studybot.indexing.chunking import chunk
 from tests.readers.pdf.drawing import LANDSCAPE, PORTRAIT, pdf, picture, reading, rule, text
 from tests.readers.samples import read, texts
 
@@ -19,7 +20,7 @@ MARKED = (
 def test_struck_out_text_is_left_out_and_counted(data):
     document = read(data)
     assert texts(document) == ["The test is on Friday."]
-    assert document.warnings == ["Left out 1 struck-out word, on page 1."]
+    assert document.warnings == ["Not read: 1 struck-out word (page 1)."]
 
 
 @pytest.mark.parametrize(
@@ -69,16 +70,17 @@ def test_a_slide_that_builds_up_counts_once():
     hidden = text(points[2], 2072, 2420, 18)
     steps = [slide(1, points[0]), slide(2, *points[:2]) + hidden, slide(3, *points), slide(4, *points)]
     document = read(pdf(*steps, slide(5, points[0], "Ice does not."), shape=LANDSCAPE))
-    assert [(block.location.page, block.text) for block in document.blocks if block.kind == "prose"] == [
+    sentences = [sentence for passage in chunk(document, "tides.pdf") for sentence in passage.sentences]
+    assert [(one.location.page, one.text) for one in sentences if one.kind == "prose"] == [
         *((4, point) for point in points),
         (5, points[0]),
         (5, "Ice does not."),
     ]
-    assert document.warnings == []
+    assert points[2] not in [block.text for block in document.blocks if block.location.page == 2]
 
 
 def test_pictures_are_counted_but_not_a_logo():
     pages = [text(f"Gauge {n} is dry.", 72, 500) + picture(500, 700, 40, 40) for n in range(6)]
     for number in (1, 2, 4):
         pages[number] += picture(72, 100, 200, 200)
-    assert read(pdf(*pages)).warnings == ["Left out 3 pictures, on pages 2–3, 5."]
+    assert read(pdf(*pages)).warnings == ["Not read: 3 pictures (pages 2–3, 5)."]
