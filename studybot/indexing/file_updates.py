@@ -4,16 +4,19 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from studybot import readers
 from studybot.errors import EmptyFileError, ModelError, UnreadableFileError
 from studybot.indexing.chunking import CHUNKER_VERSION, chunk
 from studybot.indexing.folder import Listing, stamp_of
+from studybot.readers.pdf.recognition import missing_for_ocr
+from studybot.readers.pdf.worker import progress_told_to
 from studybot.settings import Settings
 from studybot.storage.index.schema import SourceRow
 from studybot.storage.index.store import Store, digest, searchable_text
+from studybot.storage.index.unfinished import UnfinishedVectors
 from studybot.types import IndexReport, Passage
 
 _EMBEDDED_AT_ONCE = 16  # a question waits for one such batch
@@ -28,11 +31,13 @@ Progress = Callable[[str, float], None]  # the file in hand, and the share of th
 class FileUpdater:
     store: Store
     reusable: Store | None  # another store where the vectors of unchanged passages can be found
+    unfinished: UnfinishedVectors
     embedder: str
     embed: Embed
     progress: Progress
     settings: Settings
     embedded: int = 0
+    can_read_scans: bool = field(default_factory=lambda: missing_for_ocr() is None)
 
     def update_all(self, listing: Listing, origins: dict[str, str]) -> IndexReport:
         with self.store.reading() as view:
@@ -59,6 +64,7 @@ class FileUpdater:
             outcomes[outcome] += 1
             if stamp and outcome != "to try again":
                 stamps[source] = stamp
+        self.unfinished.clear()
         # Removal comes last, so that a renamed file finds its old vectors.
         out_of_reach = tuple(f"{folder}/" for folder in listing.closed_folders)
         with self.store.writing() as change:
@@ -83,8 +89,10 @@ class FileUpdater:
 
     def _recipe(self, path: Path, url: str | None) -> str:
         """All but its bytes that decides a file's passages."""
-        transcriber = self.settings.transcriber if _RECORDINGS.fullmatch(path.suffix) else ""
-        return f"{readers.READER_VERSION}.{CHUNKER_VERSION} {transcriber} {url or ''}"
+        recogniser = "ocr" if self.can_read_scans else ""
+        if _RECORDINGS.fullmatch(path.suffix):
+            recogniser = self.settings.transcriber
+        return f"{readers.READER_VERSION}.{CHUNKER_VERSION} {recogniser} {url or ''}"
 
     def _update(
         self,
@@ -104,7 +112,8 @@ class FileUpdater:
                     with self.store.writing() as change:
                         change.note_problem(source, None)
                 return "unchanged"
-            document = loaded.read(self.settings.transcriber, self.settings.device, report)
+            with progress_told_to(report):
+                document = loaded.read(self.settings.transcriber, self.settings.device, report)
         except (UnreadableFileError, ModelError) as error:
             with self.store.writing() as change:
                 if old_fingerprint and isinstance(error, EmptyFileError):
@@ -121,7 +130,7 @@ class FileUpdater:
 
     def _vectors(self, passages: list[Passage], report: Callable[[float], None]) -> list[bytes]:
         digests = [digest(passage) for passage in passages]
-        vectors: dict[str, bytes] = {}
+        vectors = self.unfinished.among(digests)
         for store in filter(None, (self.store, self.reusable)):
             with store.reading() as view:
                 vectors |= view.vectors_by_digest(digests)
@@ -134,7 +143,10 @@ class FileUpdater:
             report(start / len(missing))
             batch = dict(missing[start : start + _EMBEDDED_AT_ONCE])
             made = self.embed(self.embedder, [searchable_text(passage) for passage in batch.values()])
-            vectors.update(zip(batch, made, strict=True))
+            fresh = dict(zip(batch, made, strict=True))
+            vectors |= fresh
+            if start + _EMBEDDED_AT_ONCE < len(missing):  # the last batch is stored with its file
+                self.unfinished.keep(fresh)
         self.embedded += len(missing)
         return [vectors[key] for key in digests]
 
