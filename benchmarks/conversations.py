@@ -2,20 +2,24 @@
 
     python benchmarks/conversations.py
 
-The conversations are model-written and model-labelled. For a change of topic, each full question and each
-question of the sample course's own file is put after every one of them.
+The conversations are model-written and model-labelled. For a change of topic, each question of the sample
+course's own file is put after one of them.
 """
 
 import json
 import re
 import tempfile
+from itertools import cycle
 from pathlib import Path
 
 from studybot import Assistant, Turn
-from studybot.answering.follow_ups import standalone
 from studybot.evaluation.questions import read_questions
 
 ROOT = Path(__file__).parent.parent
+
+
+def taken_as(assistant: Assistant, question: str, history: list[Turn]) -> str:
+    return next(assistant.stream(question, history=history)).question
 
 
 def main(assistant: Assistant) -> None:
@@ -31,11 +35,11 @@ def main(assistant: Assistant) -> None:
         )
         followed, in_full = followed + follows, in_full + stands
         if stands and not follows:
-            print(f"Lost: {standalone(talk['follow_up'], turns[-1:])} {answers[0].answer}")
+            print(f"Lost: {taken_as(assistant, talk['follow_up'], turns[-1:])} {answers[0].answer}")
     print(f"Of {len(talks)}: {followed} right as follow-ups, {in_full} asked in full")
-    others = [talk["in_full"] for talk in talks]
-    others += [key.question for key in read_questions(ROOT / "tests/sample-questions.jsonl")]
-    changed = [other for other in others if any(standalone(other, [turn]) != other for turn in turns)]
+    others = [key.question for key in read_questions(ROOT / "tests/sample-questions.jsonl")]
+    pairs = zip(others, cycle(turns), strict=False)
+    changed = [one for one, turn in pairs if taken_as(assistant, one, [turn]) != taken_as(assistant, one, [])]
     print(f"Of {len(others)} new topics, {len(changed)} were not taken as typed", *changed, sep="\n")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from studybot.answering.alignment import Quote
 from studybot.answering.citing import without_markers
 from studybot.answering.selection import SentenceScores, rank_sentences, says_the_same
 from studybot.text.results import result_of
@@ -22,7 +23,7 @@ def declined(
 def nearest(question: str, hits: list[Hit], score: SentenceScores, highlights: bool) -> list[SearchResult]:
     """The first passages, each with its best line. One whose line was already given is passed over."""
     ranked = [quote for _, quote in rank_sentences(question, hits, score, highlights)]
-    related, lines = list[SearchResult](), []
+    related, lines = list[SearchResult](), list[Quote]()
     for hit in hits:
         best = next((quote for quote in ranked if quote.passage is hit.passage), None)
         if best and not any(says_the_same(best, line) for line in lines):

@@ -18,7 +18,8 @@ _CHATTER = re.compile(
     r"\b(?:I|me|my|you|your|let['’]s|um+|uh+|yeah|okay|kind of|sort of|guess|stuff|thing|here|below|above"
     r"|homework|this|these|those|however|also|latter|former|such"
     r"|the (?:first|second|third|last) is|there are many"
-    r"|(?:figure|fig|table|section|segment|chapter|page|cell|slide)s?\.? \d+)\b",
+    r"|(?:figure|fig|table|section|segment|chapter|page|cell|slide)s?\.? \d+"
+    r"|labell?ed|titled|photograph|diagram)\b",
     re.IGNORECASE,
 )
 _CARRIES_ON = re.compile(

@@ -4,57 +4,72 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse
 
 from studybot.answering.alignment import Quote
 from studybot.answering.answerer import Answerer
 from studybot.answering.citing import MARKER, citation_of
 from studybot.answering.marking import marked
 from studybot.answering.prompt import WorkedExamples
-from studybot.study.clozes import BLANK, ClozeMaker, term_pattern
+from studybot.study.clozes import BLANK, ClozeMaker, card_text, term_pattern
 from studybot.study.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
+from studybot.text.cleaning import clean_text
 from studybot.text.words import content_stems, squash
 from studybot.tutoring.kept_work import KeptWork
 from studybot.tutoring.material import Material
 from studybot.tutoring.naming import names_a_file, passages_named
-from studybot.types import Answer, Mark, Passage, QuizQuestion, Value
+from studybot.types import Answer, Hit, Mark, Passage, QuizQuestion, Value
 
 _TOPIC_PASSAGES, _TOPIC_GAP, _LEAST_TOPIC_SCORE = 16, 7.0, -3.0  # the reranker's logits
-_TRIES_A_QUESTION, _SPARE_TRIES = 2, 4
-_QUESTION_TOKENS, _CHECKED_PASSAGES = 40, 2
-_LEAST_AGREEMENT = 0.6  # of the words that the answer adds to the question, the share that are the fact's
+_TRIES_A_QUESTION, _SPARE_TRIES = 3, 4
+_QUESTION_TOKENS, _CHECKED_PASSAGES = 28, 2
+_LEAST_AGREEMENT = 0.5  # of the words that the shorter of two texts adds to the question
 _MARKING_STRICTNESS = 0.3  # of the usual: whoever sends a reply expects that the course has the answer
 _HIGHLIGHTS = re.compile(r"(?:my |the )?highlights|what i highlighted", re.IGNORECASE)
+_MOST_FACT_WORDS, _MOST_QUESTION_WORDS = 32, 18
+_LEAST_CHANCE = 0.8  # of an answer: a question that is hard to answer from the course is hard to understand
+_DEFINES = re.compile(
+    r"\b(?:(?:is|are) (?:an?|the|when)|called|known as|refers? to|means|consists? of|involves)\b"
+)
+_OF_ITS_AUTHOR = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y)\b")
 _WITHOUT_ITS_PAGE = re.compile(
-    r"^(?:is|are|was|were|do|does|did|can)\b|\b(?:this|these|those|he|she|we|our|here|above|mentioned"
-    r"|described|the (?:text|passage|fact|speaker|authors?|study|experiment|figure|table|example|given))\b",
+    r"^(?:is|are|was|were|do|does|did|can)\b|called\?|\b(?:this|these|those|he|she|here|mentioned|described"
+    r"|the (?:text|passage|fact|context|speaker|authors?|study|experiment|figure|table|example|given))\b",
     re.IGNORECASE,
 )
+
+
+def _request(fact: str, title: str) -> str:
+    """The title is given only to say who "we" are, since the decoder would put it into every question."""
+    source = f"From: {title}\n" if _OF_ITS_AUTHOR.search(fact) else ""
+    return f"{source}Fact: {fact}\nAsk for it in at most 10 plain words."
+
+
 _EXAMPLES = WorkedExamples(
-    "Write one short exam question that the fact answers. Ask for its main point, and don't give the "
-    "answer away. Name what the question is about, since the student won't see the fact.",
-    (
-        (
-            "Topic: Tides\nFact: Neap tides are weak because the sun and the moon pull at right angles.",
-            "Why are neap tides weak?",
-        ),
-        (
-            "Topic: The nucleus\nFact: The region where ribosomes are made is called the nucleolus.",
-            "What is the nucleolus?",
-        ),
-        (
-            "Topic: The Falcon engine\nFact: In our design we use 9 fuel injectors, arranged in a ring.",
-            "How many fuel injectors does the Falcon engine use?",
-        ),
-        (
-            "Topic: Ostrom talk\nFact: We found that villages which set their own rules kept their forests.",
-            "What did Ostrom find about villages that set their own rules?",
-        ),
+    "You write flashcards. Give one short, simple question whose answer is the fact's main point. "
+    "Name what it is about, and don't give the answer away.",
+    tuple(
+        (_request(fact, title), question)
+        for fact, title, question in (
+            ("Neap tides are weak because the sun and moon pull apart.", "", "Why are neap tides weak?"),
+            ("The region that makes ribosomes is known as the nucleolus.", "", "What is the nucleolus?"),
+            (
+                "We use 9 injectors, set in a ring.",
+                "The Ariel engine",
+                "How many injectors has the Ariel engine?",
+            ),
+            ("Bile, which the liver makes, breaks up fats in the gut.", "", "What does bile do?"),
+        )
     ),
 )
 
 
-class _Set(Value):
-    question: QuizQuestion | None = None  # None if the decoder's question was not kept
+class _Draft(Value):
+    question: str
+
+
+class _Checked(Value):
+    own: Answer | None  # None unless it agrees with the fact
 
 
 @dataclass(frozen=True)
@@ -73,7 +88,9 @@ class Examiner:
         passages, asked = self._passages(topic), {*map(squash, exclude)}
         tries = _TRIES_A_QUESTION * count + _SPARE_TRIES
         can_write = self.answerer.writer.reads_whole_passages
-        for item in self._written(passages, topic, tries) if can_write else self._gaps(passages, topic):
+        for item in (
+            self._written(passages, topic, tries, asked) if can_write else self._gaps(passages, topic)
+        ):
             if squash(item.question) not in asked:
                 asked.add(squash(item.question))
                 own = Answer(status="answered", answer=item.answer, citations=item.citations)
@@ -85,10 +102,7 @@ class Examiner:
     def mark(self, question: str, reply: str) -> Mark:
         def answer() -> Answer:
             asked = self.material.searcher.spelt(question)
-            strictness = _MARKING_STRICTNESS * self.strictness
-            *_, own = self.answerer.stream(asked, self.material.search(asked), strictness)
-            assert isinstance(own, Answer)
-            return own
+            return self._own_answer(asked, self.material.search(asked), _MARKING_STRICTNESS * self.strictness)
 
         own = self.kept.made(self._origin(question), Answer, answer)
         return marked(self.answerer.writer, question, own, self.material.searcher.spelt(reply))
@@ -115,38 +129,71 @@ class Examiner:
             question = f"Fill the gap: {term_pattern(term).sub(BLANK, text)}"
             yield QuizQuestion(question=question, answer=f"{term} [1].", citations=[citation_of(1, quote)])
 
-    def _written(self, passages: list[Passage], topic: str, tries: int) -> Iterator[QuizQuestion]:
-        ranked = sorted(scored_sentences(passages), key=lambda pair: -pair[1])
-        facts = spread_over_files([q for q, _ in ranked if stands_alone(q) and self._is_wanted(q)])
+    def _written(
+        self, passages: list[Passage], topic: str, tries: int, asked: set[str]
+    ) -> Iterator[QuizQuestion]:
+        """`tries` bounds the new questions that the decoder writes."""
+        ranked = (quote for quote, _ in sorted(scored_sentences(passages), key=lambda pair: -pair[1]))
+        facts = [
+            q
+            for q in ranked
+            if stands_alone(q) and self._is_wanted(q) and len(q.text.split()) <= _MOST_FACT_WORDS
+        ]
         repeats = Repeats()
-        for fact in sorted(facts, key=lambda fact: not _mentions(fact.text, topic)):
+        # A definition makes a better question than an anecdote does.
+        spread = spread_over_files([*filter(_is_to_learn, facts)])
+        spread += spread_over_files([*filterfalse(_is_to_learn, facts)])
+        for fact in sorted(spread, key=lambda fact: not _mentions(fact.text, topic)):
             if repeats.met(fact.text):
                 continue
-            origin = _EXAMPLES, fact.passage.model_dump_json(), fact.start, self.strictness
-            if not self.kept.find(origin, _Set) and (tries := tries - 1) < 0:
+            request = _request(card_text(fact), fact.passage.context.partition(" › ")[0])
+            if not self.kept.find((_EXAMPLES, request), _Draft) and (tries := tries - 1) < 0:
                 return
-            if item := self.kept.made(origin, _Set, partial(self._set_on, fact)).question:
-                yield item
+            question = self.kept.made((_EXAMPLES, request), _Draft, partial(self._draft, request)).question
+            if _makes_sense_alone(question) and squash(question) not in asked:
+                yield from self._if_agreed(question, fact.text)
 
-    def _set_on(self, fact: Quote) -> _Set:
-        """The question is kept only if Studybot, given nothing but the question, answers with the fact."""
-        request = f"Topic: {fact.passage.context}\nFact: {fact.text}"
-        question = " ".join(self.answerer.writer.taught(_EXAMPLES).free_lines(request, _QUESTION_TOKENS))
-        if not question.endswith("?") or _WITHOUT_ITS_PAGE.search(question):
-            return _Set()
+    def _draft(self, request: str) -> _Draft:
+        lines = self.answerer.writer.taught(_EXAMPLES).free_lines(request, _QUESTION_TOKENS)
+        return _Draft(question=" ".join(clean_text(" ".join(lines)).split()))
+
+    def _if_agreed(self, question: str, fact: str) -> Iterator[QuizQuestion]:
+        """If Studybot, given nothing but the question, answers with the fact."""
         hits = self.material.search(question, _CHECKED_PASSAGES)
-        if all(hit.passage != fact.passage for hit in hits):
-            return _Set()
-        *_, own = self.answerer.stream(question, hits, self.strictness)
+        if not hits or hits[0].score < 0:
+            return
+        strictness = max(self.strictness, _LEAST_CHANCE)
+
+        def checked() -> _Checked:
+            own = self._own_answer(question, hits, strictness)
+            agrees = bool(own.citations) and (
+                _share_words(question, fact, MARKER.sub("", own.answer))
+                or marked(self.answerer.writer, question, own, fact).verdict == "right"
+            )
+            return _Checked(own=own if agrees else None)
+
+        origin = question, fact, [hit.passage.model_dump_json() for hit in hits], strictness
+        if own := self.kept.made(origin, _Checked, checked).own:
+            yield QuizQuestion(question=question, answer=own.answer, citations=own.citations)
+
+    def _own_answer(self, question: str, hits: list[Hit], strictness: float) -> Answer:
+        *_, own = self.answerer.stream(question, hits, strictness)
         assert isinstance(own, Answer)
-        added = set(content_stems(MARKER.sub("", own.answer))) - set(content_stems(question))
-        agreed = added & set(content_stems(fact.text))
-        cites_it = any(fact.text in cited.quote for cited in own.citations)
-        # A quote from elsewhere could change while the kept question stays.
-        cites_no_other = all(cited.quote in fact.passage.text for cited in own.citations)
-        if not (cites_it and cites_no_other and agreed and len(agreed) >= _LEAST_AGREEMENT * len(added)):
-            return _Set()
-        return _Set(question=QuizQuestion(question=question, answer=own.answer, citations=own.citations))
+        return own
+
+
+def _is_to_learn(fact: Quote) -> bool:
+    return fact.sentences[0].highlighted or bool(_DEFINES.search(fact.text))
+
+
+def _makes_sense_alone(question: str) -> bool:
+    is_one_question = question.endswith("?") and len(question.split()) <= _MOST_QUESTION_WORDS
+    return is_one_question and not _WITHOUT_ITS_PAGE.search(question)
+
+
+def _share_words(question: str, fact: str, answer: str) -> bool:
+    in_fact, in_answer = (set(content_stems(text)) - set(content_stems(question)) for text in (fact, answer))
+    return len(in_fact & in_answer) >= max(1, _LEAST_AGREEMENT * min(len(in_fact), len(in_answer)))
 
 
 def _mentions(text: str, topic: str) -> bool:

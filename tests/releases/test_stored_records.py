@@ -91,8 +91,10 @@ def test_cards_keep_their_text_citations_schedules_and_reviews(release_1):
 def test_migrated_records_take_quiz_results_and_edits(release_1):
     saved_work = SavedWork(Settings())
     card = saved_work.deck.cards()[0]
+    missed = sum(topic.missed for topic in saved_work.progress.topics())
     saved_work.progress.note(QuizQuestion(question="Why?", answer="So [1].", citations=card.citations), False)
-    assert (saved_work.progress.asked(), saved_work.progress.topics()[0].missed) == (["Why?"], 1)
+    assert saved_work.progress.asked() == ["Why?"]
+    assert sum(topic.missed for topic in saved_work.progress.topics()) == missed + 1
     assert saved_work.deck.edit(card.id, f"{card.text} Mind that.", None).due == card.due
 
 

@@ -35,6 +35,7 @@ def matches_any(source: str, globs: Sequence[str]) -> bool:
 
 
 def digest(passage: Passage) -> str:
+    """Stored passages are checked against it, so a change to the text that it covers needs a migration."""
     return hashlib.sha256(searchable_text(passage).encode()).hexdigest()
 
 
