@@ -10,7 +10,7 @@ from studybot.answering.declining import declined, lacking, nearest
 from studybot.answering.drafts import split_verdict, without_attribution
 from studybot.answering.judge import Judge
 from studybot.answering.selection import Selection, SentenceScores, picked_sentences, whole_passages
-from studybot.answering.support import Fault, find_fault, is_copied
+from studybot.answering.support import Fault
 from studybot.answering.writer import Writer
 from studybot.runtime.torch_device import release_freed_memory
 from studybot.types import Answer, AnswerPiece, Hit
@@ -93,19 +93,13 @@ class Answerer:
             if not answer.is_empty and not answer.cites(quote):
                 yield from answer.add_verbatim(quote)
 
-    def checked(self, judge: Judge, sentence: str) -> tuple[list[Quote], Fault | None]:
-        """A free rewording may share the most words with the wrong place, so it gets a second one."""
-
-        def fault_against(quotes: list[Quote]) -> Fault | None:
-            if fault := find_fault(sentence, quotes, judge.question, judge.selection.passages):
-                return fault
-            return None if is_copied(sentence, quotes) or judge.supports(sentence, quotes) else "meaning"
-
+    def checked(self, judge: Judge, sentence: str, is_free: bool = False) -> tuple[list[Quote], Fault | None]:
+        """A rewording may share the most words with the wrong place, so it gets a second one."""
         quotes = align(sentence, judge.selection.passages)
-        if fault := fault_against(quotes):
+        if fault := judge.fault(sentence, quotes, is_free):
             others = closest(sentence, judge.selection.shown, self.closeness)
             if any(not any(quote.holds(other) for quote in quotes) for other in others):
-                return others, fault_against(others)
+                return others, judge.fault(sentence, others, is_free)
         return quotes, fault
 
     def _to_quote(self, judge: Judge, failed: str) -> list[Quote]:

@@ -1,12 +1,12 @@
 """Explanations, steps, examples and comparisons. Each sentence is checked as an answer's is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, groupby
 
 from studybot.answering import prompt
-from studybot.answering.alignment import Quote
+from studybot.answering.alignment import Quote, align
 from studybot.answering.answerer import Answerer
 from studybot.answering.citing import FULL_WORDS, CitedAnswer
 from studybot.answering.declining import lacking
@@ -18,9 +18,10 @@ from studybot.text.words import content_stems, holds_phrase
 from studybot.types import Answer, AnswerPiece, Hit
 
 _MOST_SENTENCES, _TOKENS_A_WORD = 12, 1.3
+_SEARCHED_AGAIN = 2  # passages
 _MOST_KNOWN_WORDS, _LACKING_WORDS = 60, 20
 _CHANCE_IF_NAMED = 0.9  # that there is something to say on a topic whose very words stand in a passage
-_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.5, 45  # for a quote to take the place of a sentence that failed
+_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.5, 60  # for a quote to take the place of a sentence that failed
 _MOST_QUOTED, _QUOTED_GAP = 5, 5.0  # sentences, and the picker's logits below the best
 _ASKS = re.compile(r"(?:wh(?:at|ich|o|en|ere|y)|how|is|are|do(?:es)?|did|can)\b|.*\?$", re.IGNORECASE)
 
@@ -45,6 +46,7 @@ class Lesson:
 class Explainer:
     answerer: Answerer
     lesson: Lesson
+    search: Callable[[str], list[Hit]]  # for a drafted sentence that the passages read don't support
 
     def stream(
         self, hits: list[Hit], strictness: float, is_follow_up: bool = False
@@ -60,12 +62,11 @@ class Explainer:
                 not lesson.parts and self._is_covered(judge, strictness)
             ):
                 answer.start_part(lesson.most_words - _LACKING_WORDS * len(unanswered), _MOST_SENTENCES)
-                texts = (
-                    self._written(judge, answer)
-                    if writer.reads_whole_passages
-                    else self._quoted(hits, answer)
-                )
-                yield from (AnswerPiece(text=text) for text in texts)
+                if writer.reads_whole_passages:
+                    yield from (AnswerPiece(text=text) for text in self._written(judge, answer))
+                # The best sentences needn't be an example, so they don't stand in for one that failed.
+                if answer.is_empty and (lesson.manner != "example" or not writer.reads_whole_passages):
+                    yield from (AnswerPiece(text=text) for text in self._quoted(hits, answer))
             for part in [] if answer.cites_nothing else unanswered:
                 answer.new_line()
                 yield AnswerPiece(text=answer.add_remark(lacking(part, _LACKING_WORDS)))
@@ -94,6 +95,7 @@ class Explainer:
             for at, (_, sentence) in enumerate(line):
                 if at == 0:
                     mark, sentence = split_list_mark(sentence)
+                    mark = mark if lesson.manner in ("steps", "compare") else None
                 verdict, sentence = split_verdict(sentence)
                 sentence = without_attribution(sentence)
                 if not sentence or sentence.endswith(":") or (was_dropped and leans_back(sentence)):
@@ -112,30 +114,37 @@ class Explainer:
 
     def _passed(self, judge: Judge, answer: CitedAnswer, sentence: str) -> tuple[str, list[Quote]]:
         """What may be shown for a drafted sentence, and its quotes. With none, nothing may."""
-        quotes, fault = self.answerer.checked(judge, sentence)
-        is_new = not all(map(answer.cites, quotes))
-        if not fault:
-            # Two things that are contrasted may be told in the same words, but not from the same quote.
-            return sentence, quotes if (is_new and not self.lesson.known) or not answer.repeats(
-                sentence
-            ) else []
-        if (
-            not quotes
-            or answer.cites(quotes[0])
-            or quotes[0].header
-            or answer.repeats(text := quotes[0].text)
-        ):
-            return "", []
-        said = set(content_stems(sentence))
-        is_near = len(said & set(content_stems(text))) >= _LEAST_SHARED * len(said)
-        stands_in = is_near and len(text.split()) <= _MOST_STAND_IN_WORDS
-        return f"“{text.rstrip('.,;:')}”", quotes[:1] if stands_in else []
+        quotes, fault = self.answerer.checked(judge, sentence, is_free=True)
+        if fault:
+            found = [hit.passage for hit in self.search(sentence)[:_SEARCHED_AGAIN]]
+            others = align(sentence, found)
+            if others and others != quotes and not judge.fault(sentence, others, is_free=True):
+                quotes = others
+            else:
+                return _stand_in(sentence, [*quotes[:1], *others[:1]], answer)
+        # Two things that are contrasted may be told in the same words, but not from the same quote.
+        is_new = not self.lesson.known and not all(map(answer.cites, quotes))
+        return sentence, quotes if is_new or not answer.repeats(sentence) else []
 
     def _quoted(self, hits: list[Hit], answer: CitedAnswer) -> Iterator[str]:
-        """A decoder that can't judge meaning can't reword safely, so it quotes the best sentences."""
+        """The best sentences in their order, for a decoder that can't reword safely or has failed to."""
         answerer, passages = self.answerer, [hit.passage for hit in hits]
         ranked = rank_sentences(self.lesson.question, hits, answerer.sentence_scores, answerer.highlights)
         fresh = [(score, quote) for score, quote in ranked if not answer.repeats(quote.text)]
         best = [quote for score, quote in fresh[:_MOST_QUOTED] if score >= fresh[0][0] - _QUOTED_GAP]
         for quote in sorted(best, key=lambda quote: (passages.index(quote.passage), quote.start)):
             yield from answer.add_verbatim(quote)
+
+
+def _stand_in(failed: str, quotes: list[Quote], answer: CitedAnswer) -> tuple[str, list[Quote]]:
+    """The source's own words, if one of the quotes says much the same and nothing that was said."""
+    said = set(content_stems(failed))
+    for quote in sorted(quotes, key=lambda quote: -len(said & set(content_stems(quote.text)))):
+        if leans_back(quote.text) and quote.start:
+            quote = Quote(quote.passage, quote.start - 1, quote.end)
+        is_near = len(said & set(content_stems(quote.text))) >= _LEAST_SHARED * len(said)
+        is_prose = all(sentence.kind in ("prose", "speech") for sentence in quote.sentences)
+        is_short = len(quote.text.split()) <= _MOST_STAND_IN_WORDS
+        if is_near and is_prose and is_short and not answer.cites(quote) and not answer.repeats(quote.text):
+            return f"“{quote.text.rstrip('.,;:')}”", [quote]
+    return "", []

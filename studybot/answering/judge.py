@@ -7,12 +7,13 @@ from studybot.answering import prompt
 from studybot.answering.alignment import Quote, quoted_text
 from studybot.answering.confidence import Calibration, Signals, chance_of
 from studybot.answering.selection import Selection, excerpts_of
-from studybot.answering.support import only_shortens
+from studybot.answering.support import Fault, find_fault, is_copied, only_shortens
 from studybot.answering.writer import Writer
 from studybot.decoder.heads import Opinion
 from studybot.text.words import content_stems, names, stem
 
 _LEAST_SUPPORT = 0.3  # the head takes half of all claims to be false, and far fewer are
+_FOR_AN_UNQUOTED_WORD = 0.07  # more, of a free sentence, which may join two facts that don't belong together
 _LEAST_TO_QUOTE, _LEAST_TO_SETTLE = 0.3, 0.8  # chances that some quotes answer by themselves
 _LEAST_YES_OR_NO = 0.95  # for a verdict that the draft didn't offer
 _VERDICT_MARGIN, _DRAFTS_SAY = 1.1, 1.0  # log odds
@@ -50,12 +51,23 @@ class Judge:
         opinion = alone.opinion(prompt.whether_answerable(self.question))
         return self._chance("answerable", opinion) >= least
 
-    def supports(self, claim: str, quotes: list[Quote]) -> bool:
+    def fault(self, claim: str, quotes: list[Quote], is_free: bool = False) -> Fault | None:
+        """The support check. A free claim was written without the reply adapter."""
+        read = [*self.selection.passages, *(quote.passage for quote in quotes)]
+        if fault := find_fault(claim, quotes, self.question, read):
+            return fault
+        return None if is_copied(claim, quotes) or self.supports(claim, quotes, is_free) else "meaning"
+
+    def supports(self, claim: str, quotes: list[Quote], is_free: bool = False) -> bool:
         # Untrained, a small decoder's Yes or No is no better than chance.
         if not self._writer.is_large and "supported" not in self._writer.heads:
             return only_shortens(claim, quotes, self.question)
+        given = " ".join([self.question, quoted_text(quotes), *(quote.passage.context for quote in quotes)])
+        unquoted = set(content_stems(claim)) - set(content_stems(given))
         opinion = self.reading.opinion(prompt.whether_supported(claim, quoted_text(quotes)))
-        return self._chance("supported", opinion) >= _LEAST_SUPPORT
+        return self._chance("supported", opinion) >= _LEAST_SUPPORT + is_free * _FOR_AN_UNQUOTED_WORD * len(
+            unquoted
+        )
 
     def verdict(self, drafted: bool | None, fact: str, quotes: list[Quote]) -> bool | None:
         """Yes or no, if it is asked for and `fact`'s quotes settle it. The draft only tips the scale."""

@@ -1,15 +1,18 @@
 """Marks a student's reply against Studybot's own answer. Passing a wrong reply is the worst outcome."""
 
 import re
+from collections.abc import Sequence
 
 from studybot.answering import prompt
+from studybot.answering.alignment import align
 from studybot.answering.citing import MARKER
 from studybot.answering.confidence import chance_of
 from studybot.answering.writer import Writer
 from studybot.text.words import content_stems
 from studybot.types import Answer, Mark, Passage, Sentence, Verdict
 
-_LEAST_RIGHT, _MOST_WRONG, _LEAST_PARTIAL = 0.6, 0.4, 0.9  # the heads' chances
+_LEAST_RIGHT, _MOST_WRONG, _LEAST_PARTIAL = 0.9, 0.35, 0.9  # the heads' chances
+_LEAST_ECHOED = 3  # words
 _OPENINGS: dict[Verdict, str] = {
     "right": "Right.",
     "partly": "Partly right.",
@@ -27,29 +30,40 @@ def marking_key(question: str, answer: str, quoted: str) -> Passage:
     )
 
 
-def marked(writer: Writer, question: str, own: Answer, reply: str) -> Mark:
+def marked(writer: Writer, question: str, own: Answer, reply: str, found: Sequence[Passage] = ()) -> Mark:
+    """`found` are the passages that search gives for the question."""
     if own.status == "declined":
         return Mark(verdict="unsure", feedback=_UNANSWERED, citations=[])
-    verdict = _verdict(writer, question, own, reply)
+    verdict = _verdict(writer, question, own, reply, found)
     return Mark(verdict=verdict, feedback=f"{_OPENINGS[verdict]} {own.answer}", citations=own.citations)
 
 
-def _verdict(writer: Writer, question: str, own: Answer, reply: str) -> Verdict:
+def _verdict(writer: Writer, question: str, own: Answer, reply: str, found: Sequence[Passage]) -> Verdict:
     answer = re.sub("[“”]", "", MARKER.sub("", own.answer))
     if _is_word_for_word(question, answer, reply):
         return "right"
     if "right_reply" not in writer.heads:
         return "unsure"
-    key = marking_key(question, answer, "\n".join(citation.quote for citation in own.citations))
-    opinion = writer.read([prompt.Excerpt.of(key)]).opinion(prompt.whether_right(reply))
-    if opinion.states is None:  # the decoder's own Yes or No passes too many wrong replies
+    quoted = "\n".join(citation.quote for citation in own.citations)
+    echoes = [f"{quoted}\n{echo}" for echo in _echoed(reply, question, found) if echo not in quoted]
+    keys = (prompt.Excerpt.of(marking_key(question, answer, one)) for one in [quoted, *echoes])
+    opinions = [writer.read([key]).opinion(prompt.whether_right(reply)) for key in keys]
+    if opinions[0].states is None:  # the decoder's own Yes or No passes too many wrong replies
         return "unsure"
-    right, partial = (
-        chance_of(writer.heads[name].log_odds(opinion)) for name in ("right_reply", "partial_reply")
-    )
+    right = chance_of(min(map(writer.heads["right_reply"].log_odds, opinions)))
+    partial = chance_of(writer.heads["partial_reply"].log_odds(opinions[0]))
     if right <= _MOST_WRONG:
         return "wrong"
     return "partly" if partial >= _LEAST_PARTIAL else "right" if right >= _LEAST_RIGHT else "unsure"
+
+
+def _echoed(reply: str, question: str, found: Sequence[Passage]) -> list[str]:
+    """A wrong reply often garbles a sentence that Studybot's answer left out, and only that shows it."""
+    added = set(content_stems(reply)) - set(content_stems(question))
+    texts = (quote.text for quote in align(reply, list(found))[:1])
+    return [
+        text for text in texts if len(added & set(content_stems(text))) >= max(_LEAST_ECHOED, len(added) / 2)
+    ]
 
 
 def _is_word_for_word(question: str, answer: str, reply: str) -> bool:

@@ -12,13 +12,13 @@ YES, NO = "Yes", "No"
 Matter = Literal["answerable", "yes_or_no", "supported", "verdict", "right_reply", "partial_reply"]
 Manner = Literal["explain", "gist", "steps", "simply", "example", "more", "compare"]
 _MANNERS: dict[Manner, str] = {
-    "explain": "Explain this in four to six short sentences.",
-    "gist": "In two short sentences, say what this is and what matters most about it.",
-    "steps": "Explain this as numbered steps, in order, with one short plain sentence for each step.",
-    "simply": "Explain this to a beginner in five or six very short sentences, with simple words.",
-    "example": "Retell an example of this that the documents give, in two to four short sentences.",
-    "more": "Tell the rest of what the documents say about this, in five or six short sentences.",
-    "compare": "Show the differences. Write one bullet point for each thing, of one or two short sentences.",
+    "explain": "Explain this in four to six sentences.",
+    "gist": "In two sentences, say what this is and give one more fact about it.",
+    "steps": "Explain this in at most seven numbered steps, in order.",
+    "simply": "Explain this to a beginner in five or six sentences, with simple words.",
+    "example": "Retell an example of this that the documents give, in two to four sentences.",
+    "more": "Tell the rest of what the documents say about this, in five or six sentences.",
+    "compare": "Show the differences. Write a separate bullet point on each thing, of one or two sentences.",
 }
 
 _INSTRUCTION = (
@@ -94,8 +94,8 @@ def to_answer(question: str, is_tuned: bool, pointers: str = "") -> str:
 def to_explain(subject: str, manner: Manner, known: str = "") -> str:
     opening = f"I already know this: {known}\n\n" if known else ""
     return (
-        f"{opening}Topic: {subject}\n\n{_MANNERS[manner]} Use only facts from the documents, and add no "
-        "comparison or example of your own. No introduction, no headings and no conclusion."
+        f"{opening}Topic: {subject}\n\n{_MANNERS[manner]} Keep each sentence under 18 words, with one fact "
+        "from the documents. Add nothing of your own: no analogy, no introduction and no conclusion."
     )
 
 

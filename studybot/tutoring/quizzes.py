@@ -100,12 +100,12 @@ class Examiner:
                     return
 
     def mark(self, question: str, reply: str) -> Mark:
-        def answer() -> Answer:
-            asked = self.material.searcher.spelt(question)
-            return self._own_answer(asked, self.material.search(asked), _MARKING_STRICTNESS * self.strictness)
-
-        own = self.kept.made(self._origin(question), Answer, answer)
-        return marked(self.answerer.writer, question, own, self.material.searcher.spelt(reply))
+        spelt = self.material.searcher.spelt
+        hits, strictness = self.material.search(spelt(question)), _MARKING_STRICTNESS * self.strictness
+        own = self.kept.made(
+            self._origin(question), Answer, partial(self._own_answer, spelt(question), hits, strictness)
+        )
+        return marked(self.answerer.writer, question, own, spelt(reply), [hit.passage for hit in hits])
 
     def _origin(self, question: str) -> object:
         return self.material.store.state(), question

@@ -120,7 +120,9 @@ class Tutor:
             yield from self._answerer.stream_parts(found, self.strictness)
         elif is_keyword(keyword) and any(holds_phrase(hit.passage.text, keyword) for hit in hits):
             lesson = Lesson(keyword, "gist", BRIEF_WORDS)
-            yield from Explainer(self._answerer, lesson).stream(_close(hits)[:_GIST_READ], self.strictness)
+            yield from Explainer(self._answerer, lesson, self.material.search).stream(
+                _close(hits)[:_GIST_READ], self.strictness
+            )
         else:
             yield from self._answerer.stream(question, hits, self.strictness, is_follow_up)
 
@@ -147,7 +149,9 @@ class Tutor:
             ] + hits
         hits = _distinct(hits)[: _GIST_READ if lesson.manner == "gist" else _MOST_READ]
         yield _passages_found(question, hits)
-        yield from Explainer(answerer, lesson).stream(hits, self.strictness, is_follow_up)
+        yield from Explainer(answerer, lesson, self.material.search).stream(
+            hits, self.strictness, is_follow_up
+        )
 
     def _spelt(self, text: str) -> str:
         return self.material.searcher.spelt(text)
