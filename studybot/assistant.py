@@ -71,7 +71,7 @@ class Assistant:
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
-        self._load_models()
+        self._models.load(self._embedder_name())
         self._searcher.search(self._searcher.spelt("warm up"), 1)
         self._models.prepare_for_follow_ups()
 
@@ -196,15 +196,15 @@ class Assistant:
         from studybot.tutoring.tutor import Tutor
 
         settings = self._settings
+        self._models.download(self._embedder_name())
         maker = repr((decoder_for(settings), settings.model_dump(include={*SHAPING})))
         material = Material(self._store, self._searcher, sources, highlights)
         kept = KeptWork(data_folder(settings) / "kept", maker)
-        return Tutor(material, self._models, self._load_models, kept, strictness)
+        return Tutor(material, self._models, kept, strictness)
 
-    def _load_models(self) -> None:
+    def _embedder_name(self) -> str:
         with self._store.reading() as view:
-            embedder = view.info().embedder
-        self._models.load(embedder)
+            return view.info().embedder
 
     @cached_property
     def _searcher(self) -> "Searcher":

@@ -47,8 +47,8 @@ class LoadedModels:
     def embed(self, embedder: str, texts: list[str]) -> list[bytes]:
         return [vector.tobytes() for vector in self.embedder(embedder).passages(texts)]
 
-    def load(self, embedder: str) -> None:
-        """All that an answer needs."""
+    def download(self, embedder: str) -> None:
+        """All that an answer needs, under one announcement."""
         settings = self._settings
 
         def download_together() -> None:
@@ -56,6 +56,9 @@ class LoadedModels:
             download_missing([*decoder, embedder, settings.reranker, DEFAULT_RERANKER])  # the picker's base
 
         self._once(f"files with {embedder}", download_together)
+
+    def load(self, embedder: str) -> None:
+        self.download(embedder)
         _ = self.writer, self.picker, self.embedder(embedder), self.reranker
 
     def prepare_for_follow_ups(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -35,12 +36,13 @@ class Head:
 
 def save_heads(heads: dict[str, Head], file: Path) -> None:
     parts = {f"{name}.{part}": tensor for name, head in heads.items() for part, tensor in vars(head).items()}
-    save_file({name: tensor.float().contiguous() for name, tensor in parts.items()}, file)
+    kinds = {name: torch.float16 if name.endswith(".weights") else torch.float32 for name in parts}
+    save_file({name: tensor.to(kinds[name]).contiguous() for name, tensor in parts.items()}, file)
 
 
 def read_heads(file: Path) -> dict[str, Head]:
     try:
-        tensors = load_file(file)
+        tensors = {name: tensor.float() for name, tensor in load_file(file).items()}
         names = {name.partition(".")[0] for name in tensors}
         return {name: Head(*(tensors[f"{name}.{part}"] for part in Head.__annotations__)) for name in names}
     except (OSError, SafetensorError, KeyError) as error:

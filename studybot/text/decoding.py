@@ -15,7 +15,13 @@ def decode_with_guess(data: bytes) -> tuple[str, str | None]:
     """The text, and the name of its encoding if that had to be guessed."""
     import chardet  # every command reads the settings, and few read a file
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
+    # Without its mark, big-endian UTF-16 is rarer than the binary files that look like it.
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        exclude_encodings=["utf-16-be"],
+    )
     try:
         encoding = codecs.lookup(
             found["encoding"] or "" if found["confidence"] >= _LEAST_CONFIDENCE else "cp1252"

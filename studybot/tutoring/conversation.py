@@ -8,7 +8,7 @@ from studybot.answering.writer import Writer
 from studybot.text.cleaning import clean_text
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.small_talk import small_talk_reply
-from studybot.text.words import FUNCTION_WORDS, POINTER, content_stems
+from studybot.text.words import POINTER, content_stems
 from studybot.tutoring.material import Material
 from studybot.tutoring.wishes import topic_of, wish_of
 from studybot.types import Turn
@@ -70,5 +70,10 @@ def _with_earlier_topic(message: str, history: list[Turn]) -> str:
     if not earlier or not is_follow_up(message):
         return message
     typed = topic_of(wish_of(earlier).subject).rstrip("?.").split()
-    topic = " ".join([word for word in typed if word.lower() not in FUNCTION_WORDS][:_MOST_TOPIC_WORDS])
-    return f"{message} ({topic})" if topic else message
+    unsaid = [word for word in typed if not set(content_stems(word)) <= set(content_stems(message))]
+    topic = " ".join(unsaid[:_MOST_TOPIC_WORDS])
+    pointer = POINTER.search(message)
+    if not topic or not pointer:
+        return f"{message} ({topic})" if topic else message
+    owns = "'s" * (pointer[0].lower() in ("its", "their", "his"))
+    return f"{message[: pointer.start()]}{topic}{owns}{message[pointer.end() :]}"

@@ -1,6 +1,6 @@
 """One message's way to its reply."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -36,14 +36,12 @@ _NO_SUBJECT = "Say which topic you mean, or ask a question about it first."
 @dataclass
 class Tutor:
     material: Material
-    models: LoadedModels
-    load: Callable[[], None]  # the models, of which a list needs few or none
+    models: LoadedModels  # a list loads no decoder
     kept: KeptWork
     strictness: float
 
     @cached_property
     def _answerer(self) -> Answerer:
-        self.load()
         return self.models.answerer(self.material.highlights)
 
     @property

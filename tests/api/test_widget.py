@@ -65,7 +65,7 @@ def test_a_conversation_by_keyboard_from_another_origin(browser, site):
     expect(page.get_by_role("group", name="Did this help?")).to_have_count(2)
     ask(page, "When was it built?")
     last = page.get_by_role("article").last
-    expect(last).to_contain_text("Taken as: When was the lighthouse built?")
+    expect(last).to_contain_text("Taken as: When was lighthouse built?")
     last.locator("summary", has_text="1:09, Ana").click()
     expect(last.get_by_role("link")).to_have_attribute(
         "href", "https://www.youtube.com/watch?v=aB3dE5gH7jk&t=69s"

@@ -10,7 +10,7 @@ import pytest
 from typer.main import get_command
 
 from studybot import cli
-from studybot.loaded_models import LoadedModels
+from studybot.answering.answerer import Answerer
 from studybot.runtime.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER, model_folder
 from studybot.runtime.machine_capacity import expected_device
 from studybot.settings import load_settings
@@ -211,9 +211,9 @@ def test_ask_shows_the_passage_on_standard_error_before_it_answers(
     studybot, course, tiny_base, monkeypatch, capsys
 ):
     studybot("index", course({"[red]bees.txt": "Bees dance [/bold] to show the way."}))
-    answerer, before = LoadedModels.answerer, []
+    stream, before = Answerer.stream, []
     monkeypatch.setattr(
-        LoadedModels, "answerer", lambda *given: before.append(capsys.readouterr()) or answerer(*given)
+        Answerer, "stream", lambda *given: before.append(capsys.readouterr()) or stream(*given)
     )
     for flags in ([], ["--json"]):
         code, out, _ = studybot("ask", "Why do bees dance?", "--model", tiny_base, *flags)

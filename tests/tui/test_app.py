@@ -115,8 +115,8 @@ async def test_the_view_follows_waiting_questions_until_the_user_scrolls_back(cl
 async def test_a_conversation_is_followed_saved_reopened_after_a_rebuild_and_exported(client):
     async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
         await ask(pilot, "What are [/i] bees?")
-        await ask(pilot, "Why do they dance?")
-        assert texts(pilot, ".taken")[1] == "Taken as: Why do [/i] bees dance?"
+        await ask(pilot, "Why do they dance [/u]?")
+        assert texts(pilot, ".taken")[1] == "Taken as: Why do bees dance [/u]?"
         await ask(pilot, "What is a tide's period?")
         said = texts(pilot, ".answer")
         assert "τ₁" in said[2]

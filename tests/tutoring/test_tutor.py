@@ -34,6 +34,29 @@ def test_steps_are_checked_one_by_one_and_renumbered(tutor, writer):
     ]
 
 
+def test_a_new_topic_that_the_decoder_ties_to_the_last_one_is_taken_as_typed(tutor, writer):
+    history = [Turn(question="What is a lighthouse?")]
+    for asked, is_new in (("Why are oak gates replaced?", True), ("Why are its oak gates replaced?", False)):
+        writer.replies = {"Last:": "Who keeps a lighthouse, and why?"}
+        assert (reply(tutor, asked, history=history)[0].question == asked) == is_new
+
+
+def test_a_sentence_that_the_passages_read_do_not_support_is_looked_for_in_the_whole_course(tutor, writer):
+    writer.replies = {"Explain this": f"{ROT} The spoil from dredging is dumped beyond the outer bar."}
+    answer = tutor.ask("Explain why the oak gates are replaced", detail="full")
+    assert "spoil" not in writer.readings[0]
+    assert [citation.source for citation in answer.citations] == ["locks.md", "4Tides1Moon-harbours.vtt"]
+
+
+def test_the_more_a_sentence_adds_to_its_quote_the_more_support_it_needs(tutor, writer):
+    padded = (
+        f"{ROT[:-1]}, which costly chore burdens poor rural councils amid shrinking budgets and angry voters."
+    )
+    writer.replies = {"Explain this": padded, "one short sentence": padded}
+    assert "voters" in tutor.ask("Why are oak gates replaced?").answer
+    assert "voters" not in tutor.ask("Why are oak gates replaced?", detail="full").answer
+
+
 def test_detail_decides_between_an_answer_and_an_explanation(tutor, writer):
     writer.replies = {"one short sentence": "Oak gates rot.", "Explain this": ROT}
     said = {
@@ -102,7 +125,7 @@ def test_nor_is_someone_who_never_speaks_or_whom_the_decoder_names_wrongly(tutor
 
 
 def test_places_and_topics_are_listed_without_the_decoder(tutor, writer):
-    assert tutor.ask("Where are padles covered?").answer == "- locks.md, line 5, “Passing through” [1]."
+    assert tutor.ask("Where are padles covered?").answer == "- locks.md, line 6, “Passing through” [1]."
     assert tutor.ask("Where is photosynthesis covered?").status == "declined"
     topics = tutor.ask("What should I revise?")
     assert {citation.source for citation in topics.citations} == {"locks.md", "4Tides1Moon-harbours.vtt"}
@@ -153,6 +176,20 @@ def test_the_small_decoder_quotes_the_place_that_was_named(assistant, question, 
     assert len(answer.citations) >= 5 if sources else answer.status == "declined"
     for point, citation in zip(pieces, answer.citations, strict=False):
         assert point.text.strip() == f"- “{citation.quote.rstrip('.,;:')}” [{citation.n}]."
+
+
+@pytest.mark.parametrize(
+    ("earlier", "asked", "taken"),
+    [
+        ("What dropout rate was used?", "Why is it used?", "Why is dropout rate used?"),
+        ("What is BERT?", "What is its size?", "What is BERT's size?"),
+        ("How deep is BERT?", "and GPT?", "and GPT? (deep BERT)"),
+        ("What is BERT?", "What is dropout?", "What is dropout?"),
+    ],
+)
+def test_with_the_small_decoder_a_follow_up_gets_the_topics_words(assistant, earlier, asked, taken):
+    history = [Turn(question=earlier), Turn(question="Who made it?")]
+    assert next(assistant.stream(asked, history=history)).question == taken
 
 
 def test_the_small_decoder_explains_in_the_sources_words(assistant):
