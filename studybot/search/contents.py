@@ -8,6 +8,7 @@ from typing import NamedTuple
 from studybot.storage.index.store import Transaction, searchable_text
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_OPENING_CAPITAL = re.compile(r"(?:^|(?<=[.!?] ))[A-Z](?=[a-z]+\b)", re.MULTILINE)
 
 
 class Speech(NamedTuple):
@@ -25,7 +26,7 @@ class Contents:
         self._lock = threading.Lock()
 
     def spellings(self, view: Transaction) -> Counter[str]:
-        """How often each was written, in its own letter case. It may hold words that have since gone."""
+        """How often each was written, as within a sentence. It may hold words that have since gone."""
         self._catch_up(view)
         return self._spellings
 
@@ -47,7 +48,8 @@ class Contents:
             spellings = self._spellings.copy()
             speech = {passage_id: one for passage_id, one in self._speech.items() if passage_id in current}
             for passage_id, passage in zip(added, view.each_passage(added), strict=True):
-                spellings.update(_WORD.findall(searchable_text(passage)))
+                text = _OPENING_CAPITAL.sub(lambda letter: letter[0].lower(), searchable_text(passage))
+                spellings.update(_WORD.findall(text))
                 if said := Counter(s.location.speaker for s in passage.sentences if s.kind == "speech"):
                     speech[passage_id] = Speech(passage.source, said)
             self._spellings, self._speech, self._last_id = spellings, speech, max([self._last_id, *added])

@@ -27,8 +27,6 @@ def corrected(text: str, view: Transaction, contents: Contents) -> str:
     for word in doubtful[:_MOST_CORRECTED]:
         present = (one for one in _likeliest(word.lower(), spellings) if view.keyword_matches(one, 1, None))
         found = next(present, word)
-        if found.istitle() and _is_english(found):  # its capital may only have opened a sentence
-            found = found.lower()
         meant[word] = found[0].upper() + found[1:] if word[0].isupper() else found
     return _PLAIN_WORD.sub(lambda match: meant.get(match[0], match[0]), text)
 
@@ -48,11 +46,15 @@ def _likeliest(typed: str, spellings: Counter[str]) -> list[str]:
             return []
         if abs(len(word) - len(typed)) <= 3:
             sounds_alike = _sound(word) == sound
-            slips = jellyfish.damerau_levenshtein_distance(typed, word) - sounds_alike
+            slips = jellyfish.damerau_levenshtein_distance(_by_ear(typed), _by_ear(word)) - sounds_alike
             if (sounds_alike or word[0] == typed[0]) and slips <= 1 + (len(typed) >= _LONG):
                 scored.append((slips, -uses, spelling))
     return [spelling for *_, spelling in sorted(scored)]
 
 
+def _by_ear(word: str) -> str:
+    return (word[0] + word[1:].replace("y", "i")).replace("ph", "f")
+
+
 def _sound(word: str) -> str:
-    return jellyfish.metaphone(word[0] + word[1:].replace("y", "i"))
+    return jellyfish.metaphone(_by_ear(word))
