@@ -21,8 +21,9 @@ _MOST_SENTENCES, _TOKENS_A_WORD = 12, 1.3
 _SEARCHED_AGAIN = 2  # passages
 _MOST_KNOWN_WORDS, _LACKING_WORDS = 60, 20
 _CHANCE_IF_NAMED = 0.9  # that there is something to say on a topic whose very words stand in a passage
-_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.5, 60  # for a quote to take the place of a sentence that failed
+_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.6, 50  # for a quote to take the place of a sentence that failed
 _MOST_QUOTED, _QUOTED_GAP = 5, 5.0  # sentences, and the picker's logits below the best
+_EXERCISE = re.compile(r"___|\?$")
 _ASKS = re.compile(r"(?:wh(?:at|ich|o|en|ere|y)|how|is|are|do(?:es)?|did|can)\b|.*\?$", re.IGNORECASE)
 
 
@@ -137,14 +138,20 @@ class Explainer:
 
 
 def _stand_in(failed: str, quotes: list[Quote], answer: CitedAnswer) -> tuple[str, list[Quote]]:
-    """The source's own words, if one of the quotes says much the same and nothing that was said."""
+    """The source's own words, if one of its sentences says much the same and nothing that was said."""
     said = set(content_stems(failed))
-    for quote in sorted(quotes, key=lambda quote: -len(said & set(content_stems(quote.text)))):
+
+    def shared(quote: Quote) -> int:
+        return len(said & set(content_stems(quote.text)))
+
+    for quote in sorted((one for whole in quotes for one in whole.each_sentence()), key=shared, reverse=True):
+        if shared(quote) < _LEAST_SHARED * len(said):
+            break
         if leans_back(quote.text) and quote.start:
             quote = Quote(quote.passage, quote.start - 1, quote.end)
-        is_near = len(said & set(content_stems(quote.text))) >= _LEAST_SHARED * len(said)
         is_prose = all(sentence.kind in ("prose", "speech") for sentence in quote.sentences)
-        is_short = len(quote.text.split()) <= _MOST_STAND_IN_WORDS
-        if is_near and is_prose and is_short and not answer.cites(quote) and not answer.repeats(quote.text):
+        is_statement = is_prose and not _EXERCISE.search(quote.text)
+        is_new = not answer.cites(quote) and not answer.repeats(quote.text)
+        if is_statement and is_new and len(quote.text.split()) <= _MOST_STAND_IN_WORDS:
             return f"“{quote.text.rstrip('.,;:')}”", [quote]
     return "", []

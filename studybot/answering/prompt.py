@@ -13,7 +13,7 @@ Matter = Literal["answerable", "yes_or_no", "supported", "verdict", "right_reply
 Manner = Literal["explain", "gist", "steps", "simply", "example", "more", "compare"]
 _MANNERS: dict[Manner, str] = {
     "explain": "Explain this in four to six sentences.",
-    "gist": "In two sentences, say what this is and give one more fact about it.",
+    "gist": "Say what this is in one sentence. Then write one more sentence about it.",
     "steps": "Explain this in at most seven numbered steps, in order.",
     "simply": "Explain this to a beginner in five or six sentences, with simple words.",
     "example": "Retell an example of this that the documents give, in two to four sentences.",
@@ -94,8 +94,8 @@ def to_answer(question: str, is_tuned: bool, pointers: str = "") -> str:
 def to_explain(subject: str, manner: Manner, known: str = "") -> str:
     opening = f"I already know this: {known}\n\n" if known else ""
     return (
-        f"{opening}Topic: {subject}\n\n{_MANNERS[manner]} Keep each sentence under 18 words, with one fact "
-        "from the documents. Add nothing of your own: no analogy, no introduction and no conclusion."
+        f"{opening}Topic: {subject}\n\n{_MANNERS[manner]} Write short, complete sentences, each close to "
+        "the documents' wording. Add nothing of your own: no analogy, no introduction and no conclusion."
     )
 
 

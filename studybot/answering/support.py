@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from studybot.answering.alignment import Quote
-from studybot.text.words import content_stems, names, stem, words
+from studybot.text.words import FUNCTION_WORDS, content_stems, names, stem, words
 from studybot.types import Passage
 
 Fault = Literal["unquoted", "number", "name", "meaning"]
@@ -16,6 +16,8 @@ _DIGITS = {word: str(value) for value, word in enumerate(_COUNTS.split(), start=
 _AMOUNTS = "twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion"
 _NUMBER_WORDS = frozenset(map(stem, [*_DIGITS, *_AMOUNTS.split(), "half", "twice"]))
 _QUALIFIERS = frozenset(["not", "no", "never", "cannot", "without", "only", "if", "unless", "than"])
+_LINKS = "after although before both despite during like neither only since though under unlike until whereas"
+_BEFORE_A_NAME = FUNCTION_WORDS | {*_LINKS.split(), "each", "every", "no", "without"}
 
 
 def numbers(text: str) -> set[str]:
@@ -32,8 +34,15 @@ def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passag
     spelled = {word for word in words(claim) if stem(word) in _NUMBER_WORDS - set(content_stems(around))}
     if any(_DIGITS.get(word) not in numbers(quoted) for word in spelled):
         return "number"
-    is_unmet = {*map(stem, names(claim))} - set(content_stems(_text_of(read)))
+    named = [*names(claim), *_first_name(claim)]
+    is_unmet = {*map(stem, named)} - set(content_stems(_text_of(read)))
     return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
+
+
+def _first_name(claim: str) -> list[str]:
+    """`names` passes over a sentence's first word. Before a surname, the decoder may have made it up."""
+    found = re.match(r"([A-Z][a-z]+)(?<!ing) [A-Z][a-z]", claim)
+    return [word for word in words(found[1] if found else "") if word not in _BEFORE_A_NAME]
 
 
 def _credits_another_speaker(claim: str, quotes: list[Quote], read: list[Passage]) -> bool:

@@ -9,6 +9,7 @@ _ABBREVIATION = re.compile(
     re.IGNORECASE,
 )
 _INITIAL = re.compile(r"(?:^|\b[A-Z][a-z]+ |\b[A-Z]\. |\b(?:by|and|of) )[A-Z]\.$")
+_TWO_INITIALS = re.compile(r"(?<![\w.])[A-Z]\. [A-Z]\.")
 _NUMBER_SIGN = re.compile(r"\b(?:[Nn]o|p|c)\.$")
 _LEANS_BACK = re.compile(
     r"(?:This|These|That|Those|It|Its|They|Their|He|She|Such|Thus|Therefore|As a result)\b"
@@ -27,6 +28,7 @@ def sentence_starts(text: str) -> list[int]:
             (needs_capital and following.islower())
             or _ABBREVIATION.search(before)
             or _INITIAL.search(before)
+            or _TWO_INITIALS.match(text, max(0, stop.start() - 1))
             or (following.isdigit() and _NUMBER_SIGN.search(before))
         ):
             continue

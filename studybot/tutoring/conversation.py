@@ -36,14 +36,23 @@ def taken(writer: Writer, material: Material, message: str, history: list[Turn],
     if not writer.is_large:
         return Taken(_with_earlier_topic(message, history))
     rewritten = standalone(writer, message, history, may_split)
-    if rewritten.question == message or rewritten.parts or _leans_back(message):
+    if rewritten.question == message:
         return rewritten
-    # The decoder sometimes ties a new topic to the last one, and then the course has no passage for the two.
+    if not rewritten.parts and _is_new_topic(message, rewritten.question, material):
+        return Taken(message)
+    if _only_asks_again(rewritten.question, message, history):
+        return Taken(f"{message} ({_topic(history[-1].question)})")
+    return rewritten
+
+
+def _is_new_topic(message: str, rewritten: str, material: Material) -> bool:
+    """The decoder sometimes ties a new topic to the last one, and then no passage is on the two."""
+    if _leans_back(message):
+        return False
     as_typed, as_rewritten = (
-        max((hit.score for hit in material.search(query, 1)), default=0)
-        for query in (message, rewritten.question)
+        max((hit.score for hit in material.search(query, 1)), default=0) for query in (message, rewritten)
     )
-    return Taken(message) if as_typed >= max(as_rewritten, 0) + _NEW_TOPIC_MARGIN else rewritten
+    return as_typed >= max(as_rewritten, 0) + _NEW_TOPIC_MARGIN
 
 
 def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> str:
@@ -60,6 +69,17 @@ def _leans_back(message: str) -> bool:
     return bool(POINTER.search(message) or _GOES_ON.match(message) or not content_stems(message))
 
 
+def _topic(question: str) -> str:
+    return " ".join(topic_of(wish_of(question).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS])
+
+
+def _only_asks_again(rewritten: str, message: str, history: list[Turn]) -> bool:
+    """At a loss, the decoder repeats the last question, whose answer would then pass for this one's."""
+    written, asked = set(content_stems(rewritten)), set(content_stems(message))
+    last = set(content_stems(_topic(history[-1].question)))
+    return len(asked) > 1 and not asked & written and bool(last) and last <= written
+
+
 def _with_earlier_topic(message: str, history: list[Turn]) -> str:
     """A small decoder rewrites half of all follow-ups wrongly, so they only get the topic's words."""
 
@@ -69,9 +89,8 @@ def _with_earlier_topic(message: str, history: list[Turn]) -> str:
     earlier = next((turn.question for turn in reversed(history) if not is_follow_up(turn.question)), "")
     if not earlier or not is_follow_up(message):
         return message
-    typed = topic_of(wish_of(earlier).subject).rstrip("?.").split()
-    unsaid = [word for word in typed if not set(content_stems(word)) <= set(content_stems(message))]
-    topic = " ".join(unsaid[:_MOST_TOPIC_WORDS])
+    said = set(content_stems(message))
+    topic = " ".join(word for word in _topic(earlier).split() if not set(content_stems(word)) <= said)
     pointer = POINTER.search(message)
     if not topic or not pointer:
         return f"{message} ({topic})" if topic else message

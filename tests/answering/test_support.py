@@ -36,6 +36,8 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
         ("Winter water cooled to 2 degrees.", "number"),
         ("The north gauge logged 900 readings.", "number"),
         ("The readings of the north gauge were checked by Jensen.", "name"),
+        ("Beatrice Okafor checked the readings of the north gauge.", "name"),
+        ("After Okafor checked them, the north gauge had 1250 readings.", None),
         ("Herons nest nearby.", "unquoted"),
     ],
 )

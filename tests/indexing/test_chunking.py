@@ -14,6 +14,7 @@ from studybot.types import Block, Document, Location
         ["See Fig. 2, e.g. Table 1 of Lee et al. 2019.", "It holds at 0.5 m."],
         ["It was found by J. R. Smith.", "Was it?", 'He said "yes."', "Good."],
         ["The keys form a matrix K.", "The values form V."],
+        ["She studied K. C. for years.", "K. C. was hurt."],
         ["the answer is no.", "then we stop"],
         ["1. Heat the flask.", "Wait."],
         ["这是第一句。", "这是第二句。"],

@@ -41,6 +41,21 @@ def test_a_new_topic_that_the_decoder_ties_to_the_last_one_is_taken_as_typed(tut
         assert (reply(tutor, asked, history=history)[0].question == asked) == is_new
 
 
+def test_a_rewrite_that_only_repeats_the_last_question_gives_way_to_the_students_words(tutor, writer):
+    writer.replies = {"Last:": "What is the definition of the lower gates?"}
+    history = [Turn(question="Explain the lower gates")]
+    found, _ = reply(tutor, "and those at the far side?", history=history)
+    assert found.question == "and those at the far side? (the lower gates)"
+
+
+def test_an_exercise_does_not_stand_in_for_a_sentence_that_failed(writer, course):
+    tutor = writer.assistant()
+    tutor.index(course({"a.md": "A weir holds water back. A ________ lets salmon climb past the weir."}))
+    writer.refused = ["ladder"]
+    writer.replies = {"Explain this": "A weir holds water back. A ladder lets salmon climb past the weir."}
+    assert tutor.ask("Explain the weir", detail="full").answer == "A weir holds water back [1]."
+
+
 def test_a_sentence_that_the_passages_read_do_not_support_is_looked_for_in_the_whole_course(tutor, writer):
     writer.replies = {"Explain this": f"{ROT} The spoil from dredging is dumped beyond the outer bar."}
     answer = tutor.ask("Explain why the oak gates are replaced", detail="full")
