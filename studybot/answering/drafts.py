@@ -6,7 +6,8 @@ from typing import Literal
 _VERDICT = re.compile(r"\W*(yes|no)\**\s*(?:[,.:;!—–]|-\s|$)[\s*]*", re.IGNORECASE)
 _DOCUMENTS = r"the (?:provided |given )?(?:documents?|text)(?: provided)?"
 _ATTRIBUTION = re.compile(
-    rf"^(?:(?:according to|based on|as per) {_DOCUMENTS}, |{_DOCUMENTS} (?:states?|says?|indicates?) that )"
+    rf"^(?:(?:according to|based on|as per) {_DOCUMENTS}, |the main point is that "
+    rf"|{_DOCUMENTS} (?:also )?(?:state|say|indicate|explain|mention|note)s? that )"
     rf"|,? (?:according to|as per|as (?:stated|mentioned|described) in) {_DOCUMENTS}(?=[,.]|$)",
     re.IGNORECASE,
 )

@@ -78,6 +78,8 @@ def standalone(writer: Writer, message: str, history: Sequence[Turn], may_split:
     most_tokens = len(writer.tokenizer.encode(message)) + _TOKENS_TO_ADD
     lines = writer.taught(EXAMPLES).free_lines(f"{talk}Last: {message}", most_tokens)
     parts = [*dict.fromkeys(" ".join(clean_text(line).split()) for line in lines)]
+    if len(parts) > 1 and not may_split:  # the others ask earlier questions again
+        parts = [max(parts, key=lambda part: len({*content_stems(part)} & {*content_stems(message)}))]
     written = " ".join(parts)
     if not 0 < len(parts) <= MOST_PARTS or _invents(written, f"{talk} {message}"):
         return Taken(message)

@@ -10,7 +10,7 @@ from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.small_talk import small_talk_reply
 from studybot.text.words import POINTER, content_stems
 from studybot.tutoring.material import Material
-from studybot.tutoring.wishes import topic_of, wish_of
+from studybot.tutoring.wishes import is_keyword, topic_of, wish_of
 from studybot.types import Turn
 
 _NEW_TOPIC_MARGIN = 2.0  # the reranker's logits
@@ -35,7 +35,7 @@ def real_turns(history: Sequence[Turn]) -> list[Turn]:
 def taken(writer: Writer, material: Material, message: str, history: list[Turn], may_split: bool) -> Taken:
     if not writer.is_large:
         return Taken(_with_earlier_topic(message, history))
-    rewritten = standalone(writer, message, history, may_split)
+    rewritten = standalone(writer, message, [] if _names_its_topic(message) else history, may_split)
     if rewritten.question == message:
         return rewritten
     if not rewritten.parts and _is_new_topic(message, rewritten.question, material):
@@ -43,6 +43,12 @@ def taken(writer: Writer, material: Material, message: str, history: list[Turn],
     if _only_asks_again(rewritten.question, message, history):
         return Taken(f"{message} ({_topic(history[-1].question)})")
     return rewritten
+
+
+def _names_its_topic(message: str) -> bool:
+    """As "explain dropout" and a bare "dropout" do. But "French?" may go on from the turn before."""
+    is_bare = is_keyword(message) and not message.endswith("?")
+    return (is_bare or wish_of(message).kind != "question") and not _leans_back(message)
 
 
 def _is_new_topic(message: str, rewritten: str, material: Material) -> bool:

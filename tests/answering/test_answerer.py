@@ -72,6 +72,8 @@ def answer_with(writer, first=(SLUICE, GAUGE), picker_scores=(5, -5)):
         (f"{SLUICE} {GAUGE}", "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."),
         (f"At dawn the sluice opens. Herons nest nearby. {GAUGE}", "At dawn the sluice opens [1]."),
         ("According to the provided document, the sluice opens at dawn.", "The sluice opens at dawn [1]."),
+        ("The main point is that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
+        ("The documents also explain that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The sluice opens at dawn, as stated in the documents.", "The sluice opens at dawn [1]."),
         ("The gate is raised each morning.", "The gate is raised each morning [1]."),
         ("The sluice opens at 5.", "“The sluice opens at dawn” [1]."),

@@ -48,6 +48,20 @@ def test_a_rewrite_that_only_repeats_the_last_question_gives_way_to_the_students
     assert found.question == "and those at the far side? (the lower gates)"
 
 
+def test_a_rewrite_does_not_ask_an_earlier_question_again(tutor, writer):
+    writer.replies = {"Last:": "Who built the gates?\nWhy do the gates rot?"}
+    found, _ = reply(tutor, "why do they rot", history=[Turn(question="Who built the gates?")])
+    assert found.question == "Why do the gates rot?"
+
+
+@pytest.mark.parametrize(
+    ("message", "is_rewritten"), [("paddles", False), ("Explain the paddles", False), ("Paddles?", True)]
+)
+def test_a_message_that_names_its_topic_is_not_rewritten(tutor, writer, message, is_rewritten):
+    reply(tutor, message, history=[Turn(question="Who built the gates?")])
+    assert any("Last:" in request for request in writer.requests) == is_rewritten
+
+
 def test_an_exercise_does_not_stand_in_for_a_sentence_that_failed(writer, course):
     tutor = writer.assistant()
     tutor.index(course({"a.md": "A weir holds water back. A ________ lets salmon climb past the weir."}))
