@@ -45,7 +45,7 @@ jobs:
         run: |
           pip install --constraint constraints.txt --index-url https://download.pytorch.org/whl/cpu torch
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends espeak-ng nginx-light tesseract-ocr tini
+          sudo apt-get install -y --no-install-recommends caddy espeak-ng libreoffice-calc nginx-light tesseract-ocr tini
       - run: pip install --prefer-binary --constraint constraints.txt --editable ".[dev]"
       - name: Lint
         if: runner.os == 'Linux'

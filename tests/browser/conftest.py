@@ -1,0 +1,65 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+from uuid import uuid4
+
+import pytest
+
+from tests.api.conftest import school  # noqa: F401 (a fixture)
+from tests.browser.drivers import Chromium, Firefox
+from tests.browser.page import SIZES, Page
+
+
+@pytest.fixture(scope="session")
+def _tabs():
+    tabs = {}
+    yield tabs
+    for tab in tabs.values():
+        tab.driver.quit()
+
+
+@pytest.fixture(params=[Chromium, Firefox], ids=["chromium", "firefox"])
+def page(request, _tabs):
+    """Runs a test in each browser, on a light desktop. The browsers are kept from one test to the next."""
+    if request.param not in _tabs:
+        _tabs[request.param] = Page(request.param())
+    tab = _tabs[request.param]
+    tab.look()
+    yield tab
+    tab.driver.get("about:blank")
+    tab.driver.storage.delete_cookies()
+
+
+@pytest.fixture(params=SIZES)
+def sized_page(request, page):
+    """Runs a test in each browser, on a desktop and on a phone."""
+    page.look(request.param)
+    return page
+
+
+class _QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def other_site(tmp_path_factory):
+    """A course's own site, on another origin. `publish(body)` gives the address of a new page."""
+    folder = tmp_path_factory.mktemp("site")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=folder)) as server:
+        origin = f"http://127.0.0.1:{server.server_port}"
+
+        def publish(body, head=""):
+            name = f"{uuid4().hex}.html"
+            (folder / name).write_text(
+                '<!doctype html><html lang="en"><meta charset="utf-8"><title>Harbours</title>'
+                '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
+                f"{head}<main><h1>Harbours</h1>{body}</main>",
+                encoding="utf-8",
+            )
+            return f"{origin}/{name}"
+
+        threading.Thread(target=server.serve_forever).start()
+        yield SimpleNamespace(origin=origin, publish=publish)
+        server.shutdown()
