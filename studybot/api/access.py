@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
 from studybot.api.courses import ServedCourse, course_name
 from studybot.api.failures import RefusalError
 from studybot.api.rates import check_rate, counting_in, counting_in_memory
+from studybot.api.refusal_log import RefusalLog
 from studybot.errors import IndexUnavailableError
 from studybot.settings import DEFAULT_RATE, Settings
 from studybot.storage.records.database import Records
@@ -20,6 +22,8 @@ from studybot.storage.records.keys import key_digest, list_keys
 from studybot.storage.records.schema import KeyRow
 
 VISITOR_HEADER = "X-Studybot-Visitor"
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
+_LIGHT_FACTOR = 10
 _MAKE_A_KEY = "`studybot keys create --help` says how to make one."
 
 Right = Literal["ask", "inspect", "change"]
@@ -38,11 +42,25 @@ def is_loopback(address: str) -> bool:
         return False
 
 
+def is_on_own_machine(request: Request) -> bool:
+    """Never with a site key, since a proxy on this machine may pass a student on without saying so."""
+    caller, host = _caller(request), urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
+    return (
+        caller.is_local
+        and (caller.key is None or caller.key.admin)
+        and (host == "localhost" or is_loopback(host))
+        and not any(name in request.headers for name in _PROXY_HEADERS)
+        and ("origin" not in request.headers or _is_own_page(request))
+        and request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+    )
+
+
 class Access:
     def __init__(self, settings: Settings, courses: dict[str, ServedCourse], records: Records) -> None:
         self._settings, self._courses, self._records = settings, courses, records
         self._count = counting_in(records) if settings.database_url else counting_in_memory()
         self._is_keyed = False
+        self.refusals = RefusalLog()
 
     def keys(self) -> list[KeyRow]:
         """Read for each request, so that a new or revoked key counts at once."""
@@ -63,50 +81,69 @@ class Access:
 
     def identify(self, request: Request, keys: list[KeyRow]) -> Caller:
         is_local = is_loopback(_address(request)) and "forwarded" not in request.headers
-        origin = request.headers.get("origin")
-        is_own_page = (
-            request.headers.get("sec-fetch-site") == "same-origin"
-            if origin is None
-            else origin.partition("://")[2] == request.headers.get("host")
-        )
+        origin, is_own_page = request.headers.get("origin"), _is_own_page(request)
         if not keys:
             if not (is_local or self._settings.allow_keyless):
+                self.refusals.note("It came from another machine, and no key has been made.")
                 raise _unauthorised(request, "This server has no keys, so it answers only its own machine.")
             if origin and not is_own_page and not {origin, "*"} & {*self._settings.allow_origin}:
+                self.note_unlisted(origin)
                 raise RefusalError(403, "Pages of this origin may not call.", "Name it with --allow-origin.")
             return Caller(None, is_local)
-        secret = _secret(request)
-        key = next((key for key in keys if key.digest == key_digest(secret) and not key.revoked), None)
-        if key is None:
+        secret, where = _secret(request), f"from {origin}" if origin else "with no origin"
+        key = next((key for key in keys if key.digest == key_digest(secret)), None)
+        if key is None or key.revoked:
+            fault = f"the revoked key {key.id}" if key else "an unknown key" if secret else "no key"
+            self.refusals.note(f"It came {where}, and had {fault}.")
             raise _unauthorised(request, "The key is unknown or revoked." if secret else "A key is needed.")
         allowed: Sequence[str | None] = key.origins or [None, *self._settings.allow_origin]
         if not (is_own_page or origin in allowed or "*" in allowed):
+            self.refusals.note(
+                f"It came {where}, and key {key.id} lists {' '.join(key.origins) or 'no site'}."
+            )
             raise RefusalError(403, "This key doesn't work from here.", "Make a key that lists this origin.")
         return Caller(key, is_local)
+
+    def note_unlisted(self, origin: str) -> None:
+        self.refusals.note(f"It came from {origin}, which no key lists, nor --allow-origin.")
 
     def open_to(self, request: Request) -> list[ServedCourse]:
         key = _caller(request).key
         return [course for course in self._courses.values() if not key or key.index_name == course.index_name]
 
-    async def admit(self, request: Request, wanted: str | None, right: Right) -> ServedCourse:
+    async def admit(
+        self, request: Request, wanted: str | None, right: Right, *, is_light: bool = False
+    ) -> ServedCourse:
+        """A light request needs no model, and is counted apart from the visitor's questions."""
         caller, courses = _caller(request), {course.name: course for course in self.open_to(request)}
         key = caller.key
         is_admin = key is not None and key.admin
         if not (right == "ask" or is_admin or (right == "inspect" and not key and caller.is_local)):
             problem = "This needs an admin key."
             raise RefusalError(403, problem, _MAKE_A_KEY) if key else _unauthorised(request, problem)
+        if key and not (wanted or "").strip():
+            wanted = next(iter(courses))
         if course_name(wanted) not in courses:
+            if key:
+                self.refusals.note(f"It named a course that key {key.id} doesn't open.")
             problem = "This key doesn't open that course." if key else "There is no such course."
             raise RefusalError(403 if key else 404, problem, f"Name one of these: {', '.join(courses)}.")
         if rate := key.rate if key else 0 if caller.is_local else DEFAULT_RATE:
-            who = key.digest if key else "", _address(request), request.headers.get(VISITOR_HEADER, "")
-            await asyncio.to_thread(check_rate, self._count, *who, rate)
+            bucket = f"{key.digest if key else ''}{' light' * is_light}"
+            who = bucket, _address(request), request.headers.get(VISITOR_HEADER, "")
+            await asyncio.to_thread(check_rate, self._count, *who, rate * (_LIGHT_FACTOR if is_light else 1))
         return courses[course_name(wanted)]
 
 
 def _caller(request: Request) -> Caller:
     caller: Caller = request.state.caller
     return caller
+
+
+def _is_own_page(request: Request) -> bool:
+    if (origin := request.headers.get("origin")) is None:
+        return request.headers.get("sec-fetch-site") == "same-origin"
+    return origin.partition("://")[2] == request.headers.get("host")
 
 
 def _address(request: Request) -> str:

@@ -17,16 +17,20 @@ from studybot.readers import MAX_MEGABYTES
 from studybot.storage.records.schema import KeyRow
 
 MOST_BODY_BYTES = 64 * 1024
-_PROBES = ("/healthz", "/readyz")  # which come under any name
 _GUARDED = ("/v1/", "/report")
 
 
 class RequestChecks:
     def __init__(self, app: ASGIApp, access: Access, hosts: list[str]) -> None:
         self._app, self._access, self._hosts = app, access, hosts
+        # A browser hides a refusal of its origin from a page, which can then ask whether the server is up.
+        self._for_any_page = CORSMiddleware(app, allow_origins=["*"], allow_private_network=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] in _PROBES:
+        if scope["type"] == "http" and scope["path"] == "/healthz":
+            await self._for_any_page(scope, receive, send)
+            return
+        if scope["type"] != "http" or scope["path"] == "/readyz":  # probes come under any name
             await self._app(scope, receive, send)
             return
         request, app = Request(scope), self._app
@@ -45,17 +49,26 @@ class RequestChecks:
             if not {host, "*"} & {"localhost", *self._hosts}:
                 ipaddress.ip_address(host)
         except ValueError as error:
+            self._access.refusals.note(f"It was for the host {stated}, which --allow-host doesn't list.")
             raise RefusalError(
                 400, "This server doesn't go by that host name.", "Start it with --allow-host NAME."
             ) from error
 
     def _for_caller(self, request: Request, keys: list[KeyRow]) -> ASGIApp:
         app, origins = self._app, self._access.origins(keys)
-        try:
-            request.state.caller = self._access.identify(request, keys)
-        except StudybotError as error:
-            app = response_to(error)
-        if not {request.headers.get("origin"), "*"} & {*origins}:
+        origin = request.headers.get("origin")
+        is_listed = bool({origin, "*"} & {*origins})
+        if origin and request.method == "OPTIONS" and "access-control-request-method" in request.headers:
+            # A browser's question ahead of a request, which never has the key.
+            if not is_listed:
+                self._access.note_unlisted(origin)
+                raise RefusalError(403, "Pages of this origin may not call.", "Make a key that lists it.")
+        else:
+            try:
+                request.state.caller = self._access.identify(request, keys)
+            except StudybotError as error:
+                app = response_to(error)
+        if not is_listed:
             return app
         # Round a refusal too, so that the page can show it.
         return CORSMiddleware(

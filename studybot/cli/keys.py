@@ -35,6 +35,7 @@ def create(
     as_json: options.Json = False,
 ) -> None:
     """Make a key for one course. From then on, its server asks every caller for a key."""
+    from studybot.api.site_tag import site_tag
     from studybot.settings import DEFAULT_RATE, load_settings, web_origin
     from studybot.storage.databases.locations import index_name
     from studybot.storage.index.store import Store
@@ -59,7 +60,7 @@ def create(
     err.print(f"Made {_summary(row)}. Copy it now: only its hash is kept.")
     if origins and not admin:
         err.print("Put this on the course site, with your server's address:")
-        err.print(f'<script src="https://YOUR-SERVER/widget.js" data-key="{secret}"></script>')
+        err.print(site_tag("https://YOUR-SERVER", secret))
 
 
 @app.command("list")

@@ -62,8 +62,16 @@ def test_with_no_keys_only_this_machine_may_ask_and_nobody_may_change(server, sa
     ],
 )
 def test_what_no_key_a_site_key_an_admin_key_and_another_courses_key_may_do(keyed, method, path, statuses):
-    callers = {}, keyed.site, keyed.admin, keyed.bees
-    assert [keyed.http.request(method, path, json=ASKED, headers=h).status_code for h in callers] == statuses
+    callers, named = ({}, keyed.site, keyed.admin, keyed.bees), {"course": "studybot"}
+    replies = [keyed.http.request(method, path, json=ASKED | named, params=named, headers=h) for h in callers]
+    assert [reply.status_code for reply in replies] == statuses
+
+
+def test_a_key_names_its_own_course(keyed):
+    (found,) = keyed.http.post("/v1/search", json={"query": "anything"}, headers=keyed.bees).json()["results"]
+    assert found["text"] == "Bees dance to show the way."
+    chat = {"messages": [{"role": "user", "content": "Why do bees dance?"}]}
+    assert keyed.http.post("/v1/chat/completions", json=chat, headers=keyed.bees).json()["model"] == "bees"
 
 
 def test_courses_stay_apart(keyed):

@@ -11,7 +11,6 @@ from pydantic import BaseModel, Field
 from studybot.api.schemas import AskRequest
 from studybot.api.service import Running
 from studybot.errors import InputError
-from studybot.settings import DEFAULT_COURSE
 from studybot.text.questions import MOST_TURNS
 from studybot.types import Answer, AnswerEvent, AnswerPiece, ErrorReply, Turn
 
@@ -39,7 +38,7 @@ class Message(BaseModel):
 class ChatRequest(BaseModel):
     """System messages, tools and sampling fields are ignored."""
 
-    model: str = DEFAULT_COURSE
+    model: str = Field("", description="A course. By default the key's own, or else `studybot`.")
     messages: list[Message] = Field(examples=[[{"role": "user", "content": "What is attention?"}]])
     stream: bool | None = False
     n: Literal[1] | None = 1

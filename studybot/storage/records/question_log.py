@@ -51,11 +51,12 @@ class QuestionLog:
             row.helpful, row.comment = helpful, comment
         return True
 
-    def forget_old(self, index_names: list[str]) -> None:
+    def forget_old(self, _: object = None) -> None:
+        """Of every course, since one that was moved, or is no longer served, has nobody else to do it."""
         if self._records.exist():
             with self._records.writing() as session:
-                old = col(AskedRow.day) <= self._last_forgotten_day, col(AskedRow.index_name).in_(index_names)
-                session.connection().execute(delete(AskedRow).where(*old))
+                old = col(AskedRow.day) <= self._last_forgotten_day
+                session.connection().execute(delete(AskedRow).where(old))
 
     def counts(self, index_name: str) -> list[QuestionCount]:
         """The most asked first."""
