@@ -3,23 +3,25 @@
 import asyncio
 import base64
 import ipaddress
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
+from studybot.api.console_cookie import is_own_page, token_in
 from studybot.api.courses import ServedCourse, course_name
 from studybot.api.failures import RefusalError
 from studybot.api.rates import check_rate, counting_in, counting_in_memory
 from studybot.api.refusal_log import RefusalLog
 from studybot.errors import IndexUnavailableError
-from studybot.settings import DEFAULT_RATE, Settings
+from studybot.settings import DEFAULT_COURSE, DEFAULT_RATE, Settings
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import key_digest, list_keys
 from studybot.storage.records.schema import KeyRow
+from studybot.storage.records.sign_ins import signed_in
 
 VISITOR_HEADER = "X-Studybot-Visitor"
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
@@ -31,8 +33,24 @@ Right = Literal["ask", "inspect", "change"]
 
 @dataclass(frozen=True)
 class Caller:
-    key: KeyRow | None  # None where no key has been made
+    key: KeyRow | None  # None where no key has been made, and for a teacher who is signed in
     is_local: bool
+    # The index names that the cookie opens, each with the id of its admin key, or None for a link.
+    sign_ins: Mapping[str, str | None] = field(default_factory=dict)
+
+    @property
+    def is_teacher(self) -> bool:
+        return self.key.admin if self.key else bool(self.sign_ins)
+
+    def opens(self, index_name: str) -> bool:
+        if self.key:
+            return self.key.index_name == index_name
+        return not self.sign_ins or index_name in self.sign_ins
+
+
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
 
 
 def is_loopback(address: str) -> bool:
@@ -44,15 +62,20 @@ def is_loopback(address: str) -> bool:
 
 def is_on_own_machine(request: Request) -> bool:
     """Never with a site key, since a proxy on this machine may pass a student on without saying so."""
-    caller, host = _caller(request), urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
+    caller, host = caller_of(request), urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
     return (
         caller.is_local
         and (caller.key is None or caller.key.admin)
         and (host == "localhost" or is_loopback(host))
         and not any(name in request.headers for name in _PROXY_HEADERS)
-        and ("origin" not in request.headers or _is_own_page(request))
+        and ("origin" not in request.headers or is_own_page(request))
         and request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
     )
+
+
+def wants_a_page(request: Request) -> bool:
+    is_page = str(request.scope["path"]).startswith(("/report", "/console"))
+    return is_page and request.method == "GET" and "text/html" in request.headers.get("accept", "")
 
 
 class Access:
@@ -79,28 +102,31 @@ class Access:
         listed = (origin for key in keys for origin in key.origins)
         return [*self._settings.allow_origin, *listed]
 
-    def identify(self, request: Request, keys: list[KeyRow]) -> Caller:
+    async def identify(self, request: Request, keys: list[KeyRow]) -> Caller:
         is_local = is_loopback(_address(request)) and "forwarded" not in request.headers
-        origin, is_own_page = request.headers.get("origin"), _is_own_page(request)
+        origin, (scheme, secret) = request.headers.get("origin"), _credentials(request)
+        # The cookie comes before a password, which a browser that was once given one never stops sending.
+        if scheme != "bearer" and (sign_ins := await self._sign_ins(token_in(request))):
+            return Caller(None, is_local, sign_ins)
         if not keys:
             if not (is_local or self._settings.allow_keyless):
                 self.refusals.note("It came from another machine, and no key has been made.")
                 raise _unauthorised(request, "This server has no keys, so it answers only its own machine.")
-            if origin and not is_own_page and not {origin, "*"} & {*self._settings.allow_origin}:
+            if origin and not is_own_page(request) and not {origin, "*"} & {*self._settings.allow_origin}:
                 self.note_unlisted(origin)
                 raise RefusalError(403, "Pages of this origin may not call.", "Name it with --allow-origin.")
             return Caller(None, is_local)
-        secret, where = _secret(request), f"from {origin}" if origin else "with no origin"
+        where = f"from {origin}" if origin else "with no origin"
         key = next((key for key in keys if key.digest == key_digest(secret)), None)
         if key is None or key.revoked:
             fault = f"the revoked key {key.id}" if key else "an unknown key" if secret else "no key"
-            self.refusals.note(f"It came {where}, and had {fault}.")
+            if secret or not wants_a_page(request):  # a teacher's way to the sign-in is no fault
+                self.refusals.note(f"It came {where}, and had {fault}.")
             raise _unauthorised(request, "The key is unknown or revoked." if secret else "A key is needed.")
         allowed: Sequence[str | None] = key.origins or [None, *self._settings.allow_origin]
-        if not (is_own_page or origin in allowed or "*" in allowed):
-            self.refusals.note(
-                f"It came {where}, and key {key.id} lists {' '.join(key.origins) or 'no site'}."
-            )
+        if not (is_own_page(request) or origin in allowed or "*" in allowed):
+            listed = " ".join(key.origins) or "no site"
+            self.refusals.note(f"It came {where}, and key {key.id} lists {listed}.")
             raise RefusalError(403, "This key doesn't work from here.", "Make a key that lists this origin.")
         return Caller(key, is_local)
 
@@ -108,42 +134,35 @@ class Access:
         self.refusals.note(f"It came from {origin}, which no key lists, nor --allow-origin.")
 
     def open_to(self, request: Request) -> list[ServedCourse]:
-        key = _caller(request).key
-        return [course for course in self._courses.values() if not key or key.index_name == course.index_name]
+        return [course for course in self._courses.values() if caller_of(request).opens(course.index_name)]
 
     async def admit(
         self, request: Request, wanted: str | None, right: Right, *, is_light: bool = False
     ) -> ServedCourse:
         """A light request needs no model, and is counted apart from the visitor's questions."""
-        caller, courses = _caller(request), {course.name: course for course in self.open_to(request)}
-        key = caller.key
-        is_admin = key is not None and key.admin
-        if not (right == "ask" or is_admin or (right == "inspect" and not key and caller.is_local)):
+        caller, courses = caller_of(request), {course.name: course for course in self.open_to(request)}
+        key, is_known = caller.key, bool(caller.key or caller.sign_ins)
+        if not (right == "ask" or caller.is_teacher or (right == "inspect" and not key and caller.is_local)):
             problem = "This needs an admin key."
             raise RefusalError(403, problem, _MAKE_A_KEY) if key else _unauthorised(request, problem)
-        if key and not (wanted or "").strip():
+        if is_known and not (wanted or "").strip() and DEFAULT_COURSE not in courses:
             wanted = next(iter(courses))
         if course_name(wanted) not in courses:
             if key:
                 self.refusals.note(f"It named a course that key {key.id} doesn't open.")
-            problem = "This key doesn't open that course." if key else "There is no such course."
-            raise RefusalError(403 if key else 404, problem, f"Name one of these: {', '.join(courses)}.")
-        if rate := key.rate if key else 0 if caller.is_local else DEFAULT_RATE:
+            problem = "This key doesn't open that course." if is_known else "There is no such course."
+            raise RefusalError(403 if is_known else 404, problem, f"Name one of these: {', '.join(courses)}.")
+        if rate := key.rate if key else 0 if caller.is_local or caller.sign_ins else DEFAULT_RATE:
             bucket = f"{key.digest if key else ''}{' light' * is_light}"
             who = bucket, _address(request), request.headers.get(VISITOR_HEADER, "")
             await asyncio.to_thread(check_rate, self._count, *who, rate * (_LIGHT_FACTOR if is_light else 1))
         return courses[course_name(wanted)]
 
-
-def _caller(request: Request) -> Caller:
-    caller: Caller = request.state.caller
-    return caller
-
-
-def _is_own_page(request: Request) -> bool:
-    if (origin := request.headers.get("origin")) is None:
-        return request.headers.get("sec-fetch-site") == "same-origin"
-    return origin.partition("://")[2] == request.headers.get("host")
+    async def _sign_ins(self, token: str) -> dict[str, str | None]:
+        """Those of this server's courses, since others may share the records."""
+        found = await asyncio.to_thread(signed_in, self._records, token) if token else {}
+        served = {course.index_name for course in self._courses.values()}
+        return {name: key_id for name, key_id in found.items() if name in served}
 
 
 def _address(request: Request) -> str:
@@ -155,13 +174,13 @@ def _takes_a_password(request: Request) -> bool:
     return request.method == "GET" and str(request.scope["path"]).startswith("/report")
 
 
-def _secret(request: Request) -> str:
+def _credentials(request: Request) -> tuple[str, str]:
     scheme, _, value = request.headers.get("authorization", "").strip().partition(" ")
     if scheme.lower() == "basic" and _takes_a_password(request):
         with suppress(ValueError):
             user, _, password = base64.b64decode(value).decode().partition(":")
-            return (password or user).strip()
-    return value.strip() if scheme.lower() == "bearer" else ""
+            return "basic", (password or user).strip()
+    return ("bearer", value.strip()) if scheme.lower() == "bearer" else ("", "")
 
 
 def _unauthorised(request: Request, problem: str) -> RefusalError:

@@ -16,9 +16,11 @@ from studybot.api.courses import ServedCourse
 from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
 from studybot.api.schemas import AskRequest
+from studybot.api.teacher_answers import preferring_the_teacher
 from studybot.errors import StudybotError
 from studybot.settings import Settings
 from studybot.storage.records.question_log import QuestionLog
+from studybot.text.questions import checked_question
 from studybot.text.small_talk import small_talk_reply
 from studybot.types import Answer, AnswerEvent, ErrorReply, PassagesFound
 
@@ -58,7 +60,7 @@ class Reply:
 class Answers:
     def __init__(self, settings: Settings, queue: JobQueue, log: QuestionLog, metrics: Metrics) -> None:
         self._queue, self._log, self._metrics = queue, log, metrics
-        self._cache = AnswerCache(settings, metrics)
+        self._cache, self._strictness = AnswerCache(settings, metrics), settings.strictness
         # One thread, so that a rating never overtakes its answer.
         self.logging = ThreadPoolExecutor(1, "log")
         self._unlogged = asyncio.Semaphore(_MOST_UNLOGGED)
@@ -81,16 +83,22 @@ class Answers:
         unstarted, cached = await asyncio.to_thread(look_up)
         if small_talk_reply(asked.question):  # which needs no model, and is no question for the report
             return Reply(answer_id, {}, _replayed(list(unstarted)))
-        events = (
-            _replayed(cached)
-            if cached
-            else self._queue.take(request, self._cache.keeping(course, asked, unstarted))
+        strictness = self._strictness if asked.strictness is None else asked.strictness
+        work = self._cache.keeping(
+            course, asked, preferring_the_teacher(course, asked, strictness, unstarted)
         )
+        events = _replayed(cached) if cached else self._queue.take(request, work)
         headers = {ANSWER_ID_HEADER: answer_id} if self._log.keep_days else {}
-        return Reply(answer_id, headers, self._recorded(events, answer_id, course, started))
+        typed = checked_question(asked.question)
+        return Reply(answer_id, headers, self._recorded(events, answer_id, course, typed, started))
 
     async def _recorded(
-        self, events: AsyncIterator[AnswerEvent | None], answer_id: str, course: ServedCourse, started: float
+        self,
+        events: AsyncIterator[AnswerEvent | None],
+        answer_id: str,
+        course: ServedCourse,
+        typed: str,
+        started: float,
     ) -> AsyncIterator[AnswerEvent | None]:
         question = ""
         async for event in events:
@@ -102,7 +110,7 @@ class Answers:
                 if self._log.keep_days:
                     await self._unlogged.acquire()
                     writing = self.logging.submit(
-                        self._log.add, answer_id, course.index_name, question, event
+                        self._log.add, answer_id, course.index_name, typed, question, event
                     )
                     asyncio.wrap_future(writing).add_done_callback(self._logged)
             yield event

@@ -15,6 +15,7 @@ class ServedCourse:
     index_name: str
     assistant: Assistant
     store: Store
+    models: LoadedModels
 
 
 def open_courses(settings: Settings) -> dict[str, ServedCourse]:
@@ -29,7 +30,7 @@ def open_courses(settings: Settings) -> dict[str, ServedCourse]:
             continue
         assistant = Assistant(shared_models=models, **own.model_dump(exclude={"server"}))
         assistant.status()
-        courses[name] = ServedCourse(name, index_name(own), assistant, store)
+        courses[name] = ServedCourse(name, index_name(own), assistant, store, models)
     return courses
 
 

@@ -1,5 +1,7 @@
 """Gives every failure one shape."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -21,6 +23,18 @@ class RefusalError(StudybotError):
     def __init__(self, status: int, problem: str, remedy: str, headers: dict[str, str] | None = None) -> None:
         super().__init__(problem, remedy)
         self.status, self.headers = status, headers or {}
+
+
+@contextmanager
+def explaining_disk_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RefusalError(
+            409,
+            f"The course folder can't be changed: {error.strerror}.",
+            "Check that the server may write to it, and that the disk has room.",
+        ) from error
 
 
 def response_to(error: StudybotError) -> JSONResponse:

@@ -9,15 +9,16 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from studybot.api.access import Access
+from studybot.api.access import Access, wants_a_page
 from studybot.api.answers import ANSWER_ID_HEADER
+from studybot.api.console.rendering import refusal_page
 from studybot.api.failures import RefusalError, response_to
 from studybot.errors import StudybotError
 from studybot.readers import MAX_MEGABYTES
 from studybot.storage.records.schema import KeyRow
 
 MOST_BODY_BYTES = 64 * 1024
-_GUARDED = ("/v1/", "/report")
+_GUARDED, _OPEN = ("/v1/", "/report", "/console"), ("/console/sign-", "/console/static/")
 
 
 class RequestChecks:
@@ -36,10 +37,10 @@ class RequestChecks:
         request, app = Request(scope), self._app
         try:
             self._check_host(request.headers.get("host", ""))
-            if scope["path"].startswith(_GUARDED):
-                app = self._for_caller(request, await asyncio.to_thread(self._access.keys))
+            if scope["path"].startswith(_GUARDED) and not scope["path"].startswith(_OPEN):
+                app = await self._for_caller(request, await asyncio.to_thread(self._access.keys))
         except StudybotError as error:
-            app = response_to(error)
+            app = _refusal(request, error)
         await app(scope, _limited(request, receive), send)
 
     def _check_host(self, stated: str) -> None:
@@ -54,7 +55,7 @@ class RequestChecks:
                 400, "This server doesn't go by that host name.", "Start it with --allow-host NAME."
             ) from error
 
-    def _for_caller(self, request: Request, keys: list[KeyRow]) -> ASGIApp:
+    async def _for_caller(self, request: Request, keys: list[KeyRow]) -> ASGIApp:
         app, origins = self._app, self._access.origins(keys)
         origin = request.headers.get("origin")
         is_listed = bool({origin, "*"} & {*origins})
@@ -65,9 +66,9 @@ class RequestChecks:
                 raise RefusalError(403, "Pages of this origin may not call.", "Make a key that lists it.")
         else:
             try:
-                request.state.caller = self._access.identify(request, keys)
+                request.state.caller = await self._access.identify(request, keys)
             except StudybotError as error:
-                app = response_to(error)
+                app = _refusal(request, error)
         if not is_listed:
             return app
         # Round a refusal too, so that the page can show it.
@@ -79,6 +80,10 @@ class RequestChecks:
             allow_private_network=True,
             expose_headers=[ANSWER_ID_HEADER, "Retry-After"],
         )
+
+
+def _refusal(request: Request, error: StudybotError) -> ASGIApp:
+    return refusal_page(request, error) if wants_a_page(request) else response_to(error)
 
 
 def _limited(request: Request, receive: Receive) -> Receive:

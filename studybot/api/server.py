@@ -15,9 +15,10 @@ import uvicorn
 from studybot.answering.decoder_choice import decoder_for
 from studybot.api.access import is_loopback
 from studybot.api.app import create_app
+from studybot.api.first_run import console_notice, start_empty_course
 from studybot.api.service import Service
 from studybot.client.discovery import announcing
-from studybot.errors import InputError
+from studybot.errors import InputError, StudybotError
 from studybot.indexing.staging import clear_abandoned
 from studybot.indexing.watching import ChangeListener, watching
 from studybot.settings import Settings
@@ -30,6 +31,7 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeList
     """Watches each course's folder if `listener_for_changes` is given."""
     host, port, instance = settings.host, settings.port, uuid.uuid4().hex
     note = decoder_for(settings).note
+    new_folder = start_empty_course(settings)
     with ExitStack() as closing:
         service = Service(settings, closing)
         if not (service.access.keys() or is_loopback(host) or host == "localhost" or settings.allow_keyless):
@@ -60,15 +62,29 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeList
             else:
                 print("Ready.", file=sys.stderr)
 
-        shown_host = f"[{host}]" if ":" in host else host
-        print(f"Listening on http://{shown_host}:{port}, and loading the models.", file=sys.stderr)
-        if note:
-            print(note, file=sys.stderr)
+        print(f"Listening on {_address(host, port)}, and loading the models.", file=sys.stderr)
+        begun = new_folder and f"There was no index, so this is a new course. Its files go in {new_folder}."
+        for line in filter(None, (note, begun, _about_the_console(service))):
+            print(line, file=sys.stderr)
         loading.add_done_callback(on_loaded)
         # uvicorn raises the signal again once it has stopped, which by default would skip the cleaning up.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         server.run([listener])
         loading.result()
+
+
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _about_the_console(service: Service) -> str:
+    settings = service.settings
+    address = _address("localhost" if settings.host in ("0.0.0.0", "::") else settings.host, settings.port)
+    try:
+        courses = [*service.courses.values()]
+        return console_notice(address, settings, courses, service.records, service.access.keys())
+    except (StudybotError, OSError) as error:  # questions can be answered without the records
+        return f"There is no link to the teacher's console. {error}"
 
 
 def _listen(host: str, port: int) -> socket.socket:

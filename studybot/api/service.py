@@ -25,7 +25,7 @@ _CPU_WORKERS, _WORKERS = 2, 8
 class Service:
     def __init__(self, settings: Settings, closing: ExitStack) -> None:
         self.settings, self.courses = settings, open_courses(settings)
-        records = Records(settings)
+        self.records = records = Records(settings)
         self.access = Access(settings, self.courses, records)
         self.log = QuestionLog(records, settings.keep_questions_days)
         self.metrics = Metrics()

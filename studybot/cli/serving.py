@@ -32,7 +32,7 @@ def serve(
     model: options.Model = None,
     adapter: options.Adapter = None,
 ) -> None:
-    """Serve the question box at /, and the HTTP API with its documentation at /docs."""
+    """Serve the study page at /, the teacher's console at /console, and the API that /docs describes."""
     from studybot.api.server import run_server
     from studybot.settings import load_settings
 

@@ -126,7 +126,7 @@ def test_eval_scores_by_kind_and_lists_failures(studybot, sample_index, tiny_bas
     ("arguments", "message"),
     [
         (["ask", "why?"], "studybot index"),
-        (["serve"], "studybot index"),
+        (["serve", "--index", "mistyped"], "studybot index"),
         (["status"], "no index"),
         (["ask", ""], "empty"),
         (["index", "nowhere"], "doesn't exist"),

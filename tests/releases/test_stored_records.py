@@ -7,7 +7,7 @@ import fsrs
 import pytest
 
 from studybot import Assistant, QuizQuestion
-from tests.releases.installation import CONTENTS, bearer, printed_json, served, without_additions
+from tests.releases.installation import CONTENTS, KEYS, bearer, printed_json, served, without_additions
 from tests.releases.internals import CardRow, Records, SavedWork, Settings
 
 REPORT_COLUMNS = ["question", "asked", "declined", "rated_up", "rated_down", "last_day", "answer", "comments"]
@@ -67,6 +67,16 @@ def test_a_server_honours_the_keys_and_goes_on_with_the_question_log(release_1):
         rating = {"answer_id": UNRATED_ANSWER, "helpful": True, "comment": "At last"}
         assert http.post("/v1/feedback", json=rating).status_code == 204
         assert report(http)[1] == [REPORT[1][0], "1", "0", "1", "0", "2025-03-12", SALT, "At last"]
+
+
+def test_a_stored_key_signs_in_to_the_console_where_stored_questions_can_be_settled(release_1):
+    with served() as http:
+        del http.headers["Authorization"]
+        http.headers["Origin"] = str(http.base_url)
+        assert http.post("/console/sign-in", json={"key": KEYS["admin"]}).status_code == 200
+        assert "Asked before sources were kept" in http.get("/report").text
+        assert http.post("/console/set-aside", json={"asked": "who won the 1998 world cup"}).is_success
+        assert http.get("/report").text.count('<span class="tag">Set aside') == 1
 
 
 def test_conversations_open_and_can_be_continued(release_1):

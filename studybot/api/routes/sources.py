@@ -1,15 +1,13 @@
 """The course's files: listing, downloading, uploading and deleting them, and indexing again."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse
 
 from studybot.api.courses import ServedCourse
-from studybot.api.failures import RefusalError
+from studybot.api.failures import RefusalError, explaining_disk_faults
 from studybot.api.schemas import CourseName
 from studybot.api.service import Running
 from studybot.indexing.folder import list_course
@@ -51,7 +49,7 @@ async def upload(source: str, request: Request, service: Running, course: Course
     """Add or replace a file, whose bytes are the body, and index it. An unreadable one changes nothing."""
     chosen = await service.access.admit(request, course, "change")
     status, loop = await _status(chosen), asyncio.get_running_loop()
-    with _explaining_disk_faults():
+    with explaining_disk_faults():
         target = place_in(Path(status.folder), Path(status.index), source)
         with staging(Path(status.folder)) as scratch:
             staged = scratch / target.name
@@ -76,7 +74,7 @@ async def delete(source: str, request: Request, service: Running, course: Course
             raise RefusalError(409, "That file is in a linked folder.", "Delete it where it really stands.")
         if len(files) == 1:
             raise RefusalError(409, "That is the course's last file.", "Upload another before deleting it.")
-        with _explaining_disk_faults():
+        with explaining_disk_faults():
             files[source].unlink()
         return chosen.assistant.index()
 
@@ -103,15 +101,3 @@ async def _status(course: ServedCourse) -> Status:
 
 def _no_such_source() -> RefusalError:
     return RefusalError(404, "The course has no such file.", "GET /v1/sources lists them.")
-
-
-@contextmanager
-def _explaining_disk_faults() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RefusalError(
-            409,
-            f"The course folder can't be changed: {error.strerror}.",
-            "Check that the server may write to it, and that the disk has room.",
-        ) from error

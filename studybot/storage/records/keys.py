@@ -5,15 +5,16 @@ import secrets
 from collections.abc import Collection
 from datetime import date
 
+from sqlalchemy import delete
 from sqlmodel import col, select
 
 from studybot.errors import InputError
 from studybot.storage.records.database import Records
-from studybot.storage.records.schema import KeyRow
+from studybot.storage.records.schema import KeyRow, SignInRow
 
 
 def key_digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def create_key(
@@ -33,6 +34,9 @@ def create_key(
     )
     with records.writing() as session:
         session.add(row)
+        if admin:  # a link stands in for an admin key only until there is one
+            by_link = col(SignInRow.index_name) == index_name, col(SignInRow.key_id).is_(None)
+            session.connection().execute(delete(SignInRow).where(*by_link))
     return row, secret
 
 

@@ -1,42 +1,33 @@
 """What students asked and how they rated the answers, for the teacher's report."""
 
 from datetime import date, timedelta
-from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
-from sqlmodel import col
+from sqlalchemy import delete, update
+from sqlmodel import col, select
 
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import AskedRow
-from studybot.text.words import squash
-from studybot.types import Answer
+from studybot.text.wording import wording_of
+from studybot.types import Answer, Sourced
 
-
-class QuestionCount(NamedTuple):
-    """The times that one question got one answer."""
-
-    question: str
-    asked: int
-    declined: int
-    rated_up: int
-    rated_down: int
-    last_day: date
-    answer: str
-    comments: str
+SET_ASIDE = ""  # in place of a note
 
 
 class QuestionLog:
     def __init__(self, records: Records, keep_days: int) -> None:
         self._records, self.keep_days = records, keep_days
 
-    def add(self, answer_id: str, index_name: str, question: str, answer: Answer) -> None:
+    def add(self, answer_id: str, index_name: str, typed: str, taken_as: str, answer: Answer) -> None:
+        used: list[Sourced] = [*(answer.citations or answer.related[:1])]
         row = AskedRow(
             id=answer_id,
             index_name=index_name,
             day=date.today(),
-            question=question,
-            squashed=squash(question),
+            question=taken_as,
+            typed=None if typed == taken_as else typed,
+            squashed=wording_of(taken_as),
             answer=answer.answer,
+            sources=[one.model_dump(mode="json", include={*Sourced.model_fields}) for one in used],
             declined=answer.status == "declined",
         )
         with self._records.writing() as session:
@@ -51,33 +42,33 @@ class QuestionLog:
             row.helpful, row.comment = helpful, comment
         return True
 
-    def forget_old(self, _: object = None) -> None:
+    def settle(self, index_name: str, question: str, note: str) -> None:
+        """For the times that it has been asked so far. If it fails again, it is a gap again."""
+        asked = col(AskedRow.index_name) == index_name, col(AskedRow.squashed) == wording_of(question)
+        with self._records.writing() as session:
+            session.connection().execute(update(AskedRow).where(*asked).values(settled_by=note))
+
+    def follow_note(self, index_name: str, old: str, new: str) -> None:
+        settled = col(AskedRow.index_name) == index_name, col(AskedRow.settled_by) == old
+        with self._records.writing() as session:
+            session.connection().execute(update(AskedRow).where(*settled).values(settled_by=new))
+
+    def forget_old(self) -> None:
         """Of every course, since one that was moved, or is no longer served, has nobody else to do it."""
         if self._records.exist():
             with self._records.writing() as session:
                 old = col(AskedRow.day) <= self._last_forgotten_day
                 session.connection().execute(delete(AskedRow).where(old))
 
-    def counts(self, index_name: str) -> list[QuestionCount]:
-        """The most asked first."""
-        helpful, question = col(AskedRow.helpful), func.min(AskedRow.question)
+    def entries(self, index_name: str) -> list[AskedRow]:
+        """By day, and within a day in no order that could tell who asked."""
         query = (
-            select(
-                question,
-                func.count(),
-                func.count().filter(col(AskedRow.declined)),
-                func.count().filter(helpful.is_(True)),
-                func.count().filter(helpful.is_(False)),
-                func.max(AskedRow.day),
-                col(AskedRow.answer),
-                func.coalesce(func.aggregate_strings(col(AskedRow.comment), " | "), ""),
-            )
+            select(AskedRow)
             .where(col(AskedRow.index_name) == index_name, col(AskedRow.day) > self._last_forgotten_day)
-            .group_by(AskedRow.squashed, AskedRow.answer)
-            .order_by(func.count().desc(), question)
+            .order_by(col(AskedRow.day), col(AskedRow.id))
         )
         with self._records.reading() as session:
-            return [QuestionCount(*row) for row in session.connection().execute(query)]
+            return list(session.exec(query))
 
     @property
     def _last_forgotten_day(self) -> date:

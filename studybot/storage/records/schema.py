@@ -6,6 +6,7 @@ from sqlalchemy import JSON, Connection, MetaData, text
 from sqlmodel import Field, SQLModel
 
 from studybot.storage.databases.base import Migration
+from studybot.text.wording import wording_of
 
 
 class RecordsTable(SQLModel):
@@ -41,12 +42,28 @@ class AskedRow(RecordsTable, table=True):
     id: str = Field(primary_key=True)
     index_name: str
     day: date = Field(index=True)
-    question: str
+    question: str  # as it was taken, which for a follow-up brings in its subject
     squashed: str  # groups the spellings of one question
     answer: str
     declined: bool
     helpful: bool | None = None
     comment: str | None = None
+    typed: str | None = None  # the student's own words, where they differ
+    # The `Sourced` of each citation, or of a decline's nearest passage. Format 1 kept none.
+    sources: list[dict[str, object]] | None = Field(default=None, sa_type=JSON)
+    settled_by: str | None = None  # the teacher's note that answers it, or "" if they set it aside
+
+
+class SignInRow(RecordsTable, table=True):
+    """One course that a browser's cookie opens in the console, or that a link will open."""
+
+    __tablename__ = "sign_in"
+
+    digest: str = Field(primary_key=True)
+    index_name: str = Field(primary_key=True)
+    key_id: str | None = None  # None for a link, and for a sign-in that came of one
+    is_link: bool = False
+    expires: float  # seconds since 1970
 
 
 class UsageRow(RecordsTable, table=True):
@@ -119,8 +136,27 @@ def _add_quiz_results_and_edits(connection: Connection) -> None:
     )
 
 
+def _add_the_console(connection: Connection) -> None:
+    for column in ("typed VARCHAR", "sources JSON", "settled_by VARCHAR"):
+        connection.execute(text(f"ALTER TABLE asked ADD COLUMN {column}"))
+    connection.execute(
+        text(
+            """CREATE TABLE sign_in (digest VARCHAR NOT NULL, index_name VARCHAR NOT NULL, key_id VARCHAR,
+            is_link BOOLEAN NOT NULL, expires FLOAT NOT NULL, PRIMARY KEY (digest, index_name))"""
+        )
+    )
+    asked = connection.execute(text("SELECT id, question FROM asked"))
+    if regrouped := [{"id": row.id, "squashed": wording_of(row.question)} for row in asked]:
+        connection.execute(text("UPDATE asked SET squashed = :squashed WHERE id = :id"), regrouped)
+
+
+def _to_format_2(connection: Connection) -> None:
+    _add_quiz_results_and_edits(connection)
+    _add_the_console(connection)
+
+
 # MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.
-MIGRATIONS: list[Migration] = [_add_quiz_results_and_edits]
+MIGRATIONS: list[Migration] = [_to_format_2]
 
 
 def format_version() -> int:

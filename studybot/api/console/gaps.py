@@ -1,0 +1,63 @@
+"""Closing a gap: the teacher answers a question that the course didn't, or sets it aside."""
+
+import asyncio
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from studybot.api.console.frame import Frame
+from studybot.api.console.rendering import PageRoute
+from studybot.api.failures import RefusalError, explaining_disk_faults
+from studybot.api.service import Running
+from studybot.indexing.teacher_notes import NOTES_FOLDER, read_notes, save_note
+from studybot.storage.records.question_log import SET_ASIDE
+from studybot.text.cleaning import clean_text
+
+router = APIRouter(route_class=PageRoute)
+
+
+class Gap(BaseModel):
+    asked: str = ""  # the question as the report has it
+
+
+class TeacherAnswer(Gap):
+    question: str
+    answer: str
+    replaces: str = ""
+
+
+@router.get("/console/answers")
+async def page(request: Request, service: Running, course: str | None = None) -> Response:
+    frame = await Frame.admitted(request, service, course, "change")
+    return frame.page("answers.html", notes=await asyncio.to_thread(read_notes, Path(frame.status.folder)))
+
+
+@router.post("/console/answers", status_code=204)
+async def answer(body: TeacherAnswer, request: Request, service: Running, course: str | None = None) -> None:
+    """Indexing the note changes the index's revision, which empties the answer cache of every replica."""
+    frame = await Frame.admitted(request, service, course, "change")
+    folder, index, chosen = Path(frame.status.folder), Path(frame.status.index), frame.course
+
+    def work() -> None:
+        with explaining_disk_faults():
+            source = save_note(folder, index, body.question, body.answer, body.replaces)
+        chosen.assistant.index()
+        if all(source != indexed.source for indexed in chosen.assistant.status().sources):
+            raise RefusalError(
+                409,
+                f"The answer is saved as {source}, but was left out of the index.",
+                f"Check that .studybotignore doesn't exclude {NOTES_FOLDER}.",
+            )
+        if body.replaces:
+            service.log.follow_note(chosen.index_name, clean_text(body.replaces), source)
+        for question in filter(None, (body.asked, body.question)):
+            service.log.settle(chosen.index_name, clean_text(question), source)
+
+    await asyncio.wrap_future(service.changing.submit(work))
+
+
+@router.post("/console/set-aside", status_code=204)
+async def set_aside(body: Gap, request: Request, service: Running, course: str | None = None) -> None:
+    chosen = await service.access.admit(request, course, "change")
+    await asyncio.to_thread(service.log.settle, chosen.index_name, clean_text(body.asked), SET_ASIDE)

@@ -1,0 +1,132 @@
+"""Gives the teacher's own answer, word for word, to a question that one of their notes is about.
+
+As one passage among others, a note would lose to the very text that it was written to correct.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from studybot.answering.alignment import QUOTE_WORDS, Quote
+from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, CitedAnswer, without_markers
+from studybot.answering.judge import Judge
+from studybot.api.courses import ServedCourse
+from studybot.api.schemas import AskRequest
+from studybot.indexing.teacher_notes import NOTES_FOLDER, is_teacher_note
+from studybot.storage.index.store import matches_any
+from studybot.text.questions import MOST_QUESTION_CHARACTERS
+from studybot.text.wording import wording_of
+from studybot.tutoring.wishes import may_have_parts, wish_of
+from studybot.types import AnswerEvent, AnswerPiece, Hit, Passage, PassagesFound, SearchResult
+
+_CANDIDATES = 5
+# Cosines of two questions, by the default embedder. The nearer they are, the less sure the decoder need be.
+_UNLIKE, _ALIKE, _NEARLY_THE_SAME = 0.86, 0.93, 0.97
+_LEAST_SHARE = 0.2  # of the strictness
+_COURSES_LEAD = 2.0  # the reranker's logits, from which the course's own passage is the better answer
+_ASKING_KINDS = ("question", "explain", "simply", "steps", "compare")
+_FIGURE = re.compile(r"\d+|[+#<>=]+")
+_MOST_QUESTION_WORDS = 25
+_GOES_ON = "(The note goes on.)"
+
+
+@dataclass(frozen=True)
+class _Note:
+    found: SearchResult
+    passages: list[Passage]
+
+    @property
+    def question(self) -> str:
+        first = self.passages[0].sentences[0]
+        return first.text if first.kind == "heading" else ""
+
+
+def preferring_the_teacher(
+    course: ServedCourse, asked: AskRequest, strictness: float, usual: Iterator[AnswerEvent]
+) -> Iterator[AnswerEvent]:
+    """The usual events begin with the question as it was taken, and do no more work unless they are read."""
+    found = next(usual)
+    note = _note_for(course, asked, found, strictness) if isinstance(found, PassagesFound) else None
+    if note:
+        yield found.model_copy(update={"passages": [note.found]})
+        yield from _told(note, BRIEF_WORDS if asked.detail == "brief" else FULL_WORDS)
+    else:
+        yield found
+        yield from usual
+
+
+def _note_for(
+    course: ServedCourse, asked: AskRequest, found: PassagesFound, strictness: float
+) -> _Note | None:
+    notes, question = _nearest_notes(course, asked, found.question), found.question
+    wordings = wording_of(question), *([] if asked.history else [wording_of(asked.question)])
+    if same := next((note for note in notes if wording_of(note.question) in wordings), None):
+        return same
+    if not notes or wish_of(question).kind not in _ASKING_KINDS or may_have_parts(question):
+        return None
+    note = notes[0]
+    if _has_other_figures(question, note):
+        return None
+    with course.store.reading() as view:
+        embedder = view.info().embedder
+    ours, theirs = course.models.embedder(embedder).queries([question, note.question])
+    likeness = float(ours @ theirs)
+    rival = max((one.score for one in found.passages if not is_teacher_note(one.source)), default=0)
+    if likeness < _ALIKE and rival > max(0, note.found.score + _COURSES_LEAD):
+        return None
+    answerer = course.models.answerer()
+    hits = [Hit(passage=passage, score=note.found.score) for passage in note.passages]
+    if not (selection := answerer.select(question, hits)):
+        return None
+    share = min(1, max(_LEAST_SHARE, (_NEARLY_THE_SAME - likeness) / (_NEARLY_THE_SAME - _UNLIKE)))
+    chance = Judge(answerer.writer, question, selection).chance_of_an_answer()
+    return note if chance >= share * strictness else None
+
+
+def _nearest_notes(course: ServedCourse, asked: AskRequest, question: str) -> list[_Note]:
+    glob = f"{NOTES_FOLDER}/*.md"
+    with course.store.reading() as view:
+        if asked.highlights or not view.narrowed([glob], False):
+            return []
+    # A follow-up with its subject brought in may be longer than a question may be.
+    results = course.assistant.search(question[:MOST_QUESTION_CHARACTERS], k=_CANDIDATES, sources=[glob])
+    with course.store.reading() as view:
+        notes = [
+            _Note(result, view.passages_of(result.source))
+            for result in results
+            if not asked.sources or matches_any(result.source, asked.sources)
+        ]
+    return [note for note in notes if note.passages and note.question and any(_sentences(note))]
+
+
+def _has_other_figures(question: str, note: _Note) -> bool:
+    """To the models, quiz 2 is much the same as quiz 3, and C# as C++."""
+    unmet = {*_FIGURE.findall(question)} - {*_FIGURE.findall(note.question)}
+    return bool(unmet and _FIGURE.search(note.question))
+
+
+def _sentences(note: _Note) -> Iterator[tuple[Quote, Quote]]:
+    """Each sentence of the answer, with what is cited for it."""
+    for passage in note.passages:
+        body = Quote(passage, int(passage.sentences[0].kind == "heading"), len(passage.sentences))
+        for sentence in body.each_sentence():
+            yield sentence, body if len(body.text.split()) <= QUOTE_WORDS else sentence
+
+
+def _told(note: _Note, most_words: int) -> Iterator[AnswerEvent]:
+    """It opens with the teacher's question, so that a student can see if theirs was taken for another."""
+    answer, line = CitedAnswer(most_words - len(_GOES_ON.split())), None
+    words = without_markers(note.question).split()
+    question = " ".join(words[:_MOST_QUESTION_WORDS]) + "…" * (len(words) > _MOST_QUESTION_WORDS)
+    yield AnswerPiece(text=answer.add_remark(f"Your teacher’s answer to “{question}”:"))
+    for sentence, cited in _sentences(note):
+        fits = answer.fits(sentence.text, [cited])
+        if line != (line := sentence.sentences[0].location.line):
+            answer.new_line()
+        if fits or answer.cites_nothing:
+            text = sentence.text if fits else " ".join([*sentence.text.split()[: answer.room - 2], "…"])
+            yield AnswerPiece(text=answer.add(text, [cited]))
+        if not fits:
+            yield AnswerPiece(text=answer.add_remark(_GOES_ON))
+            break
+    yield answer.finish()
