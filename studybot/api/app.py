@@ -9,11 +9,13 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
+from studybot.api import console
 from studybot.api.failures import FAILURES, handle_failures
 from studybot.api.metrics import Observer
 from studybot.api.request_checks import RequestChecks
-from studybot.api.routes import asking, chat, quiz, report, site, sources
+from studybot.api.routes import asking, chat, documentation, quiz, report, site, sources, viewing
 from studybot.api.service import Service
+from studybot.api.viewing.pages import Pages
 from studybot.client.discovery import INSTANCE_HEADER
 from studybot.errors import StudybotError
 
@@ -23,11 +25,14 @@ _logger = logging.getLogger(__name__)
 
 
 def create_app(service: Service, instance: str) -> FastAPI:
+    pages = Pages()
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         forgetting = asyncio.create_task(_forget_old_questions(service))
         yield
         forgetting.cancel()
+        pages.drawing.shutdown(wait=False, cancel_futures=True)
 
     app = FastAPI(
         title="Studybot",
@@ -35,16 +40,18 @@ def create_app(service: Service, instance: str) -> FastAPI:
         summary="Cited answers from course material.",
         lifespan=lifespan,
         responses=FAILURES,
+        docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.service = service
+    app.state.service, app.state.pages = service, pages
     handle_failures(app)
     # RequestChecks checks the key. This only tells /docs to offer a field for it.
     described = [Depends(HTTPBearer(auto_error=False))]
-    for routes in (asking, quiz, chat, sources, report):
+    for routes in (asking, quiz, viewing, chat, sources, report):
         app.include_router(routes.router, dependencies=described)
-    app.include_router(site.router)
+    for keyless in (site, documentation, console):
+        app.include_router(keyless.router)
     app.add_middleware(
         RequestChecks, service.access, [service.settings.host.lower(), *service.settings.allow_host]
     )
@@ -57,7 +64,7 @@ def create_app(service: Service, instance: str) -> FastAPI:
 async def _forget_old_questions(service: Service) -> None:
     while True:
         try:
-            await asyncio.to_thread(service.log.forget_old, [c.index_name for c in service.courses.values()])
+            await asyncio.to_thread(service.log.forget_old)
         except StudybotError as error:
             _logger.warning("Old questions were not deleted. %s", error)
         await asyncio.sleep(_FORGETTING_SECONDS)

@@ -2,13 +2,18 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from studybot.assistant import MOST_QUIZ_QUESTIONS, MOST_RESULTS
 from studybot.text.questions import MOST_EXCLUDED, MOST_QUESTION_CHARACTERS, MOST_TURNS
 from studybot.types import Detail, Turn
 
-CourseName = Annotated[str | None, Field(description="By default `studybot`, the server's own index.")]
+CourseName = Annotated[str | None, Field(description="By default the key's own course, or else `studybot`.")]
+
+
+def with_example(**body: JsonValue) -> ConfigDict:
+    """The body that /docs offers. Its own would fill every field, and name a course called "string"."""
+    return ConfigDict(json_schema_extra={"examples": [body]})
 
 
 class _Narrowing(BaseModel):
@@ -20,7 +25,9 @@ class _Narrowing(BaseModel):
 
 
 class AskRequest(_Narrowing):
-    question: str = Field(examples=["Why are attention scores scaled?"])
+    model_config = with_example(question="Why are attention scores scaled?")
+
+    question: str
     history: list[Turn] = Field(
         default=[], max_length=MOST_TURNS, description="The turns before, oldest first."
     )
@@ -36,6 +43,8 @@ class AskRequest(_Narrowing):
 
 
 class QuizRequest(_Narrowing):
+    model_config = with_example(count=1)
+
     count: int = Field(10, ge=1, le=MOST_QUIZ_QUESTIONS)
     topic: str | None = Field(None, examples=["multi-head attention"])
     exclude: list[str] = Field(
@@ -44,17 +53,25 @@ class QuizRequest(_Narrowing):
 
 
 class MarkRequest(BaseModel):
+    model_config = with_example(
+        question="Why are attention scores scaled?", reply="so the softmax doesn't saturate"
+    )
+
     course: CourseName = None
-    question: str = Field(examples=["Why are attention scores scaled?"])
-    reply: str = Field(examples=["so the softmax doesn't saturate"])
+    question: str
+    reply: str
 
 
 class SearchRequest(_Narrowing):
-    query: str = Field(examples=["positional encoding"])
+    model_config = with_example(query="positional encoding", k=5)
+
+    query: str
     k: int = Field(5, ge=1, le=MOST_RESULTS)
 
 
 class Feedback(BaseModel):
+    model_config = with_example(answer_id="0123456789abcdef" * 2, helpful=True)
+
     course: CourseName = None
     answer_id: str = Field(pattern="^[0-9a-f]{32}$", description="The answer's X-Studybot-Answer header.")
     helpful: bool

@@ -9,6 +9,7 @@ import pytest
 from tests.api.conftest import school  # noqa: F401 (a fixture)
 from tests.browser.drivers import Chromium, Firefox
 from tests.browser.page import SIZES, Page
+from tests.classroom import classrooms  # noqa: F401 (a fixture)
 
 
 @pytest.fixture(scope="session")
@@ -63,3 +64,38 @@ def other_site(tmp_path_factory):
         threading.Thread(target=server.serve_forever).start()
         yield SimpleNamespace(origin=origin, publish=publish)
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def _classroom(classrooms, other_site):  # noqa: F811
+    with classrooms() as room:
+        room.key = room.new_key(other_site.origin)
+        yield room
+
+
+@pytest.fixture
+def room(_classroom):
+    """A server with a scripted decoder, whose site `key` works from `other_site`."""
+    yield _classroom
+    _classroom.reset()
+
+
+@pytest.fixture
+def box(page, room, other_site):
+    """Opens a page of the other site with the box in it."""
+
+    def open_box(key=room.key, attributes="", head=""):
+        tag = f'<script src="{room.url}/widget.js" data-key="{key}" {attributes}></script>'
+        page.open(other_site.publish(tag, head))
+        page.field("Your question")
+
+    return open_box
+
+
+@pytest.fixture
+def study_page(page, room):
+    def open_page(key=room.key):
+        page.open(f"{room.url}/#key={key}")
+        page.field("Your question")
+
+    return open_page

@@ -117,7 +117,7 @@ class Page:
         return {f"{parts.scheme}://{parts.netloc}" for parts in map(urlsplit, urls) if parts.netloc}
 
     def check(self, name):
-        """axe-core finds no serious fault and nothing runs off the side. SCREENSHOTS=FOLDER keeps a picture."""
+        """axe-core finds no serious fault and nothing is too wide. SCREENSHOTS=FOLDER keeps a picture."""
         if folder := os.environ.get("SCREENSHOTS"):
             Path(folder).mkdir(parents=True, exist_ok=True)
             self.driver.save_screenshot(f"{folder}/{name}-{self.size}-{self.theme}-{self.driver.name}.png")

@@ -1,11 +1,12 @@
-"""What needs no key: the widget and its page, the health checks and the metrics."""
+"""What needs no key: the files of the box and the study page, the health checks and the metrics."""
 
 import asyncio
 from pathlib import Path
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from studybot.api.failures import RefusalError
@@ -16,8 +17,17 @@ from studybot.errors import ModelError
 router = APIRouter(tags=["site"])
 _WEB = Path(__file__).parent.parent / "web"
 _PAGE_POLICY = (
-    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:"
+    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; media-src 'self'; "
+    "img-src data:; base-uri 'none'; form-action 'none'"
 )
+_STATIC = StaticFiles(directory=_WEB / "student")
+_TYPES = {".js": "text/javascript", ".css": "text/css"}  # which Windows would take from its registry
+# A browser asks each time whether they have changed, so that no page runs a mix of two releases.
+_FOR_ANY_SITE = {
+    "Cache-Control": "no-cache",
+    "Access-Control-Allow-Origin": "*",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
 
 
 class Readiness(Health):
@@ -26,13 +36,23 @@ class Readiness(Health):
 
 @router.get("/", include_in_schema=False)
 async def home() -> Response:
-    return FileResponse(_WEB / "index.html", headers={"Content-Security-Policy": _PAGE_POLICY})
+    return FileResponse(
+        _WEB / "index.html", headers={"Content-Security-Policy": _PAGE_POLICY, "Cache-Control": "no-cache"}
+    )
 
 
 @router.get("/widget.js", include_in_schema=False)
-async def widget() -> Response:
-    headers = {"Cache-Control": "max-age=300", "Cross-Origin-Resource-Policy": "cross-origin"}
-    return FileResponse(_WEB / "widget.js", media_type="text/javascript", headers=headers)
+async def widget(request: Request) -> Response:
+    return await static("widget.js", request)
+
+
+@router.get("/static/{name}", include_in_schema=False)
+async def static(name: str, request: Request) -> Response:
+    if Path(name).suffix not in _TYPES:
+        raise HTTPException(404)
+    response = await _STATIC.get_response(name, request.scope)
+    response.headers.update(_FOR_ANY_SITE | {"Content-Type": f"{_TYPES[Path(name).suffix]}; charset=utf-8"})
+    return response
 
 
 @router.get("/healthz")

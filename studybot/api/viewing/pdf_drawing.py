@@ -1,0 +1,121 @@
+"""Draws a PDF's page and finds a quote on it. It runs in the readers' worker process, within its limits."""
+
+import base64
+import ctypes
+import io
+import math
+import re
+from contextlib import closing
+from difflib import Match, SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+
+from studybot.api.viewing.pages import PagePicture, Rectangle
+from studybot.errors import InputError, UnreadableFileError
+from studybot.readers.pdf.worker import GoingOn
+from studybot.text.words import squash
+
+_WIDTH, _MOST_HEIGHT = 1400, 2800  # pixels
+_MOST_LETTERS = 30_000  # of a page that is searched
+_LEAST_RUN, _LONGEST_GAP = 4, 120  # letters: that agree, and that the page may have between two such runs
+_LEAST_FOUND, _SURE_RUN = 0.6, 24  # the share of a sentence, or the letters of its start or end
+
+
+def draw_page(_: GoingOn, path: Path, number: int, sentences: list[str], before: str = "") -> PagePicture:
+    """`before` is the text that leads up to the quote's sentences."""
+    try:
+        with closing(pypdfium2.PdfDocument(path)) as document:
+            if number > len(document):
+                raise InputError(f"The PDF has no page {number}.", f"Ask for 1 to {len(document)}.")
+            with closing(document[number - 1]) as page:
+                width, height = page.get_size()
+                image = page.render(scale=min(_WIDTH / width, _MOST_HEIGHT / height)).to_pil()
+                image.save(encoded := io.BytesIO(), "WEBP", quality=85, method=2)
+                picture = base64.b64encode(encoded.getvalue()).decode()
+                return PagePicture(
+                    page=number, pages=len(document), picture=picture, marks=_marks(page, sentences, before)
+                )
+    except (pypdfium2.PdfiumError, OSError, ValueError, ZeroDivisionError) as error:
+        raise UnreadableFileError("The page can't be drawn.", "Read its text instead.") from error
+
+
+def _marks(page: Any, sentences: list[str], before: str) -> list[Rectangle]:
+    """Only letters and digits are compared, since the reader rewrote formulas, hyphens and ligatures."""
+    with closing(page.get_textpage()) as text:
+        letters = [
+            (letter, at)
+            for at in range(min(text.count_chars(), _MOST_LETTERS))
+            for letter in squash(chr(min(pypdfium2.raw.FPDFText_GetUnicode(text, at), 0x10FFFF)))
+        ]
+        printed = "".join(letter for letter, _ in letters)
+        lines: list[Rectangle] = []
+        for start, end in _places(printed, [squash(sentence) for sentence in sentences], squash(before)):
+            for _, at in letters[start:end]:
+                box = _as_shown(page, *text.get_charbox(at, loose=True))
+                angle = pypdfium2.raw.FPDFText_GetCharAngle(text, at) + math.radians(page.get_rotation())
+                if lines and _are_neighbours(lines[-1], box, is_sideways=abs(math.sin(angle)) > 0.7):
+                    box = _joined(lines.pop(), box)
+                lines.append(box)
+    return lines
+
+
+def _places(printed: str, sentences: list[str], before: str) -> list[tuple[int, int]]:
+    exact = [found.span() for found in re.finditer(re.escape("".join(sentences)), printed) if found[0]]
+    if len(exact) > 1:
+        exact = [place for place in exact if printed.endswith(before[-_SURE_RUN:], 0, place[0])]
+        return exact if len(exact) == 1 else []
+    if exact:
+        return exact
+    return [place for sentence in sentences for place in _near_places(printed, sentence)]
+
+
+def _near_places(printed: str, sentence: str) -> list[tuple[int, int]]:
+    """The runs that follow on from the longest. A mark in the wrong place would be worse than none."""
+    matcher = SequenceMatcher(None, sentence, printed, autojunk=False)
+    groups: list[list[Match]] = []
+    for run in matcher.get_matching_blocks():
+        if run.size >= _LEAST_RUN:
+            if not groups or run.b - groups[-1][-1].b - groups[-1][-1].size > _LONGEST_GAP:
+                groups.append([])
+            groups[-1].append(run)
+
+    def is_sure(group: list[Match]) -> bool:
+        # A sentence may run on from another column or page.
+        ends = [run for run in group if run.a == 0 or run.a + run.size == len(sentence)]
+        is_most = sum(run.size for run in group) >= _LEAST_FOUND * len(sentence)
+        return is_most or any(run.size >= _SURE_RUN for run in ends)
+
+    return [(group[0].b, group[-1].b + group[-1].size) for group in groups if is_sure(group)]
+
+
+def _as_shown(page: Any, left: float, bottom: float, right: float, top: float) -> Rectangle:
+    """pdfium's own conversion, which knows the page's crop and rotation."""
+    steps, corners = 10_000, []
+    for point in ((left, bottom), (right, top)):
+        x, y = ctypes.c_int(), ctypes.c_int()
+        pypdfium2.raw.FPDF_PageToDevice(page, 0, 0, steps, steps, 0, *point, x, y)
+        corners.append([min(max(along.value / steps, 0), 1) for along in (x, y)])
+    across, down = map(sorted, zip(*corners, strict=True))
+    return Rectangle(left=across[0], top=down[0], right=across[1], bottom=down[1])
+
+
+def _are_neighbours(line: Rectangle, letter: Rectangle, is_sideways: bool) -> bool:
+    if is_sideways:
+        line, letter = (
+            Rectangle(left=r.top, top=r.left, right=r.bottom, bottom=r.right) for r in (line, letter)
+        )
+    height = max(line.bottom - line.top, letter.bottom - letter.top)
+    shared = min(line.bottom, letter.bottom) - max(line.top, letter.top)
+    gap = max(line.left, letter.left) - min(line.right, letter.right)
+    return shared > 0.4 * (letter.bottom - letter.top) and gap < 3 * height
+
+
+def _joined(one: Rectangle, other: Rectangle) -> Rectangle:
+    return Rectangle(
+        left=min(one.left, other.left),
+        top=min(one.top, other.top),
+        right=max(one.right, other.right),
+        bottom=max(one.bottom, other.bottom),
+    )

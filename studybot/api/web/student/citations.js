@@ -1,0 +1,56 @@
+// Cited text, and the cards under it. A marker or a card opens its source in the viewer.
+import { button, element } from "./dom.js";
+import { placeWithin, quoteOf } from "./places.js";
+
+const LIST_ITEM = /^(?:-|(\d+)\.) /;
+
+export function citedText(study, text, citations) {
+  const shown = element("div", { class: "answer" });
+  for (const line of text.split("\n").filter((one) => one.trim())) {
+    const item = LIST_ITEM.exec(line);
+    const content = withMarkers(study, line.slice(item?.[0].length), citations);
+    if (!item) {
+      shown.append(element("p", {}, ...content));
+      continue;
+    }
+    const tag = item[1] ? "ol" : "ul";
+    if (shown.lastChild?.localName !== tag) shown.append(element(tag));
+    shown.lastChild.append(element("li", { value: item[1] }, ...content));
+  }
+  return shown;
+}
+
+function withMarkers(study, line, citations) {
+  // The split gives words, a marker's number and the full stop after it, in turn.
+  return line.split(/ \[(\d+)\](\.?)/).map((part, at, parts) => {
+    if (at % 3 === 0) return part && study.typeset(part);
+    if (at % 3 === 2) return null;
+    const cited = citations.find(({ n }) => n === Number(part));
+    const open = ({ currentTarget }) => study.viewer.open(cited, currentTarget);
+    const marker = cited ? button(part, open, { class: "marker", "aria-label": `Citation ${part}` }) : `[${part}]`;
+    return element("span", { class: "unbroken" }, "\u00a0", marker, parts[at + 1]);
+  });
+}
+
+/** A long list, such as a summary's, is folded after `mostShown`. */
+export function sourceCards(study, origins, mostShown = 4) {
+  const cards = origins.map((origin) => element("li", {}, card(study, origin)));
+  const list = element("ul", { class: "cards" }, ...cards);
+  if (cards.length > mostShown) {
+    const folded = cards.slice(mostShown - 1);
+    const unfold = element("li", {}, button(`Show all ${cards.length} quotes`, () => {
+      unfold.replaceWith(...folded);
+      folded[0].firstChild.focus();
+    }, { class: "small" }));
+    list.replaceChildren(...cards.slice(0, mostShown - 1), unfold);
+  }
+  return cards.length > 0 && list;
+}
+
+function card(study, origin) {
+  const open = ({ currentTarget }) => study.viewer.open(origin, currentTarget);
+  const place = element("span", { class: "place" }, element("b", {}, origin.source), " ", placeWithin(origin));
+  return element("button", { type: "button", class: "card", click: open },
+    origin.n && element("span", { class: "marker" }, String(origin.n)),
+    element("span", { class: "body" }, place, element("span", { class: "quote" }, study.typeset(quoteOf(origin)))));
+}

@@ -1,0 +1,71 @@
+// A PDF's page as a picture, with the quote's lines marked and a way to the other pages.
+import { button, element, note } from "./dom.js";
+import { faultNotice, isStop } from "./faults.js";
+
+/** Resolves once the quote's page is drawn. `reveal` is called with each new page's first mark, or else the page. */
+export async function sourcePages(study, quoted, signal, reveal) {
+  const sheet = element("div", { class: "sheet" });
+  const frame = element("div", { class: "frame", tabindex: 0, role: "group", "aria-label": "The page" }, sheet);
+  const counter = element("span", { "aria-live": "polite" });
+  const remark = element("div");
+  const [back, on] = [["‹", "Previous page", -1], ["›", "Next page", 1]].map(([sign, label, step]) =>
+    button(sign, () => turn(step), { class: "small", "aria-label": label }));
+  const zoom = button("Zoom", toggleZoom, { class: "small", "aria-pressed": "false" });
+  let shown = null;
+  let isTurning = false;
+
+  async function draw(page) {
+    const drawn = await study.server.call("v1/view/page", { ...quoted, page }, { signal, isSlow: true });
+    sheet.replaceChildren(await canvasOf(drawn, quoted.source), ...drawn.marks.map(markAt));
+    counter.textContent = `Page ${page} of ${drawn.pages}`;
+    back.setAttribute("aria-disabled", page === 1);
+    on.setAttribute("aria-disabled", page === drawn.pages);
+    const isLost = page === quoted.location.page && !drawn.marks.length;
+    remark.replaceChildren(isLost ? note("The quote is on this page, but can't be marked in the picture.") : "");
+    shown = drawn;
+  }
+
+  async function turn(step) {
+    if (isTurning || shown.page + step < 1 || shown.page + step > shown.pages) return;
+    isTurning = true;
+    try {
+      await draw(shown.page + step);
+      show();
+    } catch (error) {
+      if (!isStop(error)) remark.replaceChildren(faultNotice(error));
+    } finally {
+      isTurning = false;
+    }
+  }
+
+  function toggleZoom() {
+    zoom.setAttribute("aria-pressed", sheet.classList.toggle("zoomed"));
+    show();
+  }
+
+  function show() {
+    const lefts = shown.marks.map((mark) => mark.left);
+    frame.scrollLeft = lefts.length ? Math.min(...lefts) * sheet.offsetWidth - 12 : 0;
+    reveal(sheet.querySelector(".line") ?? sheet);
+  }
+
+  await draw(quoted.location.page);
+  return { nodes: [remark, frame], controls: element("div", { class: "pager" }, back, counter, on, zoom), show };
+}
+
+/** A canvas needs nothing of a site's content policy, where an img would. */
+async function canvasOf({ picture, page }, source) {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (byte) => byte.charCodeAt(0))]));
+  const { width, height } = image;
+  const canvas = element("canvas", { width, height, role: "img", "aria-label": `Page ${page} of ${source}` });
+  canvas.getContext("2d").drawImage(image, 0, 0);
+  return canvas;
+}
+
+function markAt({ left, top, right, bottom }) {
+  const mark = element("div", { class: "line" });
+  for (const [side, share] of Object.entries({ left, top, width: right - left, height: bottom - top })) {
+    mark.style[side] = `${100 * share}%`;
+  }
+  return mark;
+}

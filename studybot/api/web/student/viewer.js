@@ -1,0 +1,142 @@
+// The pane that opens a source at its quote: beside the answer where there is room, and else over it.
+import { button, element, note, scrollWithin, working } from "./dom.js";
+import { faultNotice, isStop } from "./faults.js";
+import { placeWithin, quoteOf } from "./places.js";
+import { addressOf } from "./server.js";
+import { sourcePages } from "./source-pages.js";
+import { sourceText } from "./source-text.js";
+
+const FIRST_AROUND = 3; // passages on either side
+const MOST_AROUND = 100;
+
+export class Viewer {
+  #study;
+  #opener = null;
+  #loading = null;
+  #title;
+  #place = note();
+  #tools = element("div", { class: "tools" });
+  #body = element("div", { class: "viewer-body", tabindex: 0, role: "group", "aria-label": "The source's content" });
+
+  constructor(study) {
+    this.#study = study;
+    this.#title = element(`h${study.headingLevel}`, { tabindex: -1 });
+    const head = element("div", { class: "viewer-head" }, element("div", {}, this.#title, this.#place),
+      button("Close", () => this.close(), { class: "small", "aria-label": "Close the source" }));
+    const keydown = (event) => event.key === "Escape" && this.close();
+    this.node = element("section", { class: "viewer", "aria-label": "Source", hidden: true, keydown }, head, this.#tools, this.#body);
+  }
+
+  /** `origin` is a citation or a search result, and `opener` gets the focus back. */
+  async open(origin, opener) {
+    this.#empty();
+    [this.#opener, this.#loading] = [opener, new AbortController()];
+    const { signal } = this.#loading;
+    const quote = element("blockquote", {}, this.#study.typeset(quoteOf(origin)));
+    opener.setAttribute("aria-current", "true");
+    this.#title.textContent = origin.source;
+    this.#place.replaceChildren(placeWithin(origin), outsideLink(origin));
+    this.#body.replaceChildren(quote, working("Opening the source…"));
+    this.#setOpen(true);
+    this.#title.focus({ preventScroll: true });
+    this.node.scrollIntoView({ block: "nearest" });
+    try {
+      await this.#load({ source: origin.source, quote: quoteOf(origin), location: origin.location }, quote, signal);
+    } catch (error) {
+      if (!signal.aborted && !isStop(error)) this.#body.replaceChildren(quote, faultNotice(error, () => this.open(origin, opener)));
+    }
+  }
+
+  close() {
+    const opener = this.#opener;
+    this.#empty();
+    this.#setOpen(false);
+    opener?.focus();
+  }
+
+  async #load(quoted, quote, signal) {
+    const view = await this.#study.server.call("v1/view", { ...quoted, around: FIRST_AROUND }, { signal });
+    const seek = view.recording && this.#play(view.recording, quoted.location.seconds);
+    const showText = (shown, around) => {
+      const widen = async () => {
+        const wider = Math.min(3 * around, MOST_AROUND);
+        try {
+          showText(await this.#study.server.call("v1/view", { ...quoted, around: wider }, { signal }), wider);
+          this.#body.focus({ preventScroll: true });
+        } catch (error) {
+          if (!isStop(error)) this.#body.append(faultNotice(error));
+        }
+      };
+      this.#body.replaceChildren(sourceText(this.#study, shown.sentences, seek),
+        shown.has_more ? button("Show more of this source", widen, { class: "small" }) : "");
+      this.#reveal(this.#body.querySelector("mark"));
+    };
+    showText(view, FIRST_AROUND);
+    if (view.has_pages) await this.#addPages(quoted, quote, signal);
+  }
+
+  /** The text stays until the picture has come, and for good if it can't. */
+  async #addPages(quoted, quote, signal) {
+    this.#tools.replaceChildren(working("Drawing the page…"));
+    let pages;
+    try {
+      pages = await sourcePages(this.#study, quoted, signal, (node) => this.#reveal(node));
+    } catch {
+      if (!signal.aborted) this.#tools.replaceChildren(note("The page can't be shown at the moment, so here is its text."));
+      return;
+    }
+    if (signal.aborted) return;
+    let hidden = pages.nodes;
+    const swap = () => {
+      const toText = hidden !== pages.nodes;
+      const shown = toText ? pages.nodes : [...this.#body.childNodes];
+      this.#body.replaceChildren(...hidden);
+      hidden = shown;
+      asText.setAttribute("aria-pressed", toText);
+      pages.controls.hidden = quote.hidden = toText;
+      if (toText) this.#reveal(this.#body.querySelector("mark"));
+      else pages.show();
+    };
+    const asText = button("Text", swap, { class: "small" });
+    this.#tools.replaceChildren(pages.controls, asText, quote);
+    swap();
+  }
+
+  /** Gives the function that plays it from another second. */
+  #play({ url, kind }, seconds) {
+    const error = () => player.replaceWith(note("This browser can't play the recording, but here is what was said."));
+    const source = `${addressOf(url)}#t=${seconds}`;
+    const player = element(kind, { src: source, controls: true, playsinline: true, "aria-label": "The recording", error });
+    // A browser may refuse to start by itself, and then the student has the player's own button.
+    const start = () => player.play().catch(() => {});
+    this.#tools.replaceChildren(player);
+    start();
+    return (second) => {
+      player.currentTime = second;
+      start();
+    };
+  }
+
+  #reveal(node) {
+    scrollWithin(this.#body, node, 0.3);
+  }
+
+  #setOpen(isOpen) {
+    this.node.hidden = !isOpen;
+    this.node.parentNode.classList.toggle("viewing", isOpen);
+  }
+
+  #empty() {
+    this.#loading?.abort();
+    this.#opener?.removeAttribute("aria-current");
+    this.#opener = null;
+    this.#tools.querySelector("audio, video")?.pause();
+    this.#tools.replaceChildren();
+    this.#body.replaceChildren();
+  }
+}
+
+function outsideLink({ url }) {
+  if (!/^https?:\/\//i.test(url)) return "";
+  return element("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, "Open the original");
+}

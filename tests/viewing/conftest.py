@@ -1,0 +1,1 @@
+from tests.classroom import classrooms  # noqa: F401 (a fixture)
