@@ -184,7 +184,8 @@ def _credentials(request: Request) -> tuple[str, str]:
 
 
 def _unauthorised(request: Request, problem: str) -> RefusalError:
-    if _takes_a_password(request):
+    # Not for another site's script, which could so make the browser prompt for the admin key.
+    if _takes_a_password(request) and "origin" not in request.headers:
         remedy, challenge = "Give an admin key as the password.", 'Basic realm="Admin key as the password"'
     else:
         remedy, challenge = "Send a key as `Authorization: Bearer KEY`.", "Bearer"

@@ -60,8 +60,11 @@ class Question(Tally):
     @cached_property
     def wordings(self) -> list[str]:
         """The students' own, the commonest first, and each in one spelling."""
-        spellings = defaultdict(list)
-        for typed, _ in Counter(entry.typed or entry.question for entry in self.entries).most_common():
+        spellings, counts = (
+            defaultdict(list),
+            Counter(sorted(one.typed or one.question for one in self.entries)),
+        )
+        for typed, _ in counts.most_common():
             spellings[wording_of(typed)].append(typed)
         return [commonest for commonest, *_ in spellings.values()]
 

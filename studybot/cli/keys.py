@@ -40,7 +40,7 @@ def create(
     from studybot.storage.databases.locations import index_name
     from studybot.storage.index.store import Store
     from studybot.storage.records.database import Records
-    from studybot.storage.records.keys import create_key
+    from studybot.storage.records.keys import create_key, list_keys
     from studybot.text.cleaning import clean_text
 
     settings = load_settings(index=index)
@@ -52,7 +52,8 @@ def create(
             f"That is not an origin: {error}.", "Give the address of the course site."
         ) from error
     rate = (0 if admin else DEFAULT_RATE) if rate is None else rate
-    row, secret = create_key(Records(settings), index_name(settings), clean_text(name), admin, origins, rate)
+    records = Records(settings)
+    row, secret = create_key(records, index_name(settings), clean_text(name), admin, origins, rate)
     if as_json:
         print(json.dumps(_described(row) | {"key": secret}))
         return
@@ -61,6 +62,8 @@ def create(
     if origins and not admin:
         err.print("Put this on the course site, with your server's address:")
         err.print(site_tag("https://YOUR-SERVER", secret))
+    if not any(key.admin and not key.revoked for key in list_keys(records, [row.index_name])):
+        err.print("The console and the report need an admin key: `studybot keys create --admin` makes one.")
 
 
 @app.command("list")

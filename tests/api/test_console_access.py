@@ -109,6 +109,8 @@ def test_the_cookie_is_not_the_key_and_a_copy_ends_with_signing_out(served):
 
 def test_a_program_is_asked_for_a_password_and_a_browser_is_shown_the_sign_in(served):
     http, key = served.browser(), served.new_key(admin=True)
+    assert http.get("/report", headers={"Origin": SITE}).headers["www-authenticate"] == "Bearer"
+    del http.headers["Origin"]
     assert http.get("/report").headers["www-authenticate"].startswith("Basic")
     page = http.get("/report", headers=PAGE)
     assert (page.status_code, page.headers["www-authenticate"], "Admin key" in page.text) == (

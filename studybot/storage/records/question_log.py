@@ -11,6 +11,7 @@ from studybot.text.wording import wording_of
 from studybot.types import Answer, Sourced
 
 SET_ASIDE = ""  # in place of a note
+_LEAST_NEAR = -5.0  # the reranker's logits; below it, a decline's nearest passage is about something else
 
 
 class QuestionLog:
@@ -18,7 +19,8 @@ class QuestionLog:
         self._records, self.keep_days = records, keep_days
 
     def add(self, answer_id: str, index_name: str, typed: str, taken_as: str, answer: Answer) -> None:
-        used: list[Sourced] = [*(answer.citations or answer.related[:1])]
+        nearest = [passage for passage in answer.related[:1] if passage.score >= _LEAST_NEAR]
+        used: list[Sourced] = [*(answer.citations or nearest)]
         row = AskedRow(
             id=answer_id,
             index_name=index_name,

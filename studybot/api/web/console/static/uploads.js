@@ -1,5 +1,5 @@
 // Sends the files that are chosen or dropped, one at a time, and says what became of each.
-import { confirmed } from "./notices.js";
+import { confirmed, toast } from "./notices.js";
 import { call, refresh } from "./server.js";
 
 export function acceptUploads(zone, picker, list) {
@@ -7,9 +7,9 @@ export function acceptUploads(zone, picker, list) {
   let waiting = 0;
 
   function enqueue(path, file) {
-    const tell = newRow(list, path);
+    const row = newRow(list, path);
     waiting++;
-    queue = queue.then(() => upload(path, file, tell)).finally(() => waiting--);
+    queue = queue.then(() => upload(path, file, row)).finally(() => waiting--);
   }
 
   picker.addEventListener("change", () => {
@@ -45,31 +45,34 @@ async function* filesUnder(folder) {
   }
 }
 
-async function upload(path, file, tell) {
+// A file's row stays only if it was refused. The list of the course's files tells of the others.
+async function upload(path, file, row) {
   const { mostMegabytes } = document.getElementById("drop").dataset;
   const isPresent = [...document.querySelectorAll("#files .name")].some((name) => name.textContent === path);
-  if (file.size > mostMegabytes * 1e6) return tell("Refused", "bad", `It is over ${mostMegabytes} MB. Split it, or put it in the course folder yourself.`);
-  if (isPresent && !await confirmed(`${path} is in the course already. Replace it?`, "Replace")) {
-    return tell("Left out", "", "The course keeps the one that it has.");
-  }
-  tell("Reading…", "own");
+  if (file.size > mostMegabytes * 1e6) return tell(row, "Refused", "bad", `It is over the limit of ${mostMegabytes} MB for an upload.`);
+  if (isPresent && !await confirmed(`${path} is in the course already. Replace it?`, "Replace")) return row.remove();
+  tell(row, "Reading…", "own");
   try {
-    const report = await (await call("PUT", `v1/sources/${path.split("/").map(encodeURIComponent).join("/")}`, file)).json();
-    const about = (problems) => problems.filter(({ source }) => source === path).map(({ reason }) => reason).join(" ");
+    const reply = await call("PUT", `v1/sources/${path.split("/").map(encodeURIComponent).join("/")}`, file);
+    const isSkipped = (await reply.json()).skipped.some(({ source }) => source === path);
     await refresh();
-    if (about(report.skipped)) tell("Not read", "bad", about(report.skipped));
-    else tell(isPresent ? "Replaced" : "Added", "good", about(report.warnings));
+    row.remove();
+    toast(isSkipped ? `${path} was saved, but not read.` : `${isPresent ? "Replaced" : "Added"} ${path}.`);
   } catch (error) {
-    tell("Refused", "bad", error.message);
+    tell(row, "Refused", "bad", error.message);
   }
 }
 
 function newRow(list, path) {
   const row = document.getElementById("upload").content.firstElementChild.cloneNode(true);
-  const [name, tag, reason] = [".name", ".tag", ".reason"].map((part) => row.querySelector(part));
-  name.textContent = path;
-  list.append(row);
-  return (state, tone, text = "") => {
-    [tag.textContent, tag.className, reason.textContent] = [state, `tag ${tone}`, text];
-  };
+  row.querySelector(".name").textContent = path;
+  for (const earlier of list.querySelectorAll("li:has(.bad)")) {
+    if (earlier.querySelector(".name").textContent === path) earlier.remove();
+  }
+  return list.appendChild(row);
+}
+
+function tell(row, state, tone, reason = "") {
+  Object.assign(row.querySelector(".tag"), { textContent: state, className: `tag ${tone}` });
+  row.querySelector(".reason").textContent = reason;
 }

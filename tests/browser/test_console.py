@@ -1,0 +1,304 @@
+"""The teacher's console, against a server of two courses."""
+
+import csv
+import io
+import re
+from datetime import date, timedelta
+
+import pytest
+from selenium.webdriver import Keys
+from sqlalchemy import delete, update
+
+from studybot import Answer, Citation, Location
+from studybot.settings import load_settings
+from studybot.storage.records.database import Records
+from studybot.storage.records.keys import create_key, revoke_key
+from studybot.storage.records.question_log import QuestionLog
+from studybot.storage.records.schema import AskedRow
+from tests.browser.teaching import choose_files, choose_in_menu, sign_in
+
+NOTES = {
+    "tides.md": "# Tides\n\n## Spring tides\n\nSpring tides come at new and full moon.\n\n"
+    "## Tide tables\n\nA tide table gives heights above chart datum.",
+    "scan.bin": "\0\1\2",
+}
+SPRING = "When do spring tides come?"
+_DROP = """const dataTransfer = new DataTransfer();
+dataTransfer.items.add(new File([arguments[1]], arguments[0]));
+document.getElementById("drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));"""
+
+
+class Classroom:
+    def __init__(self, running):
+        self.url, self.http, self.root = running.url, running.http, running.root
+        self.records = Records(load_settings(data=running.root / "data"))
+        self.admin, self.student = self.key(admin=True), {"Authorization": f"Bearer {self.key()}"}
+
+    def key(self, admin=False, course="sea"):
+        return create_key(self.records, str(self.root / f"{course}.index"), "", admin, [], 0)[1]
+
+    def enter(self, page, route):
+        page.open(self.url + route)
+        sign_in(page, self.admin)
+        page.find("nav")
+
+    def ask(self, question, **fields):
+        return self.http.post("/v1/ask", json={"question": question} | fields, headers=self.student)
+
+    def rate(self, reply, helpful, comment=""):
+        rating = {"answer_id": reply.headers["x-studybot-answer"], "helpful": helpful, "comment": comment}
+        self.http.post("/v1/feedback", json=rating, headers=self.student).raise_for_status()
+
+    def asked_before(self, days, question, source=None, heading=None):
+        """Into the log itself, since no question can be asked in the past."""
+        place = {"source": source, "location": Location(line=5, heading=heading), "highlighted": False}
+        answer = (
+            Answer(status="answered", answer="So it is [1].", citations=[Citation(n=1, quote="So.", **place)])
+            if source
+            else Answer(status="declined", answer="No.")
+        )
+        name = f"{days} {question}"
+        QuestionLog(self.records, 90).add(name, str(self.root / "sea.index"), question, question, answer)
+        self.execute(update(AskedRow).where(AskedRow.id == name).values(day=date.today() - timedelta(days)))
+
+    def execute(self, statement):
+        with self.records.writing() as session:
+            session.connection().execute(statement)
+
+
+@pytest.fixture(scope="module")
+def _classroom(school):
+    with school(notes=NOTES) as running:
+        yield Classroom(running)
+
+
+@pytest.fixture
+def room(_classroom):
+    """With no questions asked yet."""
+    admin = {"Authorization": f"Bearer {_classroom.admin}"}
+    _classroom.http.get("/report.csv", headers=admin)  # which waits for the log's last entries
+    _classroom.execute(delete(AskedRow))
+    return _classroom
+
+
+def card(page, words):
+    return page.find("article", words)
+
+
+def texts(page, selector):
+    return [node.text for node in page.all(selector)]
+
+
+def test_signing_in_changing_course_revoking_and_signing_out(page, room):
+    page.open(f"{room.url}/report")
+    sign_in(page, room.admin[:-1])
+    page.find("[role=alert]", "unknown or revoked")
+    page.check_every_look("console-sign-in")
+    sign_in(page, room.key())
+    page.find("[role=alert]", "That is a site key")
+    sign_in(page, room.admin)
+    page.find(".empty", "Nobody has asked")
+    assert page.run("return document.cookie") == ""
+
+    page.open(f"{room.url}/report?course=bees")
+    page.find("h1", "Sign in to bees")
+    sign_in(page, room.admin)
+    page.find("[role=alert]", "Give an admin key for bees")
+    sign_in(page, bees := room.key(admin=True, course="bees"))
+    page.find("summary", "Course: bees")
+    choose_in_menu(page, "Change to studybot")
+    page.find("summary", "Course: studybot")
+
+    revoke_key(room.records, bees)
+    choose_in_menu(page, "Change to bees")
+    page.find("h1", "Sign in to bees")
+    page.open(f"{room.url}/console")
+    page.click("Course:", "summary")
+    page.find("a", "Sign in to another course")
+    page.check_every_look("console-menu")
+    page.click("Sign out")
+    page.find("h1", "Sign in")
+    page.open(f"{room.url}/report")
+    page.find("h1", "Sign in")
+
+
+def test_another_sites_page_can_do_nothing_with_the_teachers_cookie(page, room, other_site):
+    room.enter(page, "/console/keys")
+    before = texts(page, "#admin-keys li")
+    page.open(
+        other_site.publish(
+            f'<form method="post" action="{room.url}/console/sign-out"><button>Go</button></form>'
+        )
+    )
+    tried = """const [server, done] = arguments, credentials = "include";
+    const unasked = { method: "POST", mode: "no-cors", credentials, body: new Blob(["{}"]) };
+    fetch(`${server}/console/keys/admin`, unasked).catch(() => {})
+      .then(() => fetch(`${server}/report.csv`, { credentials }))
+      .then(() => done("read"), () => done("hidden"));"""
+    assert page.driver.execute_async_script(tried, room.url) == "hidden"
+    page.click("Go")
+    page.until(lambda: page.driver.current_url.endswith("/sign-out"))
+    page.open(f"{room.url}/console/keys")
+    assert texts(page, "#admin-keys li") == before != []
+
+
+def test_files_are_added_refused_replaced_and_removed(page, room, tmp_path):
+    name = "week #2 & 100%.md"
+    (good := tmp_path / name).write_text("The pilot's fee is 90 crowns.\n\n![](chart.png)")
+    (bad := tmp_path / "holiday.exe").write_bytes(bytes(range(256)))
+    room.enter(page, "/console/files")
+    assert "Not read" in page.find("#files li", "scan.bin").text
+    choose_files(page, good, bad)
+    assert len(page.find("#uploads li", "Refused").find_element("css selector", ".reason").text) > 20
+    assert re.search(r"Read 1 passage\nNote .*picture", page.find("#files li", name).text)
+    assert not (room.root / "sea/holiday.exe").exists()
+    page.check_every_look("console-files")
+
+    page.look("phone")
+    page.run(_DROP, name, "The pilot's fee is 75 crowns.")
+    page.click("Replace", "dialog button")
+    page.find("[role=status]", "Replaced")
+    page.click(f"Remove {name}")
+    page.find("dialog", "can’t be undone")
+    page.check_every_look("console-confirming")
+    page.click("Cancel")
+    page.gone("dialog")
+    assert "75" in (room.root / "sea" / name).read_text()
+    page.click(f"Remove {name}")
+    page.click("Remove", "dialog button")
+    page.gone("#files li", name)
+    assert not (room.root / "sea" / name).exists()
+
+
+def test_a_site_key_is_made_copied_and_revoked(page, room):
+    site = f"https://{page.driver.name}.school.example"
+    page.look("phone")
+    room.enter(page, "/console/keys?course=studybot")
+    page.fill("Your site’s address", "my site" + Keys.ENTER)
+    page.find("[role=alert]", "not a site's address")
+    page.fill("Your site’s address", f"{site}/physics" + Keys.ENTER)
+    tag = page.find("pre", "<script").text
+    page.find(".warning", "only this computer")
+    page.click("Copy the tag")
+    page.find("[role=status]", "Copied.")
+    page.check_every_look("console-keys")
+    page.fill("Your site’s address", Keys.CONTROL + "v")
+    page.until(lambda: page.field("Your site’s address").get_property("value").split() == tag.split())
+
+    headers = {"Authorization": f"Bearer {re.search('sb_site_[0-9a-f]+', tag)[0]}", "Origin": site}
+    assert room.http.get("/v1/models", headers=headers).status_code == 200
+    page.click(f"Revoke {site}")
+    page.click("Revoke", "dialog button")
+    page.find("#site-keys li", f"{site} Revoked")
+    assert room.http.get("/v1/models", headers=headers).status_code == 401
+
+
+def test_the_report_keeps_questions_apart_and_shows_the_students_own_words_and_comments(page, room):
+    lookalikes = ["What is C++?", "What is C#?", "Is x > 0?", "Is x < 0?", "What is <img src=x>?"]
+    for question in [*lookalikes, "what is c++"]:
+        room.ask(question, strictness=1)
+    room.ask("Why is that?", history=[{"question": "What is chart datum?"}], strictness=1)
+    complaints = [
+        f"{number}: it doesn't say why. {'I need more. ' * 8 * number}That is all." for number in range(7)
+    ]
+    praise = ["Clear | thanks", "<b>Good</b>", "Just what I needed"]
+    for comment in [*complaints, *praise]:
+        room.rate(room.ask(SPRING, strictness=0), comment in praise, comment)
+    room.enter(page, "/report")
+
+    assert sorted(texts(page, "h3")) == sorted([*lookalikes, SPRING, "Why is that?"])
+    assert "Asked 2 times" in card(page, "++").text
+    assert "Why is that?\nTaken as: Why is chart datum?" in card(page, "Why is that?").text
+    assert (sorted(texts(page, ".comments.bad li")), sorted(texts(page, ".comments.good li"))) == (
+        complaints,
+        sorted(praise),
+    )
+    assert texts(page, ".sources li")[0] == "tides.md, line 5, “Spring tides”"
+    table = room.http.get("/report.csv", auth=("", room.admin)).content.decode("utf-8-sig")
+    rows = {row["students_words"]: row for row in csv.DictReader(io.StringIO(table))}
+    assert rows["Why is that?"]["question"] == "Why is chart datum?"
+    assert sorted(rows[SPRING]["rated_down_comments"].splitlines()) == complaints
+
+    page.look("phone")
+    broken_words = """
+    const walk = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+    while (walk.nextNode()) for (const { 0: word, index } of walk.currentNode.data.matchAll(/[a-z]+/gi)) {
+      const range = new Range(), node = walk.currentNode;
+      range.setStart(node, index), range.setEnd(node, index + word.length);
+      if (range.getClientRects().length > 1 && !node.parentElement.closest(".unseen")) broken.push(word);
+    }
+    return broken;"""
+    assert page.run(broken_words) == []
+    page.run("arguments[0].scrollIntoView()", page.find("#gaps"))
+    page.check_every_look("console-gaps")
+
+
+def test_the_report_counts_by_day_and_by_topic_and_each_leads_to_its_questions(page, room):
+    for days in range(27):
+        room.asked_before(days % 9, f"Is there a seminar in week {days}?")
+    for days in (2, 3, 12):
+        room.asked_before(days, SPRING, "tides.md", "Spring tides")
+    room.asked_before(12, "When does the sluice open?", "notes.txt")
+    room.enter(page, "/report")
+    assert texts(page, "dd") == ["31", "27", "0", "0"]
+    assert [row.split() for row in texts(page, "tbody tr")] == [
+        ["Not", "found", "in", "the", "course", "27", "0"],
+        ["Spring", "tides", "tides.md", "3", "0"],
+        ["notes.txt", "1", "0"],
+    ]
+    assert len(page.all(".chart g")) == 10
+    page.check_every_look("console-report")
+
+    page.look("phone")
+    assert len(page.all("#gaps article")) == 25
+    page.click("Next")
+    page.until(lambda: len(page.all("#gaps article")) == 2)
+    page.click("Spring tides", "a")
+    page.until(lambda: texts(page, "h3") == [SPRING])
+    page.click("Each day’s numbers")
+    day = date.today() - timedelta(12)
+    assert page.find("tr", f"{day.day} {day:%b}").text.split()[-2:] == ["2", "0"]
+    page.click(f"{day.day} {day:%b}", "a")
+    page.until(lambda: texts(page, "h3") == [SPRING, "When does the sluice open?"])
+
+
+def test_the_teacher_closes_a_gap_and_loses_no_other_draft(page, room):
+    question, unfinished = "When is the field trip?", "Who marks the essays?"
+    for asked in (question, unfinished, "Who won the cup?"):
+        assert room.ask(asked, strictness=1).json()["status"] == "declined"
+    room.enter(page, "/report")
+    page.click(f"Write the answer to {unfinished}")
+    page.fill("Your answer", "They are marked by")
+    page.click("Set aside Who won the cup?")
+    page.find("#others article", "Set aside")
+    page.click(f"Write the answer to {question}")
+    writer = card(page, question)
+    field, save = (writer.find_element("css selector", part) for part in ("[name=answer]", "form button"))
+    field.send_keys("...")
+    save.click()
+    page.find("[role=alert]", "The answer is empty")
+    page.check_every_look("console-writing")
+    field.send_keys(Keys.BACKSPACE * 3, "The field trip is on 9 May.")
+    save.click()
+    page.find("#others article", "You answered it")
+    assert texts(page, "#gaps h3") == [unfinished]
+    assert page.field("Your answer").get_property("value") == "They are marked by"
+    (cited,) = room.ask(question, strictness=1).json()["citations"]
+    assert (cited["source"], cited["quote"]) == (
+        "Teacher's answers/When is the field trip.md",
+        "The field trip is on 9 May.",
+    )
+
+    page.look("phone")
+    page.click("Your answers", "nav a")
+    page.find("h2", question)
+    page.check_every_look("console-answers")
+    page.click(f"Edit {question}")
+    page.fill("Your answer", "The field trip is on 16 May.")
+    page.click("Save the answer")
+    page.find("p.answer", "16 May")
+    assert "16 May" in room.ask(question, strictness=1).json()["answer"]
+    page.click(f"Remove {question}")
+    page.click("Remove", "dialog button")
+    page.find(".empty", "haven’t written")
+    assert room.ask(question, strictness=1).json()["status"] == "declined"
