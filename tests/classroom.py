@@ -14,6 +14,7 @@ import uvicorn
 
 from studybot import Assistant
 from studybot.api.app import create_app
+from studybot.api.failures import RefusalError, response_to
 from studybot.api.service import Service
 from studybot.loaded_models import LoadedModels
 from studybot.settings import load_settings
@@ -105,6 +106,7 @@ class Line:
     def clear(self):
         self.stalled = ()  # paths that get no reply
         self.broken = ()  # paths that get a proxy's 502
+        self.is_full = False  # whether the next question meets a full queue
         self.held_after = None  # the name of the event after which a stream waits
 
     async def __call__(self, scope, receive, send):
@@ -119,7 +121,12 @@ class Line:
             self.requests.append(path)
             while path.startswith(self.stalled):
                 await asyncio.sleep(0.02)
-        if path.startswith(self.broken):
+        if path == "/v1/ask" and self.is_full:
+            self.is_full = False
+            await response_to(RefusalError(503, "Full.", "Wait.", {"Retry-After": "10"}))(
+                scope, receive, send
+            )
+        elif path.startswith(self.broken):
             await send({"type": "http.response.start", "status": 502, "headers": []})
             await send({"type": "http.response.body", "body": b"Bad Gateway"})
         else:

@@ -91,6 +91,16 @@ def test_a_server_that_hangs_is_given_up_on(page, room, box):
     page.find("article", "This answer is cut short. Studybot is taking too long")
 
 
+def test_a_full_queue_is_waited_for(page, room, study_page):
+    study_page()
+    stop_the_clock(page)
+    room.line.is_full = True
+    ask(page, GATES)
+    page.find(".working", "Waiting for a turn")
+    page.run("skip(15)")
+    page.find(".answer", "25 years")
+
+
 def test_slow_work_is_waited_for_while_the_server_shows_life(page, room, study_page):
     study_page()
     page.click("Search")

@@ -134,10 +134,10 @@ def test_on_ones_own_machine_they_just_open_but_not_through_a_proxy_or_for_anoth
 
 
 def test_the_outline_names_only_what_is_read(keyless):
-    outline = keyless.http.get("/v1/course").json()
+    outline = keyless.http.post("/v1/course", json={}).json()
     assert (outline["title"], len(outline["sources"]), outline["has_highlights"]) == ("Harbours", 6, False)
     assert "exam" not in str(outline)
-    assert keyless.http.get("/v1/course?course=bees").json()["sources"] == ["bees.txt"]
+    assert keyless.http.post("/v1/course", json={"course": "bees"}).json()["sources"] == ["bees.txt"]
 
 
 def test_opening_sources_uses_up_none_of_a_students_questions(room):
@@ -154,6 +154,7 @@ def test_the_examples_in_the_docs_work(keyless):
     described = keyless.http.get("/openapi.json").json()["components"]["schemas"]
     for route, name in (
         ("ask", "AskRequest"),
+        ("course", "OutlineRequest"),
         ("search", "SearchRequest"),
         ("quiz", "QuizRequest"),
         ("quiz/mark", "MarkRequest"),

@@ -33,6 +33,12 @@ _EXAMPLE_QUOTE = {
 }
 
 
+class OutlineRequest(BaseModel):
+    model_config = with_example()
+
+    course: CourseName = None
+
+
 class _Quoted(BaseModel):
     course: CourseName = None
     source: str
@@ -77,10 +83,11 @@ class Typeset(BaseModel):
     texts: list[list[TextPart]]
 
 
-@router.get("/v1/course")
-async def outline(request: Request, service: Running, course: CourseName = None) -> CourseOutline:
+# Not a GET, with which a browser on plain HTTP says nothing of the page that it comes from.
+@router.post("/v1/course")
+async def outline(body: OutlineRequest, request: Request, service: Running) -> CourseOutline:
     """Name the course and its sources."""
-    return await asyncio.to_thread(outline_of, await _admit(request, service, course))
+    return await asyncio.to_thread(outline_of, await _admit(request, service, body.course))
 
 
 @router.post("/v1/view")

@@ -20,7 +20,7 @@ async function load(server, options) {
   const alone = (content) => show("Studybot", [], element("main", { class: "column" }, content));
   alone(working("Opening the course…"));
   try {
-    study(server, options, await server.call("v1/course"));
+    study(server, options, await server.call("v1/course", {}));
   } catch (error) {
     if (!isStop(error)) alone(faultNotice(error, () => load(server, options)));
   }

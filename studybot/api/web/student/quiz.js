@@ -32,7 +32,7 @@ export function quizPanel(study, narrowing) {
       (mark) => settle(item, answering, typed(reply), mark));
     const reveal = () => {
       task.stop();
-      settle(item, answering, "", { feedback: item.answer, citations: item.citations });
+      settle(item, answering, "", { feedback: `The course's answer: ${item.answer}`, citations: item.citations });
     };
     const answering = element("div", {}, form(check, reply, element("button", { class: "primary" }, "Check")),
       element("div", { class: "actions" }, button("Show the answer", reveal, { class: "small" })));

@@ -5,7 +5,7 @@ import { faultNotice } from "./faults.js";
 export function rating(study, answerId) {
   const after = element("div");
   const outcome = element("div");
-  const comment = textField("What was wrong or missing?", "What was wrong or missing?");
+  const comment = textField("What was wrong or missing?", "What was wrong?");
   const commenting = form(sendComment, comment, element("button", {}, "Send"));
   const choices = [true, false].map((helpful) =>
     button(helpful ? "Yes" : "No", () => choose(helpful), { "aria-pressed": "false", class: "small" }));

@@ -32,7 +32,7 @@ export class Server {
     this.#closing.abort();
   }
 
-  /** With no body it is a GET. A slow call may wait for the models, for as long as the server shows life. */
+  /** A slow call may wait for the models, for as long as the server shows life. */
   async call(route, body, { signal, isSlow = false } = {}) {
     const watch = new Watch([signal, this.#closing.signal], isSlow);
     try {
@@ -81,12 +81,10 @@ export class Server {
 
   async #send(route, body, { signal }) {
     const url = addressOf(route);
-    const request = { signal, credentials: this.#credentials, headers: { "X-Studybot-Visitor": visitor } };
-    if (this.#key) request.headers.Authorization = `Bearer ${this.#key}`;
-    if (body) {
-      request.headers["Content-Type"] = "application/json";
-      Object.assign(request, { method: "POST", body: JSON.stringify({ ...body, course: this.#course }) });
-    } else if (this.#course) url.searchParams.set("course", this.#course);
+    const headers = { "Content-Type": "application/json", "X-Studybot-Visitor": visitor };
+    if (this.#key) headers.Authorization = `Bearer ${this.#key}`;
+    const sent = JSON.stringify({ ...body, course: this.#course });
+    const request = { method: "POST", headers, signal, credentials: this.#credentials, body: sent };
     const reply = await fetch(url, request).catch(async () => {
       // A browser reports a refusal of this origin just as it does a server that is down.
       throw new Fault(url.origin !== location.origin && (await isUp(signal)) ? WRONG_SITE : UNREACHABLE);

@@ -56,10 +56,20 @@ export async function sourcePages(study, quoted, signal, reveal) {
 /** A canvas needs nothing of a site's content policy, where an img would. */
 async function canvasOf({ picture, page }, source) {
   const image = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (byte) => byte.charCodeAt(0))]));
-  const { width, height } = image;
-  const canvas = element("canvas", { width, height, role: "img", "aria-label": `Page ${page} of ${source}` });
-  canvas.getContext("2d").drawImage(image, 0, 0);
+  const canvas = element("canvas", { role: "img", "aria-label": `Page ${page} of ${source}` });
+  canvas.style.aspectRatio = `${image.width} / ${image.height}`;
+  new ResizeObserver(() => canvas.clientWidth && paint(canvas, image, canvas.clientWidth * devicePixelRatio)).observe(canvas);
   return canvas;
+}
+
+/** Shrinks by halves, since a browser that shrinks a canvas in one step drops the thin strokes of print. */
+function paint(canvas, image, wanted) {
+  const isLast = image.width <= 2 * wanted;
+  const target = isLast ? canvas : element("canvas");
+  target.width = Math.round(isLast ? image.width : image.width / 2);
+  target.height = Math.round(isLast ? image.height : image.height / 2);
+  target.getContext("2d").drawImage(image, 0, 0, target.width, target.height);
+  if (!isLast) paint(canvas, target, wanted);
 }
 
 function markAt({ left, top, right, bottom }) {

@@ -40,7 +40,8 @@ function goesOn(block, next) {
   const [from, to] = [first.location, next.location];
   if (from.speaker !== to.speaker) return false;
   // The quote opens a turn of its own, so that its second is shown.
-  if (to.seconds !== undefined) return to.seconds - from.seconds < LONGEST_TURN_SECONDS && (last.quoted || !next.quoted);
+  const opensQuote = next.quoted && !last.quoted && to.seconds > from.seconds;
+  if (to.seconds !== undefined) return to.seconds - from.seconds < LONGEST_TURN_SECONDS && !opensQuote;
   return from.line === to.line && /[.?!,;:]["'”’)\]]*$/.test(last.text);
 }
 

@@ -41,7 +41,7 @@ export class Viewer {
     this.#title.focus({ preventScroll: true });
     this.node.scrollIntoView({ block: "nearest" });
     try {
-      await this.#load({ source: origin.source, quote: quoteOf(origin), location: origin.location }, quote, signal);
+      await this.#load(origin, quote, signal);
     } catch (error) {
       if (!signal.aborted && !isStop(error)) this.#body.replaceChildren(quote, faultNotice(error, () => this.open(origin, opener)));
     }
@@ -54,8 +54,14 @@ export class Viewer {
     opener?.focus();
   }
 
-  async #load(quoted, quote, signal) {
+  async #load(origin, quote, signal) {
+    const quoted = { source: origin.source, quote: quoteOf(origin), location: origin.location };
     const view = await this.#study.server.call("v1/view", { ...quoted, around: FIRST_AROUND }, { signal });
+    if (origin.excerpt) {
+      // Its location is the passage's, which may begin a page or a minute earlier.
+      quoted.location = view.sentences.find((sentence) => sentence.quoted).location;
+      this.#place.firstChild.replaceWith(placeWithin({ ...origin, ...quoted }));
+    }
     const seek = view.recording && this.#play(view.recording, quoted.location.seconds);
     const showText = (shown, around) => {
       const widen = async () => {
