@@ -26,8 +26,8 @@ function withMarkers(study, line, citations) {
     if (at % 3 === 0) return part && study.typeset(part);
     if (at % 3 === 2) return null;
     const cited = citations.find(({ n }) => n === Number(part));
-    const open = ({ currentTarget }) => study.viewer.open(cited, currentTarget);
-    const marker = cited ? button(part, open, { class: "marker", "aria-label": `Citation ${part}` }) : `[${part}]`;
+    const attributes = { class: "marker", "aria-label": `Citation ${part}` };
+    const marker = cited ? button(part, opener(study, cited), attributes) : `[${part}]`;
     return element("span", { class: "unbroken" }, "\u00a0", marker, parts[at + 1]);
   });
 }
@@ -47,10 +47,14 @@ export function sourceCards(study, origins, mostShown = 4) {
   return cards.length > 0 && list;
 }
 
+/** Not on the second half of a double click, such as one on Stop, which a card may have just moved under. */
+function opener(study, origin) {
+  return ({ currentTarget, detail }) => detail < 2 && study.viewer.open(origin, currentTarget);
+}
+
 function card(study, origin) {
-  const open = ({ currentTarget }) => study.viewer.open(origin, currentTarget);
   const place = element("span", { class: "place" }, element("b", {}, origin.source), " ", placeWithin(origin));
-  return element("button", { type: "button", class: "card", click: open },
+  return element("button", { type: "button", class: "card", click: opener(study, origin) },
     origin.n && element("span", { class: "marker" }, String(origin.n)),
     element("span", { class: "body" }, place, element("span", { class: "quote" }, study.typeset(quoteOf(origin)))));
 }
