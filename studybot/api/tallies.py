@@ -1,5 +1,6 @@
 """Counts the question log for the teacher's report: by question, by day and by topic."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable
 from dataclasses import dataclass
@@ -67,6 +68,11 @@ class Question(Tally):
         for typed, _ in counts.most_common():
             spellings[wording_of(typed)].append(typed)
         return [commonest for commonest, *_ in spellings.values()]
+
+    @property
+    def anchor(self) -> str:
+        """The same from one drawing of the page to the next."""
+        return hashlib.sha256(repr((self.latest.squashed, self.latest.answer)).encode()).hexdigest()[:16]
 
     @property
     def is_rewritten(self) -> bool:

@@ -24,7 +24,7 @@ _CANDIDATES = 5
 _UNLIKE, _ALIKE, _NEARLY_THE_SAME = 0.86, 0.93, 0.97
 _LEAST_SHARE = 0.2  # of the strictness
 _COURSES_LEAD = 2.0  # the reranker's logits, from which the course's own passage is the better answer
-_ASKING_KINDS = ("question", "explain", "simply", "steps", "compare")
+_ASKING_KINDS = ("question", "explain", "compare")  # not "in simple terms", which wants other words
 _FIGURE = re.compile(r"\d+|[+#<>=]+")
 _MOST_QUESTION_WORDS = 25
 _GOES_ON = "(The note goes on.)"

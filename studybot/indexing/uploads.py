@@ -16,7 +16,8 @@ def place_in(folder: Path, index: Path, source: str) -> Path:
     if len(parts) > _MOST_DEPTH or any(safe_name(part) != part or is_litter(part) for part in parts):
         raise InputError(
             "That can't be the name of a course file.",
-            "Give a path within the course, with forward slashes and no hidden or temporary names.",
+            "Give a path within the course, with forward slashes, no hidden or temporary names, "
+            'and none of < > : " | ? *.',
         )
     path = folder.joinpath(*parts)
     through_a_link = any(folder.joinpath(*parts[:depth]).is_symlink() for depth in range(1, len(parts) + 1))

@@ -1,7 +1,10 @@
 """Who gets into the console, what its cookie is good for, and what a refused caller leaves in the log."""
 
+import itertools
+import json
 from datetime import date, timedelta
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from sqlmodel import select
@@ -123,7 +126,23 @@ def test_a_program_is_asked_for_a_password_and_a_browser_is_shown_the_sign_in(se
     assert served.teacher().get("/report", auth=("", "one that the browser remembers")).status_code == 200
     Path("index/index.sqlite3").unlink()
     broken = http.get("/report", headers=PAGE | bearer(key))
-    assert (broken.status_code, "<h1>There is no index" in broken.text) == (503, True)
+    assert (broken.status_code, "<p>There is no index" in broken.text) == (503, True)
+
+
+def test_the_link_lets_a_teacher_in_through_a_proxy_before_there_is_any_key(served):
+    http = served.browser()
+    http.headers["Forwarded"] = "for=192.0.2.1"
+    assert http.get("/report").status_code == 401
+    http.post("/console/sign-in", json={"link": notice(served).partition("#link=")[2]}).raise_for_status()
+    assert [http.get(f"/console/files?course={name}").status_code for name in ("studybot", "other")] == [
+        200,
+        200,
+    ]
+    assert "sb_admin_" in http.post("/console/keys/site", json=BODY).text
+    assert [http.get(f"/console/files?course={name}").status_code for name in ("studybot", "other")] == [
+        200,
+        200,
+    ]
 
 
 def test_a_link_is_printed_only_while_a_course_lacks_an_admin_key(served):
@@ -160,6 +179,19 @@ def test_a_site_key_comes_with_its_tag_and_a_warning_if_that_cannot_work(served,
     assert [key.origins for key in list_keys(served.service.records) if not key.admin] == [[SITE]] * (
         status == 200
     )
+
+
+@pytest.mark.parametrize("odd", ["\0", "\ud800", "../" * 40])
+def test_odd_text_is_refused_or_cleaned_and_never_makes_the_console_fail(served, odd):
+    http, names = served.teacher(), ("site", "server", "name", "asked", "question", "key", "link", "course")
+    routes = "sign-in", "keys/site", "keys/admin", "set-aside", "answers"
+    for route, name in itertools.product(routes, names):
+        body = json.dumps(BODY | {"answer": "", name: odd})
+        reply = http.post(f"/console/{route}", content=body, headers={"Content-Type": "application/json"})
+        assert reply.status_code < 500
+    escaped = quote(odd, safe="", errors="surrogatepass")
+    for route in ("/console/static/", "/report?topic=", "/report?day=", "/console/sign-in?course="):
+        assert http.get(route + escaped, headers=PAGE).status_code < 500
 
 
 def test_a_refusal_has_its_cause_logged_once_and_the_page_can_tell_it_from_an_outage(served, caplog):

@@ -6,7 +6,11 @@ import signal
 import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from sqlmodel import select
 
+from studybot.settings import load_settings
+from studybot.storage.records.database import Records
+from studybot.storage.records.schema import AskedRow
 from tests.programs import eventually
 
 
@@ -50,7 +54,8 @@ def test_the_cache_serves_only_the_same_request_and_the_log_can_be_off(small):
     others = {"course": "bees", "strictness": 0.1, "sources": ["*.md"], "highlights": True}
     others["history"] = [{"question": "What is the sluice?", "answer": ""}]
     assert not any(is_cached(**{name: value}) for name, value in others.items())
-    assert not (small.root / "data").exists()
+    with Records(load_settings(data=small.root / "data")).reading() as session:
+        assert not session.exec(select(AskedRow)).all()
 
 
 def test_a_client_that_leaves_stops_its_answer(server):

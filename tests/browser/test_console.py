@@ -8,14 +8,17 @@ from datetime import date, timedelta
 import pytest
 from selenium.webdriver import Keys
 from sqlalchemy import delete, update
+from typer.testing import CliRunner
 
 from studybot import Answer, Citation, Location
+from studybot.cli import app
 from studybot.settings import load_settings
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import create_key, revoke_key
 from studybot.storage.records.question_log import QuestionLog
 from studybot.storage.records.schema import AskedRow
-from tests.browser.teaching import choose_files, choose_in_menu, sign_in
+from tests.browser.drivers import Chromium
+from tests.browser.teaching import ask_in_the_box, choose_files, choose_in_menu, sign_in
 
 NOTES = {
     "tides.md": "# Tides\n\n## Spring tides\n\nSpring tides come at new and full moon.\n\n"
@@ -168,6 +171,34 @@ def test_files_are_added_refused_replaced_and_removed(page, room, tmp_path):
     page.click("Remove", "dialog button")
     page.gone("#files li", name)
     assert not (room.root / "sea" / name).exists()
+
+
+@pytest.mark.parametrize("page", [Chromium], indirect=True)  # Firefox's driver can't drag from the disk
+def test_a_dropped_folder_keeps_its_shape_and_leaves_its_hidden_files_behind(page, room, tmp_path):
+    (week := tmp_path / "week 3/slides").mkdir(parents=True)
+    (week / "buoys.txt").write_text("A red buoy marks the port side.")
+    (week / ".DS_Store").write_text("Litter.")
+    room.enter(page, "/console/files")
+    data = {"items": [], "files": [str(week.parent)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        page.driver.execute_cdp_cmd("Input.dispatchDragEvent", {"type": step, "x": 9, "y": 200, "data": data})
+    page.find("#files li", "week 3/slides/buoys.txt")
+    page.gone("#uploads li")
+
+
+def test_the_tag_that_is_printed_for_a_second_course_works_as_it_is(page, room, other_site, monkeypatch):
+    monkeypatch.setenv("STUDYBOT_DATA", str(room.root / "data"))
+    command = ["keys", "create", "--index", str(room.root / "bees.index"), "--origin", other_site.origin]
+    tag = re.search(r"(?s)<p .*</script>", CliRunner().invoke(app, command).stderr)[0]
+    page.open(other_site.publish(tag.replace("https://YOUR-SERVER", room.url)))
+    assert "show the way" in ask_in_the_box(page, "Why do bees dance?")
+
+
+def test_a_signed_in_teacher_needs_no_key_on_the_study_page(page, room):
+    room.enter(page, "/console")
+    page.click("Course:", "summary")
+    page.open(page.find("a", "Open the study page").get_property("href"))
+    assert "full moon" in ask_in_the_box(page, SPRING)
 
 
 def test_a_site_key_is_made_copied_and_revoked(page, room):

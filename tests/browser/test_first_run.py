@@ -20,6 +20,8 @@ def test_a_teacher_sets_up_a_course_site_and_can_get_back_in(page, other_site, t
             urljoin(link, "/v1/ask"), json={"question": "Is it open?"}, trust_env=False, timeout=60
         )
         assert too_soon.json()["status"] == "declined"
+        page.open(urljoin(link, "/report"))
+        page.find(".lead", "Sign in and write the answer")
         page.open(link)
         page.find(".empty", "No files yet")
         assert "link=" not in page.driver.current_url

@@ -157,17 +157,20 @@ def _declared_fields(model):
     return [*_schema_fields(schema, schema.get("$defs", {}), is_request=False)]
 
 
-def _schema_fields(schema, definitions, is_request, prefix=""):
+def _schema_fields(schema, definitions, is_request, prefix="", within=()):
     if "$ref" in schema:
+        if schema["$ref"] in within:  # a tree, whose fields are listed already
+            return
+        within = *within, schema["$ref"]
         schema = definitions[schema["$ref"].rpartition("/")[2]]
     for inner in (*schema.get("anyOf", []), schema.get("items"), schema.get("additionalProperties")):
         if isinstance(inner, dict):
-            yield from _schema_fields(inner, definitions, is_request, prefix)
+            yield from _schema_fields(inner, definitions, is_request, prefix, within)
     for value in schema.get("enum", []):
         yield f"{prefix.rstrip('.')} = {value}"
     for name, inner in schema.get("properties", {}).items():
         yield prefix + name + REQUIRED * (is_request and name in schema.get("required", []))
-        yield from _schema_fields(inner, definitions, is_request, f"{prefix}{name}.")
+        yield from _schema_fields(inner, definitions, is_request, f"{prefix}{name}.", within)
 
 
 def _fields_of(value):

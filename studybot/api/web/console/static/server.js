@@ -17,8 +17,8 @@ export async function call(method, route, body) {
 // Only the parts marked data-fresh change, and an answer that is half written stays as it is.
 export async function refresh() {
   const reply = await fetch(location.href, { headers: { Accept: "text/html" } }).catch(() => null);
-  if (!reply) return;
-  if (!reply.ok) return location.reload();
+  if ([401, 403].includes(reply?.status)) location.reload(); // which gives the sign-in
+  if (!reply?.ok) return;
   const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
   const focused = document.activeElement;
   const drafts = [...document.querySelectorAll(".writer")].filter(isDraft);
