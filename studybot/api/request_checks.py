@@ -9,33 +9,38 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from studybot.api.access import Access
+from studybot.api.access import Access, wants_a_page
 from studybot.api.answers import ANSWER_ID_HEADER
+from studybot.api.console.rendering import refusal_page
 from studybot.api.failures import RefusalError, response_to
 from studybot.errors import StudybotError
 from studybot.readers import MAX_MEGABYTES
 from studybot.storage.records.schema import KeyRow
 
 MOST_BODY_BYTES = 64 * 1024
-_PROBES = ("/healthz", "/readyz")  # which come under any name
-_GUARDED = ("/v1/", "/report")
+_GUARDED, _OPEN = ("/v1/", "/report", "/console"), ("/console/sign-", "/console/static/")
 
 
 class RequestChecks:
     def __init__(self, app: ASGIApp, access: Access, hosts: list[str]) -> None:
         self._app, self._access, self._hosts = app, access, hosts
+        # A browser hides a refusal of its origin from a page, which can then ask whether the server is up.
+        self._for_any_page = CORSMiddleware(app, allow_origins=["*"], allow_private_network=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] in _PROBES:
+        if scope["type"] == "http" and scope["path"] == "/healthz":
+            await self._for_any_page(scope, receive, send)
+            return
+        if scope["type"] != "http" or scope["path"] == "/readyz":  # probes come under any name
             await self._app(scope, receive, send)
             return
         request, app = Request(scope), self._app
         try:
             self._check_host(request.headers.get("host", ""))
-            if scope["path"].startswith(_GUARDED):
-                app = self._for_caller(request, await asyncio.to_thread(self._access.keys))
+            if scope["path"].startswith(_GUARDED) and not scope["path"].startswith(_OPEN):
+                app = await self._for_caller(request, await asyncio.to_thread(self._access.keys))
         except StudybotError as error:
-            app = response_to(error)
+            app = _refusal(request, error)
         await app(scope, _limited(request, receive), send)
 
     def _check_host(self, stated: str) -> None:
@@ -45,17 +50,26 @@ class RequestChecks:
             if not {host, "*"} & {"localhost", *self._hosts}:
                 ipaddress.ip_address(host)
         except ValueError as error:
+            self._access.refusals.note(f"It was for the host {stated}, which --allow-host doesn't list.")
             raise RefusalError(
                 400, "This server doesn't go by that host name.", "Start it with --allow-host NAME."
             ) from error
 
-    def _for_caller(self, request: Request, keys: list[KeyRow]) -> ASGIApp:
+    async def _for_caller(self, request: Request, keys: list[KeyRow]) -> ASGIApp:
         app, origins = self._app, self._access.origins(keys)
-        try:
-            request.state.caller = self._access.identify(request, keys)
-        except StudybotError as error:
-            app = response_to(error)
-        if not {request.headers.get("origin"), "*"} & {*origins}:
+        origin = request.headers.get("origin")
+        is_listed = bool({origin, "*"} & {*origins})
+        if origin and request.method == "OPTIONS" and "access-control-request-method" in request.headers:
+            # A browser's question ahead of a request, which never has the key.
+            if not is_listed:
+                self._access.note_unlisted(origin)
+                raise RefusalError(403, "Pages of this origin may not call.", "Make a key that lists it.")
+        else:
+            try:
+                request.state.caller = await self._access.identify(request, keys)
+            except StudybotError as error:
+                app = _refusal(request, error)
+        if not is_listed:
             return app
         # Round a refusal too, so that the page can show it.
         return CORSMiddleware(
@@ -66,6 +80,10 @@ class RequestChecks:
             allow_private_network=True,
             expose_headers=[ANSWER_ID_HEADER, "Retry-After"],
         )
+
+
+def _refusal(request: Request, error: StudybotError) -> ASGIApp:
+    return refusal_page(request, error) if wants_a_page(request) else response_to(error)
 
 
 def _limited(request: Request, receive: Receive) -> Receive:

@@ -35,11 +35,12 @@ def create(
     as_json: options.Json = False,
 ) -> None:
     """Make a key for one course. From then on, its server asks every caller for a key."""
+    from studybot.api.site_tag import site_tag
     from studybot.settings import DEFAULT_RATE, load_settings, web_origin
     from studybot.storage.databases.locations import index_name
     from studybot.storage.index.store import Store
     from studybot.storage.records.database import Records
-    from studybot.storage.records.keys import create_key
+    from studybot.storage.records.keys import create_key, list_keys
     from studybot.text.cleaning import clean_text
 
     settings = load_settings(index=index)
@@ -51,7 +52,8 @@ def create(
             f"That is not an origin: {error}.", "Give the address of the course site."
         ) from error
     rate = (0 if admin else DEFAULT_RATE) if rate is None else rate
-    row, secret = create_key(Records(settings), index_name(settings), clean_text(name), admin, origins, rate)
+    records = Records(settings)
+    row, secret = create_key(records, index_name(settings), clean_text(name), admin, origins, rate)
     if as_json:
         print(json.dumps(_described(row) | {"key": secret}))
         return
@@ -59,7 +61,9 @@ def create(
     err.print(f"Made {_summary(row)}. Copy it now: only its hash is kept.")
     if origins and not admin:
         err.print("Put this on the course site, with your server's address:")
-        err.print(f'<script src="https://YOUR-SERVER/widget.js" data-key="{secret}"></script>')
+        err.print(site_tag("https://YOUR-SERVER", secret))
+    if not any(key.admin and not key.revoked for key in list_keys(records, [row.index_name])):
+        err.print("The console and the report need an admin key: `studybot keys create --admin` makes one.")
 
 
 @app.command("list")
