@@ -211,6 +211,7 @@ class AnswerPiece(_Sparse):
     """Text that has passed the support check. The pieces of a stream add up to `Answer.answer`."""
 
     text: str
+    citations: tuple[Citation, ...] | None = None  # those that no earlier piece has cited
     progress: float | None = None  # of slow work, such as a summary: the share that is done
 
 

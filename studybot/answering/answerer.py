@@ -46,7 +46,7 @@ class Answerer:
             yield from self._part(answer, question, hits, strictness, is_follow_up=at > 0)
             unanswered += [question] * answer.is_empty
         if not answer.cites_nothing:
-            yield from (AnswerPiece(text=answer.add_remark(lacking(part, share))) for part in unanswered)
+            yield from (answer.add_remark(lacking(part, share)) for part in unanswered)
         yield from self.ending(answer, *next(iter(parts.items())))
 
     def ending(self, answer: CitedAnswer, question: str, hits: list[Hit]) -> Iterator[AnswerPiece | Answer]:
@@ -63,9 +63,9 @@ class Answerer:
             judge = Judge(self.writer, question, selection, is_follow_up)
             if (chance := judge.chance_of_an_answer()) >= strictness:
                 is_sure = chance * _AFTER_AN_INVENTION >= strictness
-                yield from (AnswerPiece(text=text) for text in self._written(judge, answer, is_sure))
+                yield from self._written(judge, answer, is_sure)
 
-    def _written(self, judge: Judge, answer: CitedAnswer, is_sure: bool) -> Iterator[str]:
+    def _written(self, judge: Judge, answer: CitedAnswer, is_sure: bool) -> Iterator[AnswerPiece]:
         verdict, sentence, fault = None, "", None
         pointers = quoted_text(judge.selection.pointers)
         request = prompt.to_answer(judge.question, self.writer.choice.is_tuned, pointers)

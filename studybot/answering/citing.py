@@ -5,7 +5,7 @@ import re
 from studybot.answering.alignment import Quote
 from studybot.text.links import link_to
 from studybot.text.words import content_stems
-from studybot.types import Answer, Citation
+from studybot.types import Answer, AnswerPiece, Citation
 
 BRIEF_WORDS, FULL_WORDS = 80, 250
 MOST_SENTENCES = 3
@@ -83,21 +83,19 @@ class CitedAnswer:
         """The next sentence opens a line, after a label such as "-" or "2."."""
         self._opening = f"\n{label}"
 
-    def add(self, sentence: str, quotes: list[Quote]) -> str:
-        """Returns the new piece of the answer's text."""
+    def add(self, sentence: str, quotes: list[Quote]) -> AnswerPiece:
+        known = len(self._quotes)
         numbers = dict.fromkeys(self._number(one) for quote in quotes for one in quote.with_header())
         markers = " ".join(f"[{number}]" for number in numbers)
         self._said.update(content_stems(sentence))
-        return self.add_remark(without_markers(" ".join(sentence.split())).rstrip(" .,;:") + f" {markers}.")
+        text = self._append(without_markers(" ".join(sentence.split())).rstrip(" .,;:") + f" {markers}.")
+        return AnswerPiece(text=text, citations=tuple(self._citations(known)) or None)
 
-    def add_remark(self, text: str) -> str:
+    def add_remark(self, text: str) -> AnswerPiece:
         """For words of our own, which claim nothing and so cite nothing."""
-        piece = f"{self._opening}{text}" if self._opening.endswith("\n") else f"{self._opening} {text}"
-        self._pieces.append(piece if self._pieces else piece.lstrip())
-        self._opening = ""
-        return self._pieces[-1]
+        return AnswerPiece(text=self._append(text))
 
-    def add_verbatim(self, quote: Quote) -> list[str]:
+    def add_verbatim(self, quote: Quote) -> list[AnswerPiece]:
         """As much of the quote as fits, in quotation marks. Only an opening sentence is ever cut short."""
         running = all(sentence.kind in ("prose", "speech") for sentence in quote.sentences)
         texts = [sentence.text for one in filter(None, [quote.header, quote]) for sentence in one.sentences]
@@ -117,8 +115,16 @@ class CitedAnswer:
         return not self._quotes
 
     def finish(self) -> Answer:
-        citations = [citation_of(number, quote) for number, quote in enumerate(self._quotes, start=1)]
-        return Answer(status="answered", answer="".join(self._pieces), citations=citations)
+        return Answer(status="answered", answer="".join(self._pieces), citations=self._citations())
+
+    def _append(self, text: str) -> str:
+        piece = f"{self._opening}{text}" if self._opening.endswith("\n") else f"{self._opening} {text}"
+        self._pieces.append(piece if self._pieces else piece.lstrip())
+        self._opening = ""
+        return self._pieces[-1]
+
+    def _citations(self, after: int = 0) -> list[Citation]:
+        return [citation_of(number, quote) for number, quote in enumerate(self._quotes[after:], after + 1)]
 
     def _number(self, quote: Quote) -> int:
         for number, cited in enumerate(self._quotes, start=1):

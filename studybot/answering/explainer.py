@@ -64,13 +64,13 @@ class Explainer:
             ):
                 answer.start_part(lesson.most_words - _LACKING_WORDS * len(unanswered), _MOST_SENTENCES)
                 if writer.reads_whole_passages:
-                    yield from (AnswerPiece(text=text) for text in self._written(judge, answer))
+                    yield from self._written(judge, answer)
                 # The best sentences needn't be an example, so they don't stand in for one that failed.
                 if answer.is_empty and (lesson.manner != "example" or not writer.reads_whole_passages):
-                    yield from (AnswerPiece(text=text) for text in self._quoted(hits, answer))
+                    yield from self._quoted(hits, answer)
             for part in [] if answer.cites_nothing else unanswered:
                 answer.new_line()
-                yield AnswerPiece(text=answer.add_remark(lacking(part, _LACKING_WORDS)))
+                yield answer.add_remark(lacking(part, _LACKING_WORDS))
         yield from self.answerer.ending(answer, lesson.question, hits)
 
     def _select(self, hits: list[Hit]) -> Selection | None:
@@ -86,7 +86,7 @@ class Explainer:
         )
         return (is_named and strictness <= _CHANCE_IF_NAMED) or judge.chance_of_an_answer() >= strictness
 
-    def _written(self, judge: Judge, answer: CitedAnswer) -> Iterator[str]:
+    def _written(self, judge: Judge, answer: CitedAnswer) -> Iterator[AnswerPiece]:
         lesson, steps, was_listed = self.lesson, count(1), False
         known = " ".join(lesson.known.split()[-_MOST_KNOWN_WORDS:])
         request = prompt.to_explain(lesson.subject, lesson.manner, known)
@@ -127,7 +127,7 @@ class Explainer:
         is_new = not self.lesson.known and not all(map(answer.cites, quotes))
         return sentence, quotes if is_new or not answer.repeats(sentence) else []
 
-    def _quoted(self, hits: list[Hit], answer: CitedAnswer) -> Iterator[str]:
+    def _quoted(self, hits: list[Hit], answer: CitedAnswer) -> Iterator[AnswerPiece]:
         """The best sentences in their order, for a decoder that can't reword safely or has failed to."""
         answerer, passages = self.answerer, [hit.passage for hit in hits]
         ranked = rank_sentences(self.lesson.question, hits, answerer.sentence_scores, answerer.highlights)

@@ -17,7 +17,7 @@ from studybot.storage.index.store import matches_any
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.wording import wording_of
 from studybot.tutoring.wishes import may_have_parts, wish_of
-from studybot.types import AnswerEvent, AnswerPiece, Hit, Passage, PassagesFound, SearchResult
+from studybot.types import AnswerEvent, Hit, Passage, PassagesFound, SearchResult
 
 _CANDIDATES = 5
 # Cosines of two questions, by the default embedder. The nearer they are, the less sure the decoder need be.
@@ -118,15 +118,15 @@ def _told(note: _Note, most_words: int) -> Iterator[AnswerEvent]:
     answer, line = CitedAnswer(most_words - len(_GOES_ON.split())), None
     words = without_markers(note.question).split()
     question = " ".join(words[:_MOST_QUESTION_WORDS]) + "…" * (len(words) > _MOST_QUESTION_WORDS)
-    yield AnswerPiece(text=answer.add_remark(f"Your teacher’s answer to “{question}”:"))
+    yield answer.add_remark(f"Your teacher’s answer to “{question}”:")
     for sentence, cited in _sentences(note):
         fits = answer.fits(sentence.text, [cited])
         if line != (line := sentence.sentences[0].location.line):
             answer.new_line()
         if fits or answer.cites_nothing:
             text = sentence.text if fits else " ".join([*sentence.text.split()[: answer.room - 2], "…"])
-            yield AnswerPiece(text=answer.add(text, [cited]))
+            yield answer.add(text, [cited])
         if not fits:
-            yield AnswerPiece(text=answer.add_remark(_GOES_ON))
+            yield answer.add_remark(_GOES_ON)
             break
     yield answer.finish()

@@ -24,24 +24,9 @@ _PARTICIPLE = re.compile(
 )
 _NOT_A_NOUN = re.compile(r"(?:ly|[^e]ed|ive|ous|able|ible|ful|less|est)$")
 _AFTER_ARTICLE = re.compile(r"\b(?:the|an?|each|of) ([\w-]+)", re.IGNORECASE)
-_LEADING = frozenset(
-    [
-        "each",
-        "every",
-        "all",
-        "any",
-        "both",
-        "most",
-        "other",
-        "same",
-        "only",
-        "new",
-        "one",
-        "two",
-        "three",
-        "several",
-    ]
-)
+_QUANTITIES = "each every all any both most other same only new one two three several"
+_LEADING = frozenset(_QUANTITIES.split())
+_LABEL = re.compile(r"(?:figure|table|section|equation|chapter) \d.*|\S(?: \S)+", re.IGNORECASE)
 _MOST_TERM_WORDS = 4
 # Uses in a million words of everyday English, of a term's rarest word.
 _COMMONEST_ALONE, _COMMONEST_IN_A_PHRASE = 1.5, 40
@@ -66,7 +51,7 @@ class KeyTerms:
         )
         # What can follow "the" is no verb.
         is_noun = term.split()[0].lower().removesuffix("s") in self._openers or term[1:] != term[1:].lower()
-        is_term = is_rare and is_noun and uses > 1 and len(term) > 2
+        is_term = is_rare and is_noun and uses > 1 and len(term) > 2 and not _LABEL.fullmatch(term)
         return (0.6 + 0.6 * is_phrase + min(uses, 6) / 6) * is_term
 
     def most_typical(self, passages: list[Passage], count: int) -> list[str]:

@@ -41,7 +41,7 @@ def listed(
     answer = CitedAnswer(sys.maxsize)
     for point in points:
         answer.new_line("-")
-        yield AnswerPiece(text=answer.add(point.text, point.quotes), progress=point.progress)
+        yield answer.add(point.text, point.quotes).model_copy(update={"progress": point.progress})
     yield from declined(if_none) if answer.cites_nothing else [answer.finish()]
 
 
@@ -54,7 +54,7 @@ def self_test(question: str, items: Iterable[QuizQuestion], count: int) -> Itera
         opening = "" if text else "Answer these, then check them against their quotes."
         piece = f"{opening}\n{number}. {without_markers(item.question)} [{number}]"
         text += piece
-        yield AnswerPiece(text=piece, progress=round(number / count, 2))
+        yield AnswerPiece(text=piece, citations=(citations[-1],), progress=round(number / count, 2))
     yield from [Answer(status="answered", answer=text, citations=citations)] if text else declined()
 
 

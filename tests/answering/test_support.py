@@ -50,7 +50,8 @@ def test_a_row_is_shown_and_cited_with_its_header():
     table = "| Setting | Small | Big |\n|---|---|---|\n| Gates | 2 | 4 |\n| Pumps | 8 | 16 |"
     (passage,) = chunk(read_bytes(table.encode(), "a.md"), "a.md")
     answer = CitedAnswer()
-    assert answer.add_verbatim(Quote(passage, 2, 3)) == ["“Setting | Small | Big / Pumps | 8 | 16” [1]."]
+    (piece,) = answer.add_verbatim(Quote(passage, 2, 3))
+    assert piece.text == "“Setting | Small | Big / Pumps | 8 | 16” [1]."
     assert answer.finish().citations[0].quote == "Setting | Small | Big\nGates | 2 | 4\nPumps | 8 | 16"
 
 
@@ -155,6 +156,6 @@ def test_a_quoted_answer_keeps_within_its_limits(sentences, kind):
         answer.open_with(True)
     pieces = answer.add_verbatim(Quote(passage, 0, len(sentences)))
     text = answer.finish().answer
-    assert text == "".join(pieces)
+    assert text == "".join(piece.text for piece in pieces)
     assert len(text.split()) <= 80
     assert re.findall(r"\[[\d, -]+\]", text) == ["[1]"] * len(pieces) != []

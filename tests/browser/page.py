@@ -117,7 +117,14 @@ class Page:
         return {f"{parts.scheme}://{parts.netloc}" for parts in map(urlsplit, urls) if parts.netloc}
 
     def check(self, name):
-        """axe-core finds no serious fault and nothing is too wide. SCREENSHOTS=FOLDER keeps a picture."""
+        """axe-core finds no serious fault and nothing is too wide. SCREENSHOTS=FOLDER keeps pictures."""
+        before = self.theme
+        for theme in ("light", "dark") if os.environ.get("SCREENSHOTS") else (before,):
+            self.look(self.size, theme)
+            self._check(name)
+        self.look(self.size, before)
+
+    def _check(self, name):
         if folder := os.environ.get("SCREENSHOTS"):
             Path(folder).mkdir(parents=True, exist_ok=True)
             self.driver.save_screenshot(f"{folder}/{name}-{self.size}-{self.theme}-{self.driver.name}.png")
@@ -129,11 +136,9 @@ class Page:
         assert overflow <= 0, f"{name} is {overflow} px too wide for a {self.size}"
 
     def check_every_look(self, name):
-        """Two looks cover both sizes and both themes. With SCREENSHOTS set, it takes all four."""
-        before, looks = (self.size, self.theme), [("desktop", "light"), ("phone", "dark")]
-        if os.environ.get("SCREENSHOTS"):
-            looks += [("phone", "light"), ("desktop", "dark")]
-        for look in looks:
+        """Two looks cover both sizes and both themes."""
+        before = self.size, self.theme
+        for look in (("desktop", "light"), ("phone", "dark")):
             self.look(*look)
             self.check(name)
         self.look(*before)

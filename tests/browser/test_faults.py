@@ -24,6 +24,7 @@ def test_stop_stops_and_sends_nothing(sized_page, room, box):
     ActionChains(page.driver).double_click(page.find("button", "Stop")).perform()
     assert page.is_in_view(page.find(".stopped", "this answer is cut short"))
     page.find(".answer", "four metres")
+    page.find(".card", "ferries.pdf")
     page.check("stopped")
     assert (draft(page), room.line.requests.count("/v1/ask")) == ("And in win", 2)
 

@@ -11,6 +11,7 @@ from studybot.readers import read_bytes
 from studybot.settings import load_settings
 from studybot.study.anki import export_anki
 from studybot.study.cards import Scope
+from studybot.study.key_terms import KeyTerms
 from studybot.study.maths import readable
 from studybot.study.saved_work import SavedWork
 from studybot.study.suggestions import suggest
@@ -107,6 +108,12 @@ def test_everyday_words_are_never_hidden(course):
     notes += "After the next, the next moves along to the estuary wall. The estuary is salty at high water."
     saved_work = refreshed(course({"notes.md": notes, "copy.md": f"{notes} Boats wait."}))
     assert {card.answer for card in saved_work.deck.cards()} <= {"estuary"}
+
+
+def test_a_label_is_no_term_of_the_course():
+    notes = "The Equation 2, the W O and the weir sluice agree. The weir sluice, the W O, the Equation 2."
+    passages = chunk(read_bytes(notes.encode(), "a.md"), "a.md")
+    assert KeyTerms(passages).most_typical(passages, 5) == ["weir sluice"]
 
 
 def test_a_missed_question_becomes_a_card_and_a_weak_topic_until_it_is_overruled(course, database):

@@ -9,7 +9,7 @@ from studybot_tui.app import StudybotApp
 from studybot_tui.screens.cards import CardsScreen
 from textual.widgets import Input, OptionList, Select
 
-from studybot import Assistant
+from studybot import Answer, Assistant
 from studybot.client import Client
 from studybot.runtime.hub import model_folder
 from tests.mock_hub import MAIN, serving_as_the_hub
@@ -89,6 +89,30 @@ async def test_questions_wait_for_the_models_and_can_be_stopped_and_recalled(cli
             "No answer was found in the course material.",
         ]
         assert texts(pilot, ".answered Source") == [f"[1] {FILE}, line 1\n{BEES}"]
+
+
+async def test_a_stopped_answer_keeps_its_citations(client):
+    may_end, stream = threading.Event(), client.stream
+
+    def held_before_its_end(*arguments, **options):
+        for event in stream(*arguments, **options):
+            if isinstance(event, Answer):
+                may_end.wait()
+            yield event
+
+    client.stream = held_before_its_end
+    async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
+        try:
+            await send(pilot, "Why do bees dance?")
+            await until(pilot, lambda: "[1]" in "".join(texts(pilot, ".answer")))
+            await pilot.press("escape")
+            await until(pilot, lambda: texts(pilot, "Source"))
+            assert (texts(pilot, ".aside"), texts(pilot, "Source")) == (
+                ["Stopped."],
+                [f"[1] {FILE}, line 1\n{BEES}"],
+            )
+        finally:
+            may_end.set()
 
 
 async def test_the_view_follows_waiting_questions_until_the_user_scrolls_back(client):

@@ -8,6 +8,7 @@ ROT = "The oak gates of a lock are replaced every 25 years because they rot."
 def reply(tutor, message, **options):
     found, *pieces, answer = tutor.stream(message, **options)
     assert "".join(piece.text for piece in pieces) == answer.answer
+    assert [cited for piece in pieces for cited in piece.citations or ()] == answer.citations
     return found, answer
 
 

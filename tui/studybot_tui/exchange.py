@@ -56,6 +56,7 @@ class ExchangeView(VerticalGroup):
         self.question, self.is_finished, self._written = question, False, ""
         self.found = PassagesFound(question=question, passages=[])
         self.answer: Answer | None = None
+        self._cited: list[Citation] = []
         self._taken_as = Static(classes="taken")
         self._text = Static("Waiting its turn…", classes="answer pending")
         self._being_read = Static(classes="being-read")
@@ -81,14 +82,16 @@ class ExchangeView(VerticalGroup):
         self._text.update(with_markers(self._written))
         if isinstance(event, Answer):
             self._finish(event)
-        elif event.progress:
+            return
+        self._cited += event.citations or ()
+        if event.progress:
             self._being_read.update(f"{event.progress:.0%} done. Escape stops it, and what is done is kept.")
             self._being_read.display = True
 
     def end(self, message: str, kind: str) -> None:
         self._text.display, self.is_finished = bool(self._written), True
         self._being_read.display = False
-        self.mount(Static(Content(message), classes=kind))
+        self.mount(Static(Content(message), classes=kind), *self._sources(self._cited))
         self.add_class("finished")
 
     def _show_being_read(self, passage: SearchResult) -> None:
@@ -101,12 +104,12 @@ class ExchangeView(VerticalGroup):
         self._being_read.display = False
         if answer.related:
             self.mount(Static("The nearest lines:", classes="aside"))
-        is_brief = len(answer.citations) > _MOST_PREVIEWS
-        self.mount_all(
-            [Source(citation, self._context_of(citation), is_brief) for citation in answer.citations]
-            + [Source(passage, passage.text) for passage in answer.related]
-        )
+        self.mount(*self._sources(answer.citations), *(Source(one, one.text) for one in answer.related))
         self.add_class("finished", answer.status if answer.citations or answer.related else "remark")
+
+    def _sources(self, citations: list[Citation]) -> list[Source]:
+        is_brief = len(citations) > _MOST_PREVIEWS
+        return [Source(citation, self._context_of(citation), is_brief) for citation in citations]
 
     def _context_of(self, citation: Citation) -> str:
         holders = (
