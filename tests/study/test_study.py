@@ -111,7 +111,9 @@ def test_everyday_words_are_never_hidden(course):
 
 
 def test_a_label_is_no_term_of_the_course():
-    notes = "The Equation 2, the W O and the weir sluice agree. The weir sluice, the W O, the Equation 2."
+    notes = (
+        "The Equation 2 and the W O are on the weir sluice. Is the W O of the weir sluice in the Equation 2?"
+    )
     passages = chunk(read_bytes(notes.encode(), "a.md"), "a.md")
     assert KeyTerms(passages).most_typical(passages, 5) == ["weir sluice"]
 
