@@ -19,6 +19,7 @@ from studybot.types import Block, Document, Location
 _SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = "\t;,|"
 _SEPARATOR_HINT = re.compile(r'\A"?sep=.{1,2}(?=\n)', re.IGNORECASE)  # Excel's
+_MARKDOWN_HEADING = re.compile("#{1,6} ")
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 100_000
 
 _Row = tuple[int, list[str]]  # the line that it starts on, and its cells
@@ -90,6 +91,8 @@ def _header_at(sample: list[list[str]]) -> int:
 
 def _is_plainly_csv(sample: list[list[str]], separator: str) -> bool:
     """For a file with another name, which may as well be notes with a comma in each line."""
+    if _MARKDOWN_HEADING.match(sample[0][0]):
+        return False
     rows = sample[_header_at(sample) :]
     share, width = _regularity(rows)
     has_labels = all(0 < len(cell.split()) <= 4 and not cell.endswith(".") for cell in rows[0])

@@ -56,7 +56,7 @@ def test_a_row_is_shown_and_cited_with_its_header():
 
 
 def test_an_index_in_code_stays_and_a_sources_own_reference_is_no_marker():
-    text = CitedAnswer().add("Read items[0] first [3].", [Quote(PASSAGES[0], 0, 1)])
+    text = CitedAnswer().add("Read items[0] first [3].", [Quote(PASSAGES[0], 0, 1)]).text
     assert text == "Read items[0] first (3) [1]."
 
 

@@ -149,6 +149,8 @@ _TYPED = st.text(string.punctuation + "ab1 é", max_size=25).map(lambda text: " 
 @given(_TYPED, st.lists(_TYPED, min_size=1, max_size=3))
 @example("What is C #", ["a*b*c and __init__", "- <b>one</b> &amp; ~~two~~", "# three"])
 @example("What is $x^2$?", ["so <!-- it", "is -->", "```py"])
+@example("Red, green, blue", ["a, b, c", "d, e, f", "g, h, i"])
+@example("When?", ["10:00 lab", "11:00 lecture", "12:00 lunch", "13:00 seminar", "14:00 office hours"])
 @example("Why [a]?", ["see [a]", "[a]: b"])
 def test_what_the_teacher_typed_is_never_read_as_markup(tmp_path_factory, question, lines):
     folder = tmp_path_factory.mktemp("notes")

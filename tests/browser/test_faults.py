@@ -89,7 +89,9 @@ def test_a_server_that_hangs_is_given_up_on(page, room, box):
     page.click("Try again")
     page.find(".answer", "25 years")
     page.run("skip(30)")
-    page.find("article", "This answer is cut short. Studybot is taking too long")
+    page.find("[role=alert]", "taking too long")
+    page.find("article", "This answer is cut short.")
+    page.find(".card", "locks.md")
 
 
 def test_a_full_queue_is_waited_for(page, room, study_page):
