@@ -63,9 +63,9 @@ class Answerer:
             judge = Judge(self.writer, question, selection, is_follow_up)
             if (chance := judge.chance_of_an_answer()) >= strictness:
                 is_sure = chance * _AFTER_AN_INVENTION >= strictness
-                yield from self._written(judge, answer, is_sure)
+                yield from self.written(judge, answer, is_sure)
 
-    def _written(self, judge: Judge, answer: CitedAnswer, is_sure: bool) -> Iterator[AnswerPiece]:
+    def written(self, judge: Judge, answer: CitedAnswer, is_sure: bool = True) -> Iterator[AnswerPiece]:
         verdict, sentence, fault = None, "", None
         pointers = quoted_text(judge.selection.pointers)
         request = prompt.to_answer(judge.question, self.writer.choice.is_tuned, pointers)

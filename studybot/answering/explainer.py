@@ -20,6 +20,7 @@ from studybot.types import Answer, AnswerPiece, Hit
 _MOST_SENTENCES, _TOKENS_A_WORD = 12, 1.3
 _SEARCHED_AGAIN = 2  # passages
 _MOST_KNOWN_WORDS, _LACKING_WORDS = 60, 20
+_POINT_WORDS, _POINT_SENTENCES = 50, 2
 _CHANCE_IF_NAMED = 0.9  # that there is something to say on a topic whose very words stand in a passage
 _LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.6, 50  # for a quote to take the place of a sentence that failed
 _MOST_QUOTED, _QUOTED_GAP = 5, 5.0  # sentences, and the picker's logits below the best
@@ -68,6 +69,8 @@ class Explainer:
                 # The best sentences needn't be an example, so they don't stand in for one that failed.
                 if answer.is_empty and (lesson.manner != "example" or not writer.reads_whole_passages):
                     yield from self._quoted(hits, answer)
+                elif lesson.manner == "compare":
+                    yield from self._left_out(judge, answer, unanswered)
             for part in [] if answer.cites_nothing else unanswered:
                 answer.new_line()
                 yield answer.add_remark(lacking(part, _LACKING_WORDS))
@@ -96,7 +99,7 @@ class Explainer:
             for at, (_, sentence) in enumerate(line):
                 if at == 0:
                     mark, sentence = split_list_mark(sentence)
-                    mark = mark if lesson.manner in ("steps", "compare") else None
+                    mark = {"steps": mark, "compare": mark and "point"}.get(lesson.manner)
                 verdict, sentence = split_verdict(sentence)
                 sentence = without_attribution(sentence)
                 if not sentence or sentence.endswith(":") or (was_dropped and leans_back(sentence)):
@@ -112,6 +115,17 @@ class Explainer:
                 yield answer.add(shown, quotes)
                 if answer.is_full:
                     return
+
+    def _left_out(self, judge: Judge, answer: CitedAnswer, unanswered: list[str]) -> Iterator[AnswerPiece]:
+        """A short answer on each thing compared that has no point yet. Any that fails joins `unanswered`."""
+        room = answer.room
+        for part in self.lesson.parts:
+            if part not in unanswered and not answer.repeats(part) and room >= _LACKING_WORDS:
+                answer.start_part(share := min(room, _POINT_WORDS), _POINT_SENTENCES)
+                answer.new_line("-")
+                yield from self.answerer.written(judge.turned_to(part), answer)
+                unanswered += [part] * answer.is_empty
+                room -= share
 
     def _passed(self, judge: Judge, answer: CitedAnswer, sentence: str) -> tuple[str, list[Quote]]:
         """What may be shown for a drafted sentence, and its quotes. With none, nothing may."""

@@ -134,6 +134,21 @@ def test_the_part_that_the_course_lacks_is_named(tutor, writer, detail):
     assert tutor.ask("Why are gates replaced, and what do they cost?", detail=detail).status == "declined"
 
 
+def test_a_comparison_has_a_point_on_each_thing_or_says_that_it_has_none(tutor, writer):
+    writer.refused = ["drain"]
+    writer.replies = {
+        "Last:": "What are oak gates?\nWhat are paddles?\nWhat is a weir?",
+        "differences": "1. Oak gates rot.\n2. Paddles drain every lock twice daily.",
+        "are paddles": "The paddles let water in.",
+    }
+    _, answer = reply(tutor, "compare oak gates, paddles and weirs", detail="auto")
+    assert answer.answer.splitlines() == [
+        "- Oak gates rot [1].",
+        "- The paddles let water in [2].",
+        "No answer was found to “What is a weir?”",
+    ]
+
+
 @pytest.mark.parametrize(
     ("who", "heard", "unheard"),
     [
