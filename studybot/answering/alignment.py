@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from studybot.text.sentences import leans_back
 from studybot.text.words import content_stems
 from studybot.types import Passage, Sentence, join_sentences
 
@@ -53,6 +54,11 @@ class Quote:
             return [self]
         whole = Quote(self.passage, header.start, self.end)
         return [whole] if len(whole.text.split()) <= QUOTE_WORDS else [header, self]
+
+    def with_referent(self) -> "Quote":
+        """With the sentence before, if it opens on an "it" or a "this" and that still fits."""
+        wider = Quote(self.passage, max(0, self.start - 1), self.end)
+        return wider if leans_back(self.text) and len(wider.text.split()) <= QUOTE_WORDS else self
 
     def holds(self, other: "Quote") -> bool:
         return self.start <= other.start and other.end <= self.end and self.passage == other.passage

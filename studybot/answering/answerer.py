@@ -97,6 +97,9 @@ class Answerer:
         """A rewording may share the most words with the wrong place, so it gets a second one."""
         quotes = align(sentence, judge.selection.passages)
         if fault := judge.fault(sentence, quotes, is_free):
+            wider = [quote.with_referent() for quote in quotes]
+            if wider != quotes and not judge.fault(sentence, wider, is_free):
+                return wider, None
             others = closest(sentence, judge.selection.shown, self.closeness)
             if any(not any(quote.holds(other) for quote in quotes) for other in others):
                 return others, judge.fault(sentence, others, is_free)

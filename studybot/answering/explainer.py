@@ -161,8 +161,7 @@ def _stand_in(failed: str, quotes: list[Quote], answer: CitedAnswer) -> tuple[st
     for quote in sorted((one for whole in quotes for one in whole.each_sentence()), key=shared, reverse=True):
         if shared(quote) < _LEAST_SHARED * len(said):
             break
-        if leans_back(quote.text) and quote.start:
-            quote = Quote(quote.passage, quote.start - 1, quote.end)
+        quote = quote.with_referent()
         is_prose = all(sentence.kind in ("prose", "speech") for sentence in quote.sentences)
         is_statement = is_prose and not _EXERCISE.search(quote.text)
         is_new = not answer.cites(quote) and not answer.repeats(quote.text)

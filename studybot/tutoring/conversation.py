@@ -40,9 +40,7 @@ def taken(writer: Writer, material: Material, message: str, history: list[Turn],
         return rewritten
     if not rewritten.parts and _is_new_topic(message, rewritten.question, material):
         return Taken(message)
-    if _only_asks_again(rewritten.question, message, history):
-        return Taken(f"{message} ({_topic(history[-1].question)})")
-    return rewritten
+    return Taken(message) if _only_asks_again(rewritten.question, message, history) else rewritten
 
 
 def _names_its_topic(message: str) -> bool:

@@ -46,7 +46,7 @@ def test_a_rewrite_that_only_repeats_the_last_question_gives_way_to_the_students
     writer.replies = {"Last:": "What is the definition of the lower gates?"}
     history = [Turn(question="Explain the lower gates")]
     found, _ = reply(tutor, "and those at the far side?", history=history)
-    assert found.question == "and those at the far side? (the lower gates)"
+    assert found.question == "and those at the far side?"
 
 
 def test_a_rewrite_does_not_ask_an_earlier_question_again(tutor, writer):
@@ -76,6 +76,18 @@ def test_a_sentence_that_the_passages_read_do_not_support_is_looked_for_in_the_w
     answer = tutor.ask("Explain why the oak gates are replaced", detail="full")
     assert "spoil" not in writer.readings[0]
     assert [citation.source for citation in answer.citations] == ["locks.md", "4Tides1Moon-harbours.vtt"]
+
+
+def test_a_quote_that_opens_on_a_pronoun_is_checked_with_what_that_stands_for(writer, course):
+    tutor, text = writer.assistant(), "Next comes warping. It means hauling a ship along by a rope."
+    tutor.index(course({"a.md": text}))
+    writer.refused = ["Quote: It means"]
+    writer.replies = {"one short sentence": "Warping means hauling a ship along by a rope."}
+    answer = tutor.ask("What is warping?")
+    assert (answer.answer, answer.citations[0].quote) == (
+        "Warping means hauling a ship along by a rope [1].",
+        text,
+    )
 
 
 def test_the_more_a_sentence_adds_to_its_quote_the_more_support_it_needs(tutor, writer):
