@@ -142,10 +142,17 @@ class Explainer:
         return sentence, quotes if is_new or not answer.repeats(sentence) else []
 
     def _quoted(self, hits: list[Hit], answer: CitedAnswer) -> Iterator[AnswerPiece]:
-        """The best sentences in their order, for a decoder that can't reword safely or has failed to."""
+        """The best sentences in their order, for a decoder that can't reword safely or has failed to.
+
+        Lines of code that are torn from their places explain nothing.
+        """
         answerer, passages = self.answerer, [hit.passage for hit in hits]
         ranked = rank_sentences(self.lesson.question, hits, answerer.sentence_scores, answerer.highlights)
-        fresh = [(score, quote) for score, quote in ranked if not answer.repeats(quote.text)]
+        fresh = [
+            (score, quote)
+            for score, quote in ranked
+            if quote.sentences[0].kind != "code" and not answer.repeats(quote.text)
+        ]
         best = [quote for score, quote in fresh[:_MOST_QUOTED] if score >= fresh[0][0] - _QUOTED_GAP]
         for quote in sorted(best, key=lambda quote: (passages.index(quote.passage), quote.start)):
             yield from answer.add_verbatim(quote)

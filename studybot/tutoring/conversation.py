@@ -10,10 +10,11 @@ from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.small_talk import small_talk_reply
 from studybot.text.words import POINTER, content_stems
 from studybot.tutoring.material import Material
+from studybot.tutoring.speakers import speaker_asked
 from studybot.tutoring.wishes import is_keyword, topic_of, wish_of
 from studybot.types import Turn
 
-_NEW_TOPIC_MARGIN = 2.0  # the reranker's logits
+_FOUND = 2.0  # the reranker's logits, from which a passage is on a query
 _GOES_ON = re.compile(r"(?:and|(?:what|how) about)\b", re.IGNORECASE)
 _MOST_TOPIC_WORDS, _MOST_WORDS_OF_A_FOLLOW_UP = 12, 5
 
@@ -46,17 +47,18 @@ def taken(writer: Writer, material: Material, message: str, history: list[Turn],
 def _names_its_topic(message: str) -> bool:
     """As "explain dropout" and a bare "dropout" do. But "French?" may go on from the turn before."""
     is_bare = is_keyword(message) and not message.endswith("?")
-    return (is_bare or wish_of(message).kind != "question") and not _leans_back(message)
+    is_quoting = (heard := speaker_asked(message)) is not None and heard.topic is not None
+    return (is_bare or is_quoting or wish_of(message).kind != "question") and not _leans_back(message)
 
 
 def _is_new_topic(message: str, rewritten: str, material: Material) -> bool:
-    """The decoder sometimes ties a new topic to the last one, and then no passage is on the two."""
+    """The decoder sometimes ties a new topic to the last one, and then search finds nothing better."""
     if _leans_back(message):
         return False
     as_typed, as_rewritten = (
         max((hit.score for hit in material.search(query, 1)), default=0) for query in (message, rewritten)
     )
-    return as_typed >= max(as_rewritten, 0) + _NEW_TOPIC_MARGIN
+    return as_typed >= max(as_rewritten, _FOUND)
 
 
 def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> str:

@@ -38,8 +38,22 @@ def test_steps_are_checked_one_by_one_and_renumbered(tutor, writer):
 def test_a_new_topic_that_the_decoder_ties_to_the_last_one_is_taken_as_typed(tutor, writer):
     history = [Turn(question="What is a lighthouse?")]
     for asked, is_new in (("Why are oak gates replaced?", True), ("Why are its oak gates replaced?", False)):
-        writer.replies = {"Last:": "Who keeps a lighthouse, and why?"}
+        writer.replies = {"Last:": "Who replaced the lighthouse, and why?"}
         assert (reply(tutor, asked, history=history)[0].question == asked) == is_new
+
+
+def test_words_that_find_nothing_better_are_not_added_to_a_whole_question(tutor, writer):
+    asked = "Are the oak gates of a lock replaced every 25 years?"
+    writer.replies = {"Last:": f"{asked[:-1]} in a lighthouse?"}
+    assert reply(tutor, asked, history=[Turn(question="What is a lighthouse?")])[0].question == asked
+
+
+def test_lines_of_code_do_not_stand_in_for_an_explanation(writer, course):
+    tutor = writer.assistant()
+    tutor.index(
+        course({"a.md": "# Weirs\n\nA weir holds water back.\n\n```python\nweir = Weir(height=2)\n```\n"})
+    )
+    assert tutor.ask("Explain the weir", detail="full").answer == "“A weir holds water back” [1]."
 
 
 def test_a_rewrite_that_only_repeats_the_last_question_gives_way_to_the_students_words(tutor, writer):
@@ -56,7 +70,14 @@ def test_a_rewrite_does_not_ask_an_earlier_question_again(tutor, writer):
 
 
 @pytest.mark.parametrize(
-    ("message", "is_rewritten"), [("paddles", False), ("Explain the paddles", False), ("Paddles?", True)]
+    ("message", "is_rewritten"),
+    [
+        ("paddles", False),
+        ("Explain the paddles", False),
+        ("What did Okafor say about dredging?", False),
+        ("What did Okafor say about it?", True),
+        ("Paddles?", True),
+    ],
 )
 def test_a_message_that_names_its_topic_is_not_rewritten(tutor, writer, message, is_rewritten):
     reply(tutor, message, history=[Turn(question="Who built the gates?")])
