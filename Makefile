@@ -41,7 +41,7 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 # An older system may have no wheel of a library's latest release, and pip would try to compile that.
-$(INSTALLED): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt studybot/decoder/avx2.c
 	@echo "Installing Studybot into .venv; the first time takes a few minutes." >&2
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --prefer-binary --constraint constraints.txt --editable ".[dev]" >&2

@@ -2,15 +2,17 @@
 
 import logging
 from functools import cache
+from importlib.util import find_spec
 from typing import ClassVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from studybot.runtime.torch_device import cpu_has_vnni
 
 _ROW_STEP = 64  # MPS takes only multiples of 32, which Granite's vocabulary is not
-_FEW_TOKENS = 16
+_FEW_TOKENS, _CACHE_LINE = 16, 64
 _WIDENED_AT_ONCE = 2048  # rows
 _CHECKED_TOKENS, _MOST_ERROR = (1, 5, 40), 0.03
 
@@ -110,10 +112,40 @@ class OneDnnConvolution(_OneDnn):
         return product[0, :, 0].T
 
 
+class ShortSums(Int8Product):
+    """Our own kernel, `avx2.c`. It rounds the inputs too, with a scale for each block of columns."""
+
+    _LEAST_ROOM = 80  # for the length of a run of 32 inputs. With less, blocks half as wide round better
+
+    def _keep(self, levels: Tensor, scales: Tensor) -> None:
+        from studybot.decoder import avx2
+
+        self._multiply, self._scales = avx2.multiply, scales.numpy()
+        # NumPy asks the system for huge pages, which are read faster, but doesn't align to a cache line.
+        memory = np.empty(levels.numel() + _CACHE_LINE, np.uint8)
+        self._packed = memory[-memory.ctypes.data % _CACHE_LINE :][: levels.numel()]
+        lengths = avx2.pack(
+            levels.contiguous().numpy(), self._packed, levels.shape[1], torch.get_num_threads()
+        )
+        # Rounding may lengthen a run of n inputs by half of √n.
+        narrow, wide = (32767 / max(length, 1) - 3 for length in lengths)
+        self._blocks = (64, wide) if wide >= self._LEAST_ROOM else (32, narrow)
+
+    def _product(self, x: Tensor) -> Tensor:
+        out, inputs = x.new_empty(len(x), len(self._scales)), x.detach().contiguous().numpy()
+        self._multiply(
+            inputs, self._packed, self._scales, out.numpy(), *self._blocks, torch.get_num_threads()
+        )
+        return out
+
+
 def candidates(device: torch.device) -> list[type[Int8Product]]:
     """Fastest first."""
     if device.type == "cpu" and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512"):
-        return [OneDnnLinear, OneDnnConvolution] if cpu_has_vnni() else [OneDnnConvolution]
+        if cpu_has_vnni():
+            return [OneDnnLinear, OneDnnConvolution]
+        is_compiled = find_spec("studybot.decoder.avx2") is not None  # only where pip found a C compiler
+        return [ShortSums, OneDnnConvolution] if is_compiled else [OneDnnConvolution]
     return [WeightOnly]
 
 
@@ -144,6 +176,6 @@ def fault_of(kernel: type[Int8Product], device: torch.device) -> str | None:
             errors = (product(x.to(device)).cpu() - expected).norm(dim=1) / expected.norm(dim=1)
             if not errors.max() < _MOST_ERROR:
                 return f"its result is off by {errors.max():.0%}"
-    except (RuntimeError, AttributeError, TypeError) as error:
+    except (RuntimeError, AttributeError, TypeError, ImportError) as error:
         return str(error).partition("\n")[0][:120]
     return None

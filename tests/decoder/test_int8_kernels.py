@@ -1,21 +1,45 @@
+import sys
+
 import pytest
 import torch
 
 from studybot.decoder import int8_kernels
-from studybot.decoder.int8_kernels import Int8Product, OneDnnConvolution, OneDnnLinear, WeightOnly
+from studybot.decoder.int8_kernels import Int8Product, OneDnnConvolution, OneDnnLinear, ShortSums, WeightOnly
 
 CPU = torch.device("cpu")
 IS_X86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+ON_X86 = [OneDnnLinear, OneDnnConvolution, *[ShortSums] * (sys.platform == "linux")] * IS_X86
 
 
-@pytest.mark.parametrize("tokens", [1, 7, 33])
-@pytest.mark.parametrize("kernel", [Int8Product, WeightOnly, *[OneDnnLinear, OneDnnConvolution] * IS_X86])
+@pytest.mark.parametrize("tokens", [1, 4, 5, 8, 33])
+@pytest.mark.parametrize("kernel", [Int8Product, WeightOnly, *ON_X86])
 def test_each_kernel_gives_the_float_product_whatever_a_tokens_size(kernel, tokens):
     torch.manual_seed(0)
     levels, scales = torch.randint(-127, 128, (135, 192), dtype=torch.int8), torch.rand(135) + 0.1
     x = torch.randn(tokens, 192) * torch.logspace(-3, 3, tokens)[:, None]
     expected, product = x @ (levels * scales[:, None]).T, kernel(levels, scales, CPU)(x)
     assert ((product - expected).norm(dim=1) / expected.norm(dim=1)).max() < 0.03
+
+
+@pytest.mark.skipif(ShortSums not in ON_X86, reason="it is compiled for x86 Linux")
+@pytest.mark.parametrize("spread", [10, 34, 70, 1000])
+def test_short_sums_never_overflow_even_if_inputs_point_along_the_weights(spread):
+    torch.manual_seed(0)
+    levels = (torch.randn(64, 256) * spread).round().clamp(-127, 127).to(torch.int8)
+    x = torch.cat([levels, -levels, levels.sign()]).float()
+    expected, product = x @ levels.float().T, ShortSums(levels, torch.ones(64), CPU)(x)
+    most = x.norm(dim=1)[:, None] * levels.float().norm(dim=1)
+    assert ((product - expected).abs() / most).max() < 0.04
+
+
+@pytest.mark.skipif(ShortSums not in ON_X86, reason="it is compiled for x86 Linux")
+def test_short_sums_keep_zeros_and_nans_and_refuse_other_shapes():
+    product = ShortSums(torch.ones(64, 64, dtype=torch.int8), torch.ones(64), CPU)
+    x = torch.zeros(2, 64)
+    x[1, 5] = torch.nan
+    assert (product(x)[0].abs().sum(), product(x)[1].isnan().all()) == (0, True)
+    with pytest.raises(RuntimeError, match="shapes"):
+        product(torch.ones(2, 128))
 
 
 def test_this_machines_fastest_kernel_passes_its_check():
