@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from studybot.errors import EmptyFileError, StudybotError, UnreadableFileError
+from studybot.errors import EmptyFileError, UnreadableFileError
 from studybot.readers.blocks import clean_document
+from studybot.readers.faults import explaining_reader_faults
 from studybot.readers.latex.inputs import included_files, may_include
 from studybot.readers.speech.recordings import MAX_GIGABYTES, is_recording, read_recording
 from studybot.runtime.hub import DEFAULT_TRANSCRIBER
@@ -18,7 +19,7 @@ from studybot.types import Document
 __all__ = ["MAX_MEGABYTES", "READER_VERSION", "LoadedFile", "load_file", "may_include", "read_bytes"]
 
 # Raise this when the same bytes start to give other blocks, so that indexed files are read again.
-READER_VERSION = 3
+READER_VERSION = 4
 MAX_MEGABYTES = 200
 
 
@@ -38,7 +39,7 @@ class LoadedFile:
         """The arguments serve a recording, which raises `ModelError` if Whisper can't be had."""
         if self.data is not None:
             return read_bytes(self.data, self.path.name, self.included)
-        with _explaining_reader_faults():
+        with explaining_reader_faults():
             return _finished(read_recording(self.path, transcriber, device, progress), self.path.name)
 
 
@@ -72,10 +73,10 @@ def load_file(path: Path, course_files: Container[Path] | None = None) -> Loaded
 
 def read_bytes(data: bytes, name: str, included: Mapping[str, bytes] | None = None) -> Document:
     """The content chooses the reader; `name` only settles one kind of text against another."""
-    from studybot.readers.by_content import read_by_content  # a thin client needs none of the readers
+    from studybot.readers.within_limits import read_within_limits  # a thin client needs none of the readers
 
-    with _explaining_reader_faults():
-        return _finished(read_by_content(data, name, included), name)
+    with explaining_reader_faults():
+        return _finished(read_within_limits(data, name, included or {}), name)
 
 
 def _finished(document: Document, name: str) -> Document:
@@ -103,20 +104,4 @@ def _explaining_disk_faults() -> Iterator[None]:
     except OSError as error:
         raise UnreadableFileError(
             f"The file can't be opened: {error.strerror}.", "Check the path and the drive it is on."
-        ) from error
-
-
-@contextmanager
-def _explaining_reader_faults() -> Iterator[None]:
-    try:
-        yield
-    except StudybotError:
-        raise
-    except RecursionError as error:
-        raise UnreadableFileError("The file is nested too deep.", "Export it as a PDF.") from error
-    # A parser may raise anything on a damaged file, and one file must never stop the rest.
-    except Exception as error:
-        raise UnreadableFileError(
-            f"The file is damaged, or has a form that the reader doesn't expect ({type(error).__name__}).",
-            "Save it again, or export it as a PDF.",
         ) from error

@@ -1,4 +1,4 @@
-"""Chooses a file's reader by its content."""
+"""Chooses the reader of a document or a text by its content."""
 
 import re
 from collections.abc import Mapping
@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
 from studybot.readers.csv_files import read_if_csv
 from studybot.readers.drawings.obsidian import is_obsidian_drawing, read_obsidian_drawing
+from studybot.readers.faults import explaining_reader_faults
 from studybot.readers.highlights.kindle import is_kindle, read_kindle
 from studybot.readers.json_files import read_if_json
 from studybot.readers.latex.document import is_latex, read_latex
 from studybot.readers.markup.markdown import is_markdown, read_markdown
 from studybot.readers.markup.web_page import is_web_page, read_web_page
-from studybot.readers.pdf.document import is_pdf, read_pdf
+from studybot.readers.pdf.worker import GoingOn
 from studybot.readers.plain import read_plain
-from studybot.readers.scans import is_picture, read_picture
 from studybot.readers.speech.captions import is_captions, read_captions
 from studybot.readers.speech.timed_text import read_if_timed
 from studybot.readers.speech.word_transcript import is_word_transcript, read_word_transcript
@@ -26,11 +26,16 @@ from studybot.types import Document
 _PASTED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]{200,}+")
 
 
+def load(
+    going_on: GoingOn, data: bytes, name: str, included: Mapping[str, bytes], seconds: float
+) -> Document:
+    """Runs in the worker process, which can't pass on every library's errors."""
+    going_on(0, seconds)
+    with explaining_reader_faults():
+        return read_by_content(data, name, included)
+
+
 def read_by_content(data: bytes, name: str, included: Mapping[str, bytes] | None = None) -> Document:
-    if is_pdf(data):
-        return read_pdf(data)
-    if is_picture(data):
-        return read_picture(data)
     if document := read_if_zipped(data):
         return document
     refuse_unsupported_bytes(data)

@@ -55,6 +55,13 @@ class Grid:
         if cell.text:
             self._own_texts[row].append(cell)
 
+    def repeat(self, rows: range, columns: range, text: str, spans: tuple[int, int]) -> None:
+        """Refuses too many copies before any is made."""
+        if len(rows) * len(columns) * (len(text) + len(_SEPARATOR)) > MAX_CHARACTERS:
+            raise too_much_text()
+        for row, column in itertools.product(rows, columns):
+            self.put(row, column, text, *spans)
+
     def merge_up(self, row: int, column: int, columns: int = 1) -> None:
         for across in range(column, column + min(columns, _MOST_COLUMNS_SPANNED)):
             if cell := self._places[row - 1].get(across):

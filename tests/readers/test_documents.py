@@ -58,11 +58,10 @@ def test_slides():
     assert {(block.location.slide, block.location.heading) for block in document.blocks} == {(2, "Ranges")}
 
 
-def test_an_office_file_that_unpacks_too_large_is_refused_unread(monkeypatch):
-    monkeypatch.setattr("studybot.readers.office.archive.MAX_XML_MEGABYTES", 1)
+def test_an_office_file_that_unpacks_too_large_is_refused_unread():
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", " " * 2_000_000)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("word/document.xml", b" " * 101_000_000)
     with pytest.raises(UnreadableFileError, match="unpacks"):
         read(file.getvalue())
 

@@ -12,6 +12,7 @@ from studybot.errors import UnreadableFileError
 from studybot.readers import load_file
 from studybot.readers.blocks import clean_document
 from studybot.readers.by_content import read_by_content
+from studybot.readers.pdf.document import is_pdf, read_pdf
 from tests.readers import samples
 from tests.readers.samples import read
 
@@ -125,4 +126,6 @@ def mangled_files(draw):
 def test_mangled_files_are_read_or_refused(data):
     # Beneath the net that catches any fault, so that one of our own can't pass for a damaged file.
     with suppress(UnreadableFileError):
-        clean_document(read_by_content(data, "notes.txt")).model_dump_json()
+        clean_document(
+            read_pdf(data) if is_pdf(data) else read_by_content(data, "notes.txt")
+        ).model_dump_json()

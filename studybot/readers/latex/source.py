@@ -7,6 +7,7 @@ from studybot.errors import UnreadableFileError
 from studybot.readers.blocks import MAX_CHARACTERS
 
 _MOST_INSERTIONS, _MOST_DEPTH = 300_000, 200
+_LONGEST_RECURSION = 20_000  # characters, of a macro's text within its own
 _SPACE = re.compile(r"(?:[ \t]++|%[^\n]*+\n|\n(?![ \t]*+\n))*+")
 _TOKEN = re.compile(r"\\[a-zA-Z@]++|\\.|[^}]", re.DOTALL)
 _GROUP_PART = re.compile(r"[^\\{}%\]]++|\\.|%[^\n]*+\n?|.", re.DOTALL)
@@ -28,7 +29,8 @@ class Source:
     def insert(self, text: str, name: str) -> None:
         self._insertions += 1
         self._inserted += len(text)
-        if self._insertions > _MOST_INSERTIONS or self._inserted > MAX_CHARACTERS:
+        runs_away = len(text) > _LONGEST_RECURSION and self.depth_in(name) > 2
+        if runs_away or self._insertions > _MOST_INSERTIONS or self._inserted > MAX_CHARACTERS:
             raise UnreadableFileError(
                 "The file's LaTeX macros expand to too much text.", "Add the compiled PDF in its place."
             )

@@ -44,8 +44,7 @@ class ContentReader:
                 width = _count(cell, "number-columns-repeated")
                 if local_name(cell) == "table-cell" and (text := self._cell_text(cell, attached)):
                     spans = _count(cell, "number-rows-spanned"), _count(cell, "number-columns-spanned")
-                    for down, across in ((a, b) for a in range(times) for b in range(width)):
-                        grid.put(row + down, column + across, text, *spans)
+                    grid.repeat(range(row, row + times), range(column, column + width), text, spans)
                 column += width
             row += times
         return grid, attached

@@ -9,6 +9,7 @@ import atexit
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -19,19 +20,25 @@ from typing import Any
 
 import psutil
 
-from studybot.errors import ModelError, UnreadableFileError
+from studybot.errors import ModelError, StudybotError, UnreadableFileError
 from studybot.types import Document
 
 MAX_MEGABYTES = 2000
 PATIENCE_SECONDS = 60  # each page that is read earns a little more, up to this
 _LOOK_SECONDS = 0.1
 _IDLE_SECONDS = 30
-_REMEDY = "Print it to a new PDF, or split it into smaller files."
+_REMEDY = "Export it as a new PDF, or split it into smaller files."
+_KILLED = -getattr(signal, "SIGKILL", signal.SIGTERM)  # as an exit status
 
 # A parser's first argument. It takes the share that is done, and the seconds that the next step may need.
 GoingOn = Callable[[float, float], None]
 
+_Take = Callable[[Any], object]
 _progress: ContextVar[Callable[[float], None]] = ContextVar("progress", default=lambda _: None)
+
+
+class ReaderStoppedError(UnreadableFileError):
+    """The file crashed its reader, or passed the limit of time or memory."""
 
 
 @contextmanager
@@ -58,7 +65,7 @@ class _Worker:
     def is_running(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, job: tuple[object, ...]) -> Document | Exception:
+    def run(self, job: tuple[object, ...], take: _Take) -> object:
         replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=self._exchange, args=(job, replies), name="parser", daemon=True).start()
         # Counted down by looks and not by the clock, which also runs while a laptop sleeps.
@@ -71,16 +78,25 @@ class _Worker:
                 self._check_memory()
                 continue
             if kind == "done":
-                outcome: Document | Exception = content
-                return outcome
-            if kind == "gone" and has_started:
-                raise UnreadableFileError("The file is damaged: it crashed its reader.", _REMEDY)
+                return content
             if kind == "gone":
-                raise _failed_start()
+                raise self._cause_of_end() if has_started else _failed_start()
+            if kind == "piece":
+                take(content)
+                continue
             has_started, (share, earned) = True, content
             seconds_left = min(seconds_left + earned, max(PATIENCE_SECONDS, earned))
             _progress.get()(share)
-        raise UnreadableFileError("Reading the file took longer than the limit.", _REMEDY)
+        raise ReaderStoppedError("Reading the file took longer than the limit.", _REMEDY)
+
+    def _cause_of_end(self) -> StudybotError:
+        with suppress(subprocess.TimeoutExpired):
+            if self._process.wait(5) == _KILLED:  # no fault of the file's, so that it is tried again
+                return ModelError(
+                    "The process that was reading the file was killed, as happens when memory runs out.",
+                    "Free some memory, and try again.",
+                )
+        return ReaderStoppedError("The file crashed its reader.", _REMEDY)
 
     def stop(self) -> None:
         for process in self._family():
@@ -106,7 +122,7 @@ class _Worker:
     def _check_memory(self) -> None:
         with suppress(psutil.Error):
             if sum(process.memory_info().rss for process in self._family()) > MAX_MEGABYTES * 1e6:
-                raise UnreadableFileError(
+                raise ReaderStoppedError(
                     f"Reading the file took more than the limit of {MAX_MEGABYTES:,} MB of memory.", _REMEDY
                 )
 
@@ -127,7 +143,7 @@ class _Keeper:
         self._worker: _Worker | None = None
         self._idling: threading.Timer | None = None
 
-    def run(self, job: tuple[object, ...]) -> Document | Exception:
+    def run(self, job: tuple[object, ...], take: _Take) -> object:
         with self._lock:
             if self._idling:
                 self._idling.cancel()
@@ -138,7 +154,7 @@ class _Keeper:
             except OSError as error:
                 raise _failed_start() from error
             try:
-                outcome = self._worker.run(job)
+                outcome = self._worker.run(job, take)
             except BaseException:
                 self.stop()
                 raise
@@ -163,7 +179,13 @@ atexit.register(_keeper.stop)
 
 def in_worker(parser: str, *arguments: object) -> Document:
     """`parser` is a function's name, as module:function, so that only the worker imports what it needs."""
-    outcome = _keeper.run((parser, *arguments))
+    document: Document = streamed_from_worker(parser, *arguments, take=lambda _: None)
+    return document
+
+
+def streamed_from_worker(parser: str, *arguments: object, take: _Take) -> Any:
+    """For a result too large to hold. The parser is a generator, and `take` gets what it yields."""
+    outcome = _keeper.run((parser, *arguments), take)
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
@@ -172,6 +194,6 @@ def in_worker(parser: str, *arguments: object) -> Document:
 def _failed_start() -> ModelError:
     """No fault of the file's, so that it is tried again."""
     return ModelError(
-        "The process that reads PDFs and images could not be started.",
+        "The process that reads files could not be started.",
         "Check that the machine has memory to spare, and that Studybot is wholly installed.",
     )

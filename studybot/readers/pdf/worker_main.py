@@ -6,6 +6,7 @@ import pkgutil
 import signal
 import sys
 import threading
+from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 from typing import BinaryIO
@@ -16,6 +17,14 @@ import psutil
 def _reply(replies: BinaryIO, kind: str, content: object) -> None:
     replies.write(pickle.dumps((kind, content)))
     replies.flush()
+
+
+def _stream(replies: BinaryIO, pieces: Generator[object, None, object]) -> object:
+    while True:
+        try:
+            _reply(replies, "piece", next(pieces))
+        except StopIteration as end:
+            return end.value
 
 
 def _end_with(served: int) -> None:
@@ -43,9 +52,12 @@ def _serve() -> None:
             going_on(0, 0)
             try:
                 outcome = parse(*arguments)
+                if isinstance(outcome, Generator):
+                    outcome = _stream(replies, outcome)
             except Exception as error:  # noqa: BLE001 (it is raised again in the process that asked)
                 outcome = error
             _reply(replies, "done", outcome)
+            del arguments, outcome  # or they would count towards the next file's memory
 
 
 if __name__ == "__main__":

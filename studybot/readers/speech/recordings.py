@@ -1,15 +1,18 @@
 """Audio and video, transcribed by Whisper. Needs the `recordings` extra."""
 
-import itertools
+import importlib.util
 import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from studybot.errors import ModelError, UnreadableFileError
+from studybot.readers.faults import spool
+from studybot.readers.pdf.worker import streamed_from_worker
 from studybot.readers.speech.cues import Cue, speech_blocks
+from studybot.readers.speech.sound import RATE, SAMPLE_BYTES
 from studybot.runtime.hub import model_folder
 from studybot.types import Document
 
@@ -23,8 +26,8 @@ _SIGNATURE = re.compile(
     rb"|\x00...ftyp(?!hei[cx]|mif1|avif)|\x1aE\xdf\xa3",
     re.DOTALL,
 )
-_RATE = 16_000  # samples a second
-_WINDOW, _PAUSE_WITHIN, _FRAME = 30 * _RATE, 5 * _RATE, _RATE // 10
+_WINDOW, _PAUSE_WITHIN, _FRAME = 30 * RATE, 5 * RATE, RATE // 10
+_LEAST_LOSS = 0.2  # seconds: less, as at the seam of two files, holds no word
 _SILENCE = 0.002  # of full scale. Given silence, Whisper makes words up
 _MOST_REPETITION = 2.4  # as a ratio of compression: Whisper's own sign of a loop
 
@@ -34,41 +37,30 @@ def is_recording(opening: bytes) -> bool:
 
 
 def read_recording(path: Path, model: str, device: str, progress: Callable[[float], None]) -> Document:
-    try:
-        import av
-    except ImportError as error:
+    if importlib.util.find_spec("av") is None:
         raise ModelError(
             "The file is an audio or video recording, and transcribing is an optional extra.",
             "Add its captions as a .vtt or .srt file, or install Studybot with [recordings].",
-        ) from error
-    # Before av 19, which dropped the option, a title in another encoding than UTF-8 is an error without it.
-    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+        )
     cues: list[Cue] = []
     unclear = []
-    try:
-        # Given a file and no path, FFmpeg can't be led to another file or a URL.
-        with path.open("rb") as file, av.open(file, "r", **lenient) as container:
-            if not container.streams.audio:
-                raise UnreadableFileError("The video has no sound.", "Add its slides or notes instead.")
-            duration = (container.duration or 0) / av.time_base
-            for start, samples in _windows(container):
-                if max(start, duration) > MAX_HOURS * 3600:
-                    raise UnreadableFileError(
-                        f"The recording is longer than the limit of {MAX_HOURS} hours.", "Cut it into parts."
-                    )
-                progress(min(1.0, start / (duration or 3600)))
-                heard = _transcribe(samples, model, device) if abs(samples).max() > _SILENCE else []
-                if _is_a_loop(" ".join(text for _, text in heard)):
-                    unclear.append(f"{int(start // 60)}:{int(start % 60):02}")
-                else:
-                    cues += [Cue(round(start + offset, 2), [text]) for offset, text in heard]
-    except av.FFmpegError as error:
-        raise UnreadableFileError(
-            "The recording is damaged or truncated.", "Download or export it again."
-        ) from error
+    # Decoded whole before any is transcribed, so that a refusal comes at once. An hour takes 115 MB.
+    with spool() as sound:
+        parser = "studybot.readers.speech.sound:decode_sound"
+        lost_seconds = streamed_from_worker(parser, path.absolute(), MAX_HOURS, take=sound.write)
+        duration = sound.tell() / SAMPLE_BYTES / RATE
+        for start, samples in _windows(sound):
+            progress(start / duration)
+            heard = _transcribe(samples, model, device) if abs(samples).max() > _SILENCE else []
+            if _is_a_loop(" ".join(text for _, text in heard)):
+                unclear.append(f"{int(start // 60)}:{int(start % 60):02}")
+            else:
+                cues += [Cue(round(start + offset, 2), [text]) for offset, text in heard]
     if not cues:
         raise UnreadableFileError("No speech was heard in the recording.", "Check that it plays with sound.")
     warnings = [f"Half a minute couldn't be made out at: {', '.join(unclear)}."] if unclear else []
+    if lost_seconds > _LEAST_LOSS:
+        warnings.append(f"Damaged sound was skipped: {lost_seconds:.1f} s in all.")
     return Document(blocks=speech_blocks(cues), warnings=warnings)
 
 
@@ -85,22 +77,21 @@ def _is_a_loop(text: str) -> bool:
     return len(text.encode()) > _MOST_REPETITION * len(zlib.compress(text.encode()))
 
 
-def _windows(container: Any) -> Iterator[tuple[float, "NDArray[np.float32]"]]:
+def _windows(sound: IO[bytes]) -> Iterator[tuple[float, "NDArray[np.float32]"]]:
     """Up to 30 s at a time, with its start. Each ends at a quiet moment, so that no word is cut in two."""
-    import av
     import numpy as np
 
-    resampler = av.AudioResampler("flt", "mono", _RATE)
+    sound.seek(0)
     held, done = np.empty(0, np.float32), 0
-    for frame in itertools.chain(container.decode(audio=0), [None]):
-        held = np.concatenate([held, *(part.to_ndarray()[0] for part in resampler.resample(frame))])
+    while piece := sound.read(_WINDOW * SAMPLE_BYTES):
+        held = np.concatenate([held, np.frombuffer(piece, np.int16) / np.float32(2**15)])
         while len(held) > _WINDOW:
             loudness = np.square(held[_WINDOW - _PAUSE_WITHIN : _WINDOW]).reshape(-1, _FRAME).sum(1)
             end = _WINDOW - _PAUSE_WITHIN + int(loudness.argmin()) * _FRAME + _FRAME // 2
-            yield done / _RATE, held[:end]
+            yield done / RATE, held[:end]
             held, done = held[end:], done + end
     if len(held) > _FRAME:
-        yield done / _RATE, held
+        yield done / RATE, held
 
 
 class _Whisper:
@@ -123,7 +114,7 @@ class _Whisper:
 
     def transcribe(self, samples: "NDArray[np.float32]") -> list[tuple[float, str]]:
         """Each stretch of speech, with its start in seconds."""
-        heard = self._processor(samples, sampling_rate=_RATE, return_tensors="pt", return_attention_mask=True)
+        heard = self._processor(samples, sampling_rate=RATE, return_tensors="pt", return_attention_mask=True)
         result = self._model.generate(
             heard.input_features.to(self._model.device, self._model.dtype),
             attention_mask=heard.attention_mask.to(self._model.device),

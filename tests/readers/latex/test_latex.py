@@ -67,11 +67,10 @@ def test_what_is_unknown_stays_and_is_counted():
     assert document.warnings == ["Not read: 1 included file, 1 unknown command, 1 picture."]
 
 
-def test_macros_that_never_end(monkeypatch):
+def test_macros_that_never_end():
     assert read(r"\def\a{\a\a}\a Ebb", "a.tex").blocks[0].text.endswith(r"\a Ebb")
-    monkeypatch.setattr("studybot.readers.latex.source.MAX_CHARACTERS", 5000)
     with pytest.raises(UnreadableFileError, match="macros"):
-        read(r"\def\a#1{\a{#1#1}}\a x", "a.tex")
+        read(r"\newcommand{\dd}[1]{\dd{#1#1}}\begin{document}\dd{x}\end{document}", "a.tex")
 
 
 def test_input_is_followed_only_within_the_course(tmp_path):

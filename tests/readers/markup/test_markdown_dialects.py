@@ -1,6 +1,8 @@
 import pytest
 
 from studybot.errors import UnreadableFileError
+from studybot.readers.blocks import clean_document
+from studybot.readers.by_content import read_by_content
 from tests.readers.samples import read, texts
 
 
@@ -93,5 +95,7 @@ def test_a_deep_list_is_read_whole_or_refused():
 def test_pasted_pictures_are_not_counted_as_text(monkeypatch):
     monkeypatch.setattr("studybot.readers.by_content.MAX_CHARACTERS", 1000)
     picture = f"data:image/svg+xml;base64,{'QUJD' * 500}"
-    document = read(f"Ebb ![]({picture}) ![][a]\n\n[a]: <{picture}>", "a.md")
+    document = clean_document(
+        read_by_content(f"Ebb ![]({picture}) ![][a]\n\n[a]: <{picture}>".encode(), "a.md")
+    )
     assert (texts(document), document.warnings) == (["Ebb"], ["Not read: 2 pictures."])

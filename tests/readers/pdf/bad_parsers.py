@@ -1,6 +1,7 @@
 """What a parser may do on a bad file. These run in the worker process."""
 
 import os
+import signal
 import threading
 
 
@@ -10,6 +11,10 @@ def process_id(_):
 
 def crash(_):
     os._exit(139)
+
+
+def killed(_):
+    os.kill(os.getpid(), signal.SIGKILL)
 
 
 def hang(_):

@@ -11,7 +11,7 @@ from studybot.readers.pdf import worker
 from studybot.readers.pdf.worker import in_worker, progress_told_to
 from tests.programs import eventually
 from tests.readers.pdf.drawing import pdf, reading, text
-from tests.readers.samples import read
+from tests.readers.samples import read, texts, zipped
 
 PAGE = text("The tide turns.", 72, 700)
 PARSERS = "tests.readers.pdf.bad_parsers"
@@ -41,6 +41,37 @@ def test_one_process_reads_file_after_file_even_after_a_refusal():
     with pytest.raises(UnreadableFileError, match="damaged"):
         read(pdf(PAGE)[:60])
     assert in_worker(f"{PARSERS}:process_id") == first != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [({"PATIENCE_SECONDS": 0.2}, "longer than"), ({"MAX_MEGABYTES": 10}, "limit of 10 MB")],
+)
+def test_other_formats_have_the_same_limits(monkeypatch, limit, cause):
+    assert texts(read("Ebb")) == ["Ebb"]
+    cell = "<table-cell><p>1</p></table-cell>"
+    sheet = f'<table><table-row number-rows-repeated="900000">{cell}</table-row></table>'
+    slow = zipped({"content.xml": f"<content><body><spreadsheet>{sheet}</spreadsheet></body></content>"})
+    with monkeypatch.context() as patch:
+        for name, value in limit.items():
+            patch.setattr(worker, name, value)
+        with pytest.raises(UnreadableFileError, match=cause):
+            read(slow)
+    assert texts(read("Flood")) == ["Flood"]
+
+
+def test_a_cell_repeated_over_a_whole_sheet_is_refused_before_it_is_copied(monkeypatch):
+    monkeypatch.setattr(worker, "MAX_MEGABYTES", 500)
+    cell = '<table-cell number-columns-repeated="16384"><p>1</p></table-cell>'
+    sheet = f'<table><table-row number-rows-repeated="1048576">{cell}</table-row></table>'
+    with pytest.raises(UnreadableFileError, match="characters"):
+        read(zipped({"content.xml": f"<content><body><spreadsheet>{sheet}</spreadsheet></body></content>"}))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_a_killed_worker_is_not_blamed_on_the_file():
+    with pytest.raises(ModelError, match="was killed"):
+        in_worker(f"{PARSERS}:killed")
 
 
 def test_a_worker_that_cannot_start_is_not_blamed_on_the_file():

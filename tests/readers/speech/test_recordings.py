@@ -1,9 +1,12 @@
+import io
 import shutil
 import subprocess
 import sys
 import threading
 import wave
 
+import av
+import numpy as np
 import pytest
 
 from studybot.errors import ModelError, UnreadableFileError
@@ -70,3 +73,24 @@ def test_whisper_loads_and_runs_in_the_models_turn(tmp_path, monkeypatch):
     monkeypatch.setattr("studybot.readers.speech.recordings._whisper", Whisper)
     load_file(write_wave(tmp_path / "loud.wav", b"\0\x40" * 16_000 * 40, 16_000)).read(str(tmp_path))
     assert holders == [[threading.get_ident()]] * 4
+
+
+def mp3_tone(seconds, rate):
+    file = io.BytesIO()
+    with av.open(file, "w", "mp3") as container:
+        stream = container.add_stream("mp3", rate, layout="mono")
+        tone = np.sin(np.arange(seconds * rate, dtype=np.float32) / 9)[None] / 2
+        frame = av.AudioFrame.from_ndarray(tone, "fltp", "mono")
+        frame.sample_rate = rate
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("second_rate", "padding"), [(44_100, 0), (22_050, 0), (44_100, 5000)])
+def test_recordings_that_were_joined_or_padded_are_heard_whole(tmp_path, monkeypatch, second_rate, padding):
+    monkeypatch.setattr(
+        "studybot.readers.speech.recordings._transcribe",
+        lambda samples, *_: [(0.0, f"{len(samples) / 16_000:.0f} seconds")],
+    )
+    (tmp_path / "joined.mp3").write_bytes(mp3_tone(2, 44_100) + mp3_tone(3, second_rate) + bytes(padding))
+    assert [block.text for block in load_file(tmp_path / "joined.mp3").read().blocks] == ["5 seconds"]
