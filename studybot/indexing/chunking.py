@@ -11,7 +11,7 @@ from studybot.indexing.splitting import are_far_apart, paragraphs
 from studybot.text.sizes import size_in_words
 from studybot.types import Document, Passage, Sentence
 
-CHUNKER_VERSION = 3
+CHUNKER_VERSION = 4
 PASSAGE_WORDS = 100
 _SHORT_WORDS = 35  # a passage shorter than this says too little to be found by itself
 _TABLE_WORDS = 140  # rows stay with their header up to this size

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from math_core import LatexError, LatexToMathML
 from pydantic import Field
 
-from studybot.study.maths import _FORMULA, _is_maths
+from studybot.text.spans import spans
 from studybot.types import Value
 
 # What both Chromium and Firefox draw. Without menclose, a term that is struck out would seem to stand.
@@ -46,13 +46,11 @@ class _UnsureError(Exception):
 
 def typeset(text: str) -> list[TextPart]:
     parts, done = [], 0
-    for found in _FORMULA.finditer(text):
-        before, after = text[max(found.start() - 1, 0) : found.start()], text[found.end() : found.end() + 1]
-        if found.lastgroup is None or not _is_maths(found, before, after):
-            continue
-        if math := _mathml(found[found.lastgroup], is_block=found.lastgroup in ("display", "square")):
-            parts += [TextPart(text=text[done : found.start()]), TextPart(text=found[0], math=math)]
-            done = found.end()
+    for span in spans(text):
+        if span.is_formula and (math := _mathml(span.content, is_block=span.kind == "display")):
+            written = text[span.start : span.end]
+            parts += [TextPart(text=text[done : span.start]), TextPart(text=written, math=math)]
+            done = span.end
     return [part for part in (*parts, TextPart(text=text[done:])) if part.text]
 
 
