@@ -14,9 +14,9 @@ def assert_keeps_the_promises(answer, folder):
     if answer.status == "declined":
         assert answer.citations == []
         return
-    used = [int(n) for n in dict.fromkeys(re.findall(r"\[(\d+)\]", answer.answer))]
+    used = [int(n) for n in dict.fromkeys(re.findall(r" \[(\d+)\]", answer.answer))]
     assert used == [citation.n for citation in answer.citations] == list(range(1, len(used) + 1)) != []
-    assert re.search(r"\[\d+\]\.$", answer.answer)
+    assert re.search(r" \[\d+\]\.?$", answer.answer)
     assert len(answer.answer.split()) <= 80
     for citation in answer.citations:
         document = readers.read_bytes((folder / citation.source).read_bytes(), citation.source)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from studybot.answering.alignment import QUOTE_WORDS, Quote
-from studybot.answering.citing import CitedAnswer, without_markers
+from studybot.answering.citing import CitedAnswer
 from studybot.answering.declining import DECLINE_TEXT, declined
 from studybot.study.key_sentences import every_sentence, scored_sentences
+from studybot.text.quoting import holds_code, quotation, without_markers
 from studybot.text.results import result_of
 from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, Passage, PassagesFound, QuizQuestion
 
@@ -19,7 +20,8 @@ class Point(NamedTuple):
 
     @classmethod
     def quoting(cls, quote: Quote, opening: str = "") -> "Point":
-        return cls(f"{opening}“{quote.text.rstrip('.,;:')}”", [quote])
+        gap = "\n" if opening and holds_code(quote.sentences) else ""
+        return cls(opening + gap + quotation(quote.sentences), [quote])
 
 
 def key_quote(passages: list[Passage]) -> Quote:
@@ -52,7 +54,7 @@ def self_test(question: str, items: Iterable[QuizQuestion], count: int) -> Itera
     for number, item in enumerate(items, start=1):
         citations.append(item.citations[0].model_copy(update={"n": number}))
         opening = "" if text else "Answer these, then check them against their quotes."
-        piece = f"{opening}\n{number}. {without_markers(item.question)} [{number}]"
+        piece = f"{opening}\n{number}.{without_markers(f' {item.question}')} [{number}]"
         text += piece
         yield AnswerPiece(text=piece, citations=(citations[-1],), progress=round(number / count, 2))
     yield from [Answer(status="answered", answer=text, citations=citations)] if text else declined()

@@ -76,8 +76,8 @@ def answer_with(writer, first=(SLUICE, GAUGE), picker_scores=(5, -5)):
         ("The documents also explain that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The sluice opens at dawn, as stated in the documents.", "The sluice opens at dawn [1]."),
         ("The gate is raised each morning.", "The gate is raised each morning [1]."),
-        ("The sluice opens at 5.", "“The sluice opens at dawn” [1]."),
-        (f"The sluice opens at dusk. {GAUGE}", "“The sluice opens at dawn” [1]."),
+        ("The sluice opens at 5.", "“The sluice opens at dawn.” [1]"),
+        (f"The sluice opens at dusk. {GAUGE}", "“The sluice opens at dawn.” [1]"),
         ("The gauge logged 13 readings.", DECLINE_TEXT),
         ("Herons nest nearby.", DECLINE_TEXT),
     ],
@@ -91,9 +91,9 @@ def test_what_fails_the_check_is_never_streamed(draft, shown):
 def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_asker():
     writer = Scripted("Yes, the sluice opens at dusk.", verdict=-3)
     writer.heads = {"yes_or_no": Head(torch.empty(0), torch.empty(0), torch.tensor([0.0, 9.0]))}
-    assert answer_with(writer) == "No. “The sluice opens at dawn” [1]."
+    assert answer_with(writer) == "No. “The sluice opens at dawn.” [1]"
     writer.verdict = 0.5
-    assert answer_with(writer) == "“The sluice opens at dawn” [1]."
+    assert answer_with(writer) == "“The sluice opens at dawn.” [1]"
     writer.draft = "Yes, herons nest at dusk."
     assert answer_with(writer) == DECLINE_TEXT
 
@@ -102,8 +102,8 @@ def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_ask
     ("draft", "shown"),
     [
         (SLUICE, "The sluice opens at dawn [1]."),
-        ("Yes, at dawn the sluice opens.", "“The sluice opens at dawn” [1]."),
-        ("Herons nest nearby.", "“The sluice opens at dawn” [1]."),
+        ("Yes, at dawn the sluice opens.", "“The sluice opens at dawn.” [1]"),
+        ("Herons nest nearby.", "“The sluice opens at dawn.” [1]"),
     ],
 )
 def test_a_decoder_that_cannot_judge_must_keep_to_the_source(draft, shown):
@@ -174,7 +174,7 @@ def test_close_picks_are_shown_to_a_large_decoder_and_quoted_after_a_small_one(g
     assert answer_with(large, picker_scores=(5, gauge_score)) == "The sluice opens at dawn [1]."
     assert SLUICE in large.request
     assert (GAUGE in large.request) == is_close
-    added = " “The gauge logged 12 readings” [2]." if is_close else ""
+    added = " “The gauge logged 12 readings.” [2]" if is_close else ""
     assert answer_with(small, picker_scores=(5, gauge_score)) == f"The sluice opens at dawn [1].{added}"
 
 

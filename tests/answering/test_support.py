@@ -51,13 +51,13 @@ def test_a_row_is_shown_and_cited_with_its_header():
     (passage,) = chunk(read_bytes(table.encode(), "a.md"), "a.md")
     answer = CitedAnswer()
     (piece,) = answer.add_verbatim(Quote(passage, 2, 3))
-    assert piece.text == "“Setting | Small | Big / Pumps | 8 | 16” [1]."
+    assert piece.text == "“Setting | Small | Big\nPumps | 8 | 16” [1]."
     assert answer.finish().citations[0].quote == "Setting | Small | Big\nGates | 2 | 4\nPumps | 8 | 16"
 
 
 def test_an_index_in_code_stays_and_a_sources_own_reference_is_no_marker():
     text = CitedAnswer().add("Read items[0] first [3].", [Quote(PASSAGES[0], 0, 1)]).text
-    assert text == "Read items[0] first (3) [1]."
+    assert text == "Read items[0] first\u00a0[3] [1]."
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_markers_count_in_order_of_use_and_a_source_has_none_of_its_own():
     finished = answer.finish()
     assert (
         finished.answer
-        == "Pilots are paid by the tide [1]. Okafor checked the readings (3) [2]. The tide pays pilots [1]."
+        == "Pilots are paid by the tide [1]. Okafor checked the readings\u00a0[3] [2]. The tide pays pilots [1]."
     )
     assert [(citation.n, citation.location.heading) for citation in finished.citations] == [
         (1, "Costs"),
@@ -158,4 +158,4 @@ def test_a_quoted_answer_keeps_within_its_limits(sentences, kind):
     text = answer.finish().answer
     assert text == "".join(piece.text for piece in pieces)
     assert len(text.split()) <= 80
-    assert re.findall(r"\[[\d, -]+\]", text) == ["[1]"] * len(pieces) != []
+    assert re.findall(r" \[\d+\]", text) == [" [1]"] * len(pieces) != []

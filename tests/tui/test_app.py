@@ -85,7 +85,7 @@ async def test_questions_wait_for_the_models_and_can_be_stopped_and_recalled(cli
         await until(pilot, lambda: len(texts(pilot, ".finished")) == 3)
         assert texts(pilot, ".aside")[0] == "Stopped."
         assert texts(pilot, ".answer")[1:] == [
-            f"“{BEES[:-1]}” [1].",
+            f"“{BEES}” [1]",
             "No answer was found in the course material.",
         ]
         assert texts(pilot, ".answered Source") == [f"[1] {FILE}, line 1\n{BEES}"]

@@ -30,7 +30,7 @@ def test_steps_are_checked_one_by_one_and_renumbered(tutor, writer):
     _, answer = reply(tutor, "walk me through passing a lock", detail="auto")
     assert answer.answer.splitlines() == [
         "1. Chamber entry: The boat enters the lock chamber [1].",
-        "2. “The keeper then opens the paddles to let water in” [2].",
+        "2. “The keeper then opens the paddles to let water in.” [2]",
         "3. The upper gates open once the levels match [3].",
     ]
 
@@ -53,7 +53,7 @@ def test_lines_of_code_do_not_stand_in_for_an_explanation(writer, course):
     tutor.index(
         course({"a.md": "# Weirs\n\nA weir holds water back.\n\n```python\nweir = Weir(height=2)\n```\n"})
     )
-    assert tutor.ask("Explain the weir", detail="full").answer == "“A weir holds water back” [1]."
+    assert tutor.ask("Explain the weir", detail="full").answer == "“A weir holds water back.” [1]"
 
 
 def test_a_rewrite_that_only_repeats_the_last_question_gives_way_to_the_students_words(tutor, writer):
@@ -215,7 +215,7 @@ def test_a_summary_is_checked_shows_progress_and_is_kept_until_its_source_change
     stopped = tutor.stream("Summarise locks")
     assert [next(stopped), next(stopped)][1].progress == 0.5
     summary = tutor.ask("Summarise locks")
-    assert summary.answer == f"- The keeper opens the paddles [1].\n- “{ROT[:-1]}” [2]."
+    assert summary.answer == f"- The keeper opens the paddles [1].\n- “{ROT}” [2]"
     assert (writer.assistant().ask("Summarise locks"), len(writer.requests)) == (summary, 2)
     folder = course({})
     (folder / "locks.md").write_text((folder / "locks.md").read_text().replace("25", "30"))
@@ -253,7 +253,7 @@ def test_the_small_decoder_quotes_the_place_that_was_named(assistant, question, 
     assert {citation.source for citation in answer.citations} == sources
     assert len(answer.citations) >= 5 if sources else answer.status == "declined"
     for point, citation in zip(pieces, answer.citations, strict=False):
-        assert point.text.strip() == f"- “{citation.quote.rstrip('.,;:')}” [{citation.n}]."
+        assert point.text.strip().removesuffix(".") == f"- “{citation.quote}” [{citation.n}]"
 
 
 @pytest.mark.parametrize(
