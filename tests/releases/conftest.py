@@ -1,6 +1,8 @@
+from functools import partial
+
 import pytest
 
-from tests.releases.installation import restored
+from tests.releases.installation import RELEASE_1, RELEASE_2, restored
 from tests.releases.seeded_base import write_seeded_base
 
 
@@ -10,8 +12,19 @@ def seeded_base(tmp_path_factory, small_base):
 
 
 @pytest.fixture
-def release_1(request, database, tmp_path, seeded_base):
-    """A fresh copy of all that release 1 stored, in each database."""
+def restore(request, database, tmp_path, seeded_base):
+    """A fresh copy of all that a release stored, in each database."""
     url = request.getfixturevalue("postgres_url") if database == "postgres" else None
-    with restored(tmp_path, seeded_base, url) as installation:
+    return partial(restored, tmp_path, seeded_base, url)
+
+
+@pytest.fixture
+def release_1(restore):
+    with restore(RELEASE_1) as installation:
+        yield installation
+
+
+@pytest.fixture
+def release_2(restore):
+    with restore(RELEASE_2) as installation:
         yield installation

@@ -1,4 +1,4 @@
-"""Puts what release 1 stored back in place, and runs today's Studybot on it."""
+"""Puts what a release stored back in place, and runs today's Studybot on it."""
 
 import json
 import shutil
@@ -16,9 +16,9 @@ from typer.testing import CliRunner
 from tests.programs import STUDYBOT, eventually, free_port, running
 from tests.releases.internals import app
 
-RELEASE_1 = Path(__file__).parent / "release_1"
+RELEASE_1, RELEASE_2 = (Path(__file__).parent / name for name in ("release_1", "release_2"))
 CONTENTS = json.loads((RELEASE_1 / "contents.json").read_bytes())
-# They open nothing but the stored records.
+# They open nothing but the stored records, of either release.
 KEYS = {
     "site": "sb_site_a8c74107e66cb0e4b2b3f4d58d82ca6386d2c96e",
     "admin": "sb_admin_85c924c3597164c4a6058a00581a22b22de50472",
@@ -28,15 +28,15 @@ KEYS = {
 
 
 @contextmanager
-def restored(root, model, postgres_url=None):
+def restored(root, model, postgres_url=None, release=RELEASE_1):
     """Into SQLite, unless there is a URL. The environment points at it for as long as this is open."""
     root = root.resolve()
-    course = shutil.copytree(RELEASE_1 / "course", root / "course")
+    course = shutil.copytree(release / "course", root / "course")
     # The names of PostgreSQL's schemas are derived from this one.
     index = "tides" if postgres_url else str(root / "index")
 
     def dump(name):
-        script = (RELEASE_1 / name).read_text(encoding="utf-8")
+        script = (release / name).read_text(encoding="utf-8")
         for placeholder, path in {"@COURSE@": str(course), "@INDEX@": index}.items():
             script = script.replace(placeholder, path.replace("'", "''"))
         return script
@@ -65,7 +65,7 @@ def _new_postgres_database(url, script):
     """A database has one schema of records, so the one that other tests share won't do."""
     import psycopg
 
-    name = f"release_1_{uuid.uuid4().hex}"
+    name = f"release_{uuid.uuid4().hex}"
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     own_url = f"{url.rpartition('/')[0]}/{name}"
@@ -111,7 +111,7 @@ def printed_json(*arguments):
 
 
 def without_additions(found, recorded):
-    """Leaves out the fields that release 1 didn't have, so that the rest can be compared."""
+    """Leaves out the fields that the release didn't have, so that the rest can be compared."""
     if isinstance(found, dict) and isinstance(recorded, dict):
         return {name: without_additions(found[name], recorded[name]) for name in recorded if name in found}
     if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):

@@ -1,7 +1,9 @@
 """The private names that these tests need, where nothing public shows a value. Follow them when they move."""
 
 from studybot.cli import app
+from studybot.doctor.report import Report as DoctorReport
 from studybot.evaluation.speed.report import BenchReport
+from studybot.indexing.teacher_notes import read_notes
 from studybot.lab.results import AnswerAttention, BertReading
 from studybot.settings import Settings
 from studybot.storage.index.store import Store
@@ -16,9 +18,11 @@ __all__ = [
     "BenchReport",
     "BertReading",
     "CardRow",
+    "DoctorReport",
     "Records",
     "SavedWork",
     "Settings",
     "Store",
     "app",
+    "read_notes",
 ]

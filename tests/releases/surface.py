@@ -16,7 +16,15 @@ from pydantic import BaseModel
 import studybot
 from tests.programs import eventually
 from tests.releases.installation import printed_json, served
-from tests.releases.internals import EVENT_TYPES, AnswerAttention, BenchReport, BertReading, Settings, app
+from tests.releases.internals import (
+    EVENT_TYPES,
+    AnswerAttention,
+    BenchReport,
+    BertReading,
+    DoctorReport,
+    Settings,
+    app,
+)
 
 REQUIRED = " (required)"
 QUESTION, UNANSWERABLE = "When does the sluice open?", "Who won the 1998 World Cup?"
@@ -53,11 +61,18 @@ def settings():
 
 def packaging():
     project = tomllib.loads((Path(studybot.__file__).parent.parent / "pyproject.toml").read_text())["project"]
-    modules = ("studybot.__main__", "studybot.model.timing", "studybot.training.picker")
+    modules = (
+        "__main__",
+        "model.timing",
+        "decoder.timing",
+        "training.picker",
+        "training.heads",
+        "training.replies",
+    )
     return {
         "extras": [*project["optional-dependencies"]],
         "scripts": [*project["scripts"]],
-        "python -m": [name for name in modules if _is_runnable(name)],
+        "python -m": [f"studybot.{name}" for name in modules if _is_runnable(f"studybot.{name}")],
     }
 
 
@@ -78,6 +93,7 @@ def command_json():
         "ask": [QUESTION, "--strictness", 0],
         "eval": ["questions.jsonl"],
         "cards": [],
+        "progress": [],
         "keys create": [],
         "keys list": [],
         "lab attention": ["The sluice opens."],
@@ -88,7 +104,12 @@ def command_json():
     parts = {name: _fields_of(printed_json(*name.split(), *rest)) for name, rest in runs.items()}
     parts["ask, declining"] = _fields_of(printed_json("ask", UNANSWERABLE, "--strictness", 1))
     # To run, these would take minutes or a real model.
-    declared = {"bench": BenchReport, "lab bert": BertReading, "lab attention --answer": AnswerAttention}
+    declared = {
+        "bench": BenchReport,
+        "lab bert": BertReading,
+        "lab attention --answer": AnswerAttention,
+        "doctor": DoctorReport,
+    }
     return parts | {name: _declared_fields(model) for name, model in declared.items()}
 
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from tests.releases import surface
-from tests.releases.installation import RELEASE_1, restored
+from tests.releases.installation import RELEASE_1, RELEASE_2, restored
 from tests.releases.surface import REQUIRED
 
-RECORDED = json.loads((RELEASE_1 / "surface.json").read_bytes())
+RECORDED = {one.name: json.loads((one / "surface.json").read_bytes()) for one in (RELEASE_1, RELEASE_2)}
 
 
 def breaks(recorded, current):
@@ -25,16 +25,21 @@ def breaks(recorded, current):
     return faults
 
 
+def breaks_in(area):
+    current = getattr(surface, area)()
+    return [f"{name}: {fault}" for name, areas in RECORDED.items() for fault in breaks(areas[area], current)]
+
+
 @pytest.mark.parametrize("area", ["python_names", "commands", "settings", "packaging"])
 def test_all_that_was_declared_still_is(area):
-    faults = breaks(RECORDED[area], getattr(surface, area)())
+    faults = breaks_in(area)
     assert not faults, "; ".join(faults)
 
 
 @pytest.mark.parametrize("area", ["command_json", "http_api"])
 def test_all_that_it_gave_when_run_it_still_gives(area, tmp_path, seeded_base):
     with restored(tmp_path, seeded_base):
-        faults = breaks(RECORDED[area], getattr(surface, area)())
+        faults = breaks_in(area)
     assert not faults, "; ".join(faults)
 
 
