@@ -1,16 +1,15 @@
 """One pass that makes a store match a folder's listing, one transaction a file."""
 
-import posixpath
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from studybot import readers
 from studybot.errors import EmptyFileError, ModelError, UnreadableFileError
 from studybot.indexing.chunking import CHUNKER_VERSION, chunk
 from studybot.indexing.folder import Listing, stamp_of
+from studybot.indexing.transcripts import RECORDING_SUFFIX, transcribed_recordings
 from studybot.readers.pdf.recognition import missing_for_ocr
 from studybot.readers.pdf.worker import progress_told_to
 from studybot.settings import Settings
@@ -20,8 +19,6 @@ from studybot.storage.index.unfinished import UnfinishedVectors
 from studybot.types import IndexReport, Passage
 
 _EMBEDDED_AT_ONCE = 16  # a question waits for one such batch
-_CAPTIONS = re.compile(r"(.+?)(?:\.[a-z]{2}(?:-\w+)?)?\.(?:vtt|srt|sbv)", re.IGNORECASE)
-_RECORDINGS = re.compile(r"\.(?:mp[34]|m4[av]|mov|mkv|webm|avi|wav|flac|ogg|opus|aac)", re.IGNORECASE)
 
 Embed = Callable[[str, list[str]], list[bytes]]  # the embedder's name and texts, to their vectors
 Progress = Callable[[str, float], None]  # the file in hand, and the share of the work that is done
@@ -44,7 +41,7 @@ class FileUpdater:
             known = view.sources()
         outcomes: Counter[str] = Counter()
         stamps: dict[str, str] = {}
-        captioned = _captioned_recordings(listing)
+        captioned = transcribed_recordings(listing.files)
         files = {source: path for source, path in listing.files.items() if source not in captioned}
         course_files = set(files.values())
         for number, (source, path) in enumerate(files.items()):
@@ -90,7 +87,7 @@ class FileUpdater:
     def _recipe(self, path: Path, url: str | None) -> str:
         """All but its bytes that decides a file's passages."""
         recogniser = "ocr" if self.can_read_scans else ""
-        if _RECORDINGS.fullmatch(path.suffix):
+        if RECORDING_SUFFIX.fullmatch(path.suffix):
             recogniser = self.settings.transcriber
         return f"{readers.READER_VERSION}.{CHUNKER_VERSION} {recogniser} {url or ''}"
 
@@ -149,18 +146,3 @@ class FileUpdater:
                 self.unfinished.keep(fresh)
         self.embedded += len(missing)
         return [vectors[key] for key in digests]
-
-
-def _captioned_recordings(listing: Listing) -> dict[str, str]:
-    """Each recording that has captions of the same name beside it, with their name."""
-    captions = {
-        found[1]: PurePosixPath(source).name
-        for source in listing.files
-        if (found := _CAPTIONS.fullmatch(source))
-    }
-    parted = ((source, *posixpath.splitext(source)) for source in listing.files)
-    return {
-        source: captions[stem]
-        for source, stem, suffix in parted
-        if stem in captions and _RECORDINGS.fullmatch(suffix)
-    }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import PurePath
 
 from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
 from studybot.readers.csv_files import read_if_csv
@@ -11,15 +12,17 @@ from studybot.readers.highlights.kindle import is_kindle, read_kindle
 from studybot.readers.json_files import read_if_json
 from studybot.readers.latex.document import is_latex, read_latex
 from studybot.readers.markup.markdown import is_markdown, read_markdown
+from studybot.readers.markup.saved_page import is_saved_page, read_saved_page
 from studybot.readers.markup.web_page import is_web_page, read_web_page
 from studybot.readers.pdf.worker import GoingOn
 from studybot.readers.plain import read_plain
+from studybot.readers.source_code import is_source_code, read_as_written
 from studybot.readers.speech.captions import is_captions, read_captions
 from studybot.readers.speech.timed_text import read_if_timed
 from studybot.readers.speech.word_transcript import is_word_transcript, read_word_transcript
 from studybot.readers.unsupported import refuse_unsupported_bytes, refuse_unsupported_text
 from studybot.readers.zipped import read_if_zipped
-from studybot.text.cleaning import clean_text
+from studybot.text.cleaning import as_a_terminal_showed, clean_text
 from studybot.text.decoding import decode_with_guess
 from studybot.types import Document
 
@@ -39,23 +42,30 @@ def read_by_content(data: bytes, name: str, included: Mapping[str, bytes] | None
     if document := read_if_zipped(data):
         return document
     refuse_unsupported_bytes(data)
-    decoded, guess = decode_with_guess(data)
+    if is_saved_page(data):
+        return read_saved_page(data)
+    session = as_a_terminal_showed(data)
+    decoded, guess = decode_with_guess(data if session is None else session)
     refuse_unsupported_text(decoded)
     decoded = _PASTED_FILE.sub(";base64,…", decoded)
     # These may be large for their pictures alone.
     may_hold_pictures = decoded.lstrip()[:1] in ("{", "<") or is_obsidian_drawing(decoded[:5000])
     if len(decoded) > MAX_CHARACTERS and not may_hold_pictures:
         raise too_much_text()
-    document = _read_text(clean_text(decoded), name, included or {})
+    document = _read_text(clean_text(decoded), name, included or {}, session is not None)
     if guess is None:
         return document
     warning = f"The file is not UTF-8 and was read as {guess}. If its letters look wrong, save it as UTF-8."
     return document.model_copy(update={"warnings": [*document.warnings, warning]})
 
 
-def _read_text(text: str, name: str, included: Mapping[str, bytes]) -> Document:
+def _read_text(text: str, name: str, included: Mapping[str, bytes], is_session: bool) -> Document:
     if is_captions(text):
         return read_captions(text)
+    if is_source_code(text, name) and not is_web_page(text, name):
+        return read_as_written(text, "code")
+    if is_session and PurePath(name).suffix.lower() in ("", ".txt", ".log", ".out", ".ansi"):
+        return read_as_written(text, "lines")
     if is_web_page(text, name):
         return read_web_page(text)
     if is_obsidian_drawing(text):

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from studybot.errors import UnreadableFileError
-from studybot.readers.blocks import unfenced
+from studybot.readers.blocks import MAX_CHARACTERS, unfenced
 from studybot.readers.highlights.clippings import Clipping, clippings_document
+from studybot.readers.sheets import separate_tables
 from studybot.readers.tables import table_blocks
 from studybot.text.links import web_url
 from studybot.text.words import squash
@@ -35,17 +36,24 @@ def read_if_csv(text: str, name: str) -> Document | None:
     ):
         return None
     rows = _all_rows(text, separator)
-    header = _header_at(sample)
     if _is_readwise(sample):
+        rows, header = [row for row in rows if any(row[1])], _header_at(sample)
         return _readwise(rows[header][1], rows[header + 1 :])
-    above = [Block(text=" ".join(cells), location=Location(line=line)) for line, cells in rows[:header]]
-    table = [(cells, Location(line=line)) for line, cells in _without_empty_columns(rows[header:])]
-    return Document(blocks=above + table_blocks(table), title=above[0].text if above else None)
+    blocks: list[Block] = []
+    filled = {at: [*filter(None, cells)] for at, (_, cells) in enumerate(rows) if any(cells)}
+    for numbers in separate_tables(filled):
+        own = [rows[at] for at in numbers]
+        header = _header_at([cells for _, cells in own[:_SAMPLE_ROWS]])
+        blocks += [Block(text=" ".join(cells), location=Location(line=line)) for line, cells in own[:header]]
+        blocks += table_blocks(
+            (cells, Location(line=line)) for line, cells in _without_empty_columns(own[header:])
+        )
+    return Document(blocks=blocks, title=blocks[0].text if blocks[0].kind == "prose" else None)
 
 
 def table_cells(text: str) -> list[list[str]]:
     text = _SEPARATOR_HINT.sub("", text)
-    return [cells for _, cells in _all_rows(text, _separator(text))]
+    return [cells for _, cells in _all_rows(text, _separator(text)) if any(cells)]
 
 
 def _separator(text: str) -> str:
@@ -53,26 +61,28 @@ def _separator(text: str) -> str:
 
 
 def _all_rows(text: str, separator: str) -> list[_Row]:
-    try:
-        return [*_rows(text, separator)]
-    except csv.Error as error:
+    # An open quotation mark takes in all that follows it, the blank line that is added here too.
+    *rows, (line, last) = _rows(f"{text}\n\n", separator)
+    if last:
         raise UnreadableFileError(
-            f"The table is damaged ({error}), probably by a quotation mark that is never closed.",
-            "Open it in a spreadsheet and save it again.",
-        ) from error
+            f"The table is damaged: a quotation mark in the row at line {line} is never closed.",
+            "Close it or take it out, or open the table in a spreadsheet and save it again.",
+        )
+    return rows
 
 
 def _rows(text: str, separator: str) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    csv.field_size_limit(MAX_CHARACTERS)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     line = 1
     for cells in reader:
-        if any(cell.strip() for cell in cells):
-            yield line, [cell.strip() for cell in cells]
+        yield line, [cell.strip() for cell in cells]
         line = reader.line_num + 1
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
-    return [cells for _, cells in itertools.islice(_rows(text[:_SAMPLE_CHARACTERS], separator), _SAMPLE_ROWS)]
+    filled = (cells for _, cells in _rows(text[:_SAMPLE_CHARACTERS], separator) if any(cells))
+    return [*itertools.islice(filled, _SAMPLE_ROWS)]
 
 
 def _regularity(sample: list[list[str]]) -> tuple[float, int]:

@@ -4,8 +4,6 @@ import codecs
 
 from studybot.errors import UnreadableFileError
 
-_LEAST_CONFIDENCE = 0.04  # below it there are too few letters to go by, and Western text is the likeliest
-
 
 def decode(data: bytes) -> str:
     return decode_with_guess(data)[0]
@@ -16,19 +14,15 @@ def decode_with_guess(data: bytes) -> tuple[str, str | None]:
     import chardet  # every command reads the settings, and few read a file
 
     # Without its mark, big-endian UTF-16 is rarer than the binary files that look like it.
-    found = chardet.detect(
+    encoding = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data) + 1,
         exclude_encodings=["utf-16-be"],
-    )
+    )["encoding"]
     try:
-        encoding = codecs.lookup(
-            found["encoding"] or "" if found["confidence"] >= _LEAST_CONFIDENCE else "cp1252"
-        )
-        return data.decode(encoding.name), None if encoding.name.startswith(
-            ("utf", "ascii")
-        ) else encoding.name
+        name = codecs.lookup(encoding or "").name
+        return data.decode(name), None if name.startswith(("utf", "ascii")) else name
     except (LookupError, UnicodeDecodeError) as error:
         raise UnreadableFileError(
             "The file is binary, or text in an encoding that can't be told.",

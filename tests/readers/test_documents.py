@@ -1,5 +1,6 @@
 import io
 import zipfile
+from email.message import EmailMessage
 
 import docx
 import pptx
@@ -45,7 +46,7 @@ def test_slides():
     made.slides.add_slide(made.slide_layouts[6])
     slide = made.slides.add_slide(made.slide_layouts[1])
     slide.shapes.title.text, slide.placeholders[1].text = "Ranges", "Spring\vtides\nNeap tides"
-    fill(slide.shapes.add_table(3, 3, 0, 0, 900, 900).table)
+    fill(slide.shapes.add_table(3, 3, 0, 6_500_000, 900, 900).table)
     slide.notes_slide.notes_text_frame.text = "Mention the funnel."
     document = read(saved(made))
     assert texts(document) == [
@@ -93,11 +94,49 @@ def test_web_page():
         "sep=;\r\nPort;Range;Note\r\n;;\r\nBrest;6.1;big, fast\r\n\r\nOslo;;small",
         "Port\tRange\tNote\t\nBrest\t6.1\tbig, fast\t\nOslo\t\tsmall\t\n".encode("utf-16"),
         'Tidal ranges,,\n\nPort, Range, Note\nBrest, 6.1, "big, fast"\nOslo,,small\n',
+        'Tidal ranges, by port\n\nPort,Range,Note\r\r\nBrest,6.1,"big, fast"\r\r\nOslo,,small\r\r\n',
         "Tidal ranges, by port\nPort;Range;Note\nBrest;6.1;big, fast\nOslo;;small\n",
     ],
 )
 def test_csv_as_people_save_it(content):
     assert kinds(read(content, "ranges.CSV"))[-3:] == TABLE
+
+
+@pytest.mark.parametrize("header", ["Sea,Depth,Salt", "Sea,2020,2021", "Sea,Depth", "Sea,Depth,Salt,Ice"])
+def test_a_second_table_in_a_csv_has_its_own_header(header):
+    second = "".join(f"Sea {number}{',5' * header.count(',')}\n" for number in range(40))
+    document = read(f'Port,Range,Note\nBrest,6.1,"big,\nfast"\nOslo,,small\n,,\n{header}\n{second}', "a.csv")
+    assert kinds(document)[:3] == TABLE
+    assert {text for kind, text in kinds(document)[3:] if kind == "columns"} == {header.replace(",", " | ")}
+
+
+def test_a_long_field_is_read_and_an_open_quotation_mark_is_placed():
+    assert texts(read(f'Port,Note\nBrest,"{"ebb " * 50_000}"\nOslo,small', "a.csv"))[-1] == "Oslo | small"
+    with pytest.raises(UnreadableFileError, match="line 2 is never closed"):
+        read('Port,Note\nBrest,"big\nOslo,small', "a.csv")
+
+
+@pytest.mark.parametrize("description", ["Alternative text not available", "r squared", "eq_014.gif", ""])
+def test_mathml_is_read_where_its_description_is_no_latex(description):
+    page = f'<html><p>Area <math alttext="{description}"><msup><mi>r</mi><mn>2</mn></msup></math>'
+    assert texts(read(page)) == ["Area r^2"]
+
+
+def test_a_filled_form_on_a_web_page():
+    page = """<html><input type=checkbox><p><input type=checkbox checked> Goggles <input type=radio> Gloves
+    <p>Day: <select><option>Monday<option selected>Friday</select>,
+    <input value=23.4> ml <input type=password value=x>"""
+    assert texts(read(page)) == ["☒ Goggles ☐ Gloves", "Day: Friday, 23.4 ml"]
+
+
+@pytest.mark.parametrize(("encoding", "charset"), [("base64", "utf-8"), ("quoted-printable", "cp1252")])
+def test_a_page_saved_as_one_file(encoding, charset):
+    message = EmailMessage()
+    page = f'<h1 class="a">Seas</h1><p>{"Cold " * 20}at 4 °C.<img src=a.png>'
+    message.set_content(page, "html", charset, encoding, headers=["Content-Location: https://example.org/s"])
+    message.add_related(b"\x89PNG" * 99, "image", "png")
+    document = read(message.as_bytes(), "seas.mht")
+    assert (texts(document), document.url) == (["Seas", f"{'Cold ' * 20}at 4 °C."], "https://example.org/s")
 
 
 def test_notes_with_commas_are_not_a_table():

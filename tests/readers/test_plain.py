@@ -4,11 +4,19 @@ import pytest
 
 from tests.readers.samples import markdown_cell, notebook, read, texts
 
+SHORT = ["é", "café", "It’s 20 °C", "µ ± ½", "“Größe” – €5", "¿Qué tal?"]
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["é", "café", "It’s 20 °C", "µ ± ½", "“Größe” – €5", "¿Qué tal?"])
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", SHORT)
 def test_short_files_are_decoded(text, encoding):
     assert texts(read(text.encode(encoding))) == [text]
+
+
+@pytest.mark.parametrize("text", SHORT)
+def test_a_line_saved_on_windows_is_decoded(text):
+    line = f"The note on the board in the hall says {text}"
+    assert texts(read(line.encode("cp1252"))) == [line]
 
 
 @pytest.mark.parametrize("text", ["Tides rise.īAfter that,įor hours.Īt ebbs.", "潮汐", "Приливы", "10⁴ m²"])

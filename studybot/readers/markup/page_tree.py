@@ -49,6 +49,7 @@ def keep_what_is_seen(page: Any, left_out: LeftOut) -> None:
     from lxml import etree
 
     _write_formulas(page)
+    _write_fields(page)
     _apply_styles(page, left_out)
     for element in page.xpath(_UNSEEN):
         if element.tag not in ("html", "body"):  # some are hidden until a script has run
@@ -79,8 +80,10 @@ def _write_formulas(page: Any) -> None:
         _replace(copy, "span", "")
     for math in [element for element in page.iter() if mathml_name(element) == "math"]:
         sources = (one.text for one in math.iter() if one.get("encoding") == "application/x-tex")
-        latex = math.get("alttext") or next(sources, None)
-        _replace(math, FORMULA_TAG, f"${latex.strip()}$" if latex else mathml_formula(math).text)
+        described = math.get("alttext", "")
+        latex = next(sources, None) or (described if _is_latex(described) else None)
+        written = f"${latex.strip()}$" if latex else mathml_formula(math).text
+        _replace(math, FORMULA_TAG, written or "[formula not read]" * bool(described))
         # MathML for screen readers is hidden, beside a drawing of the formula that is hidden from them.
         wrapper = math.getparent()
         if wrapper is not None and re.search("mathml|mml", f"{wrapper.tag} {wrapper.get('class')}".lower()):
@@ -88,6 +91,25 @@ def _write_formulas(page: Any) -> None:
     for image in page.xpath("//img[@alt][@class][not(@aria-hidden)]"):
         if _FORMULA_CLASS.search(image.get("class")) and image.get("alt").strip():
             _replace(image, FORMULA_TAG, f"${image.get('alt').strip('$ ')}$")
+
+
+def _is_latex(description: str) -> bool:
+    """A formula's description may as well be a placeholder, a file's name, or the formula read aloud."""
+    return "\\" in description or bool(
+        re.search("[_^]", description) and not re.search("[A-Za-z]{3}", description)
+    )
+
+
+def _write_fields(page: Any) -> None:
+    """As a form shows them. A box with no words beside it only works a menu."""
+    for field in page.xpath("//input[not(@hidden or @style)]"):
+        kind, beside = field.get("type", "text").lower(), (field.tail or "").strip()
+        if kind in ("checkbox", "radio") and (beside or field.getparent().tag in ("li", "td", "p")):
+            _replace(field, "span", "☐ " if field.get("checked") is None else "☒ ")
+        elif kind in ("text", "number", "date", "time", "email"):
+            _replace(field, "span", field.get("value", ""))
+    for choices in page.xpath("//select[.//option[@selected]][not(@hidden or @style)]"):
+        _replace(choices, "span", ", ".join(choices.xpath(".//option[@selected]/text()")))
 
 
 def _apply_styles(page: Any, left_out: LeftOut) -> None:

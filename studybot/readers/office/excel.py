@@ -1,16 +1,17 @@
 """Excel workbooks (XLSX): each sheet's values as they are shown, with its charts and comments."""
 
 import datetime
-import io
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
 
 from studybot.readers.highlights.clippings import comment_block
 from studybot.readers.left_out import HIDDEN_SHEET, STRUCK_OUT, LeftOut
-from studybot.readers.office.archive import attribute, opened, parsed
-from studybot.readers.office.graphics import graphic_blocks, related_xml
+from studybot.readers.office.archive import attribute, opened
+from studybot.readers.office.graphics import graphic_blocks
 from studybot.readers.office.number_formats import shown_number, shown_time
+from studybot.readers.office.package import Part, main_part
 from studybot.readers.office.runs import RunReader
 from studybot.readers.sheets import sheet_blocks
 from studybot.readers.symbol_fonts import as_drawn
@@ -23,7 +24,6 @@ _HEIGHTS: dict[str | None, TermKind] = {"superscript": "raised", "subscript": "l
 
 def read_excel(data: bytes) -> Document:
     import openpyxl
-    from docx.opc.package import OpcPackage
 
     blocks: list[Block] = []
     left_out = LeftOut()
@@ -31,13 +31,16 @@ def read_excel(data: bytes) -> Document:
         warnings.filterwarnings("ignore", module="openpyxl")  # of features that saving would lose
         # Read-only mode holds one row at a time but knows only cells, so the rest comes from the XML.
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, rich_text=True, keep_links=False)
-        main = OpcPackage.open(io.BytesIO(data)).main_document_part
-        for entry in parsed(main.blob).iterfind("{*}sheets/{*}sheet"):
+        main = main_part(file)
+        for entry in main.xml().iterfind("{*}sheets/{*}sheet"):
             if entry.get("state", "visible") != "visible":
                 left_out[HIDDEN_SHEET] += 1
                 continue
-            name, part = entry.get("name"), main.rels[attribute(entry, "id")].target_part
-            grid = _grid(book[name], parsed(part.blob), left_out) if book[name] in book.worksheets else Grid()
+            name, part = entry.get("name"), main.linked(attribute(entry, "id"))
+            if part is None:
+                left_out["missing sheet"] += 1
+                continue
+            grid = _grid(book[name], part.xml(), left_out) if book[name] in book.worksheets else Grid()
             blocks += sheet_blocks(name, grid, [*_floating(part, RunReader(left_out))])
     return Document(blocks=blocks, warnings=left_out.warnings())
 
@@ -78,20 +81,26 @@ def _cell_text(value: Any, cell: Any, left_out: LeftOut) -> str:
         face = (font.name if is_plain else font.rFont) or ""
         left_out[STRUCK_OUT] += bool(font.strike)
         if not font.strike:
-            terms.append(Term(as_drawn(text, face, face, left_out), _HEIGHTS.get(font.vertAlign, "plain")))
+            terms.append(
+                Term(as_drawn(_unescaped(text), face, face, left_out), _HEIGHTS.get(font.vertAlign, "plain"))
+            )
     return running_text(terms)
 
 
-def _floating(part: Any, runs: RunReader) -> Iterator[Block]:
-    for relation in part.rels.values():
-        if relation.reltype.endswith("/drawing") and not relation.is_external:
-            drawing = parsed(relation.target_part.blob)
-            for box in drawing.iter("{*}txBody"):
-                if next(box.iterancestors("{*}Fallback"), None) is None:
-                    yield Block(text=runs.all_text(box))
-            yield from graphic_blocks(drawing, relation.target_part, runs)
-    for comments in related_xml(part, "comments"):
+def _unescaped(text: str) -> str:
+    """Excel stores a control character by its number, as in _x000D_, and the library leaves it so."""
+    return re.sub(r"_x00([01][0-9A-Fa-f])_", lambda found: chr(int(found[1], 16)), text)
+
+
+def _floating(part: Part, runs: RunReader) -> Iterator[Block]:
+    for drawing in part.related("drawing"):
+        xml = drawing.xml()
+        for box in xml.iter("{*}txBody"):
+            if next(box.iterancestors("{*}Fallback"), None) is None:
+                yield Block(text=runs.all_text(box))
+        yield from graphic_blocks(xml, drawing, runs)
+    for comments in part.related_xml("comments"):
         for comment in comments.iter("{*}comment"):
             text = "".join(piece.text or "" for piece in comment.iter("{*}t"))
             row = "".join(filter(str.isdecimal, comment.get("ref", "")))
-            yield comment_block(text, Location(line=int(row) if row else None))
+            yield comment_block(_unescaped(text), Location(line=int(row) if row else None))

@@ -6,8 +6,9 @@ from typing import Any
 
 from studybot.readers.left_out import EMBEDDED, PICTURE
 from studybot.readers.list_numbers import whole_number
-from studybot.readers.office.archive import attribute, local_name, parsed
+from studybot.readers.office.archive import attribute, local_name
 from studybot.readers.office.charts import chart_blocks
+from studybot.readers.office.package import Part
 from studybot.readers.office.runs import RunReader
 from studybot.types import Block
 
@@ -20,23 +21,17 @@ _GRAPHICS = ["{*}" + name for name in ("chart", "relIds", *_UNREAD)]
 _WRAPPERS = ["{*}" + name for name in ("Fallback", "object", "oleObj", "del")]
 
 
-def related_xml(part: Any, kind: str) -> Iterator[Any]:
-    for relation in part.rels.values():
-        if relation.reltype.endswith(f"/{kind}") and not relation.is_external:
-            yield parsed(relation.target_part.blob)
-
-
-def graphic_blocks(container: Any, part: Any, runs: RunReader) -> Iterator[Block]:
+def graphic_blocks(container: Any, part: Part, runs: RunReader) -> Iterator[Block]:
     """`part` is the file in the archive that holds `container`."""
     for element in container.iter(*_GRAPHICS):
         name = local_name(element)
         if next(element.iterancestors(*_WRAPPERS), None) is not None:
             continue
-        key = attribute(element, "id" if name == "chart" else "dm")
-        if name in _UNREAD or key not in part.rels or part.rels[key].is_external:
+        linked = part.linked(attribute(element, "id" if name == "chart" else "dm"))
+        if name in _UNREAD or linked is None:
             runs.left_out[_UNREAD.get(name, EMBEDDED)] += 1
             continue
-        content = parsed(part.rels[key].target_part.blob)
+        content = linked.xml()
         yield from chart_blocks(content, runs) if name == "chart" else _smart_art(content, runs)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from studybot.readers.left_out import HIDDEN, STRUCK_OUT, LeftOut
+from studybot.readers.list_numbers import whole_number
 from studybot.readers.office.archive import attribute, is_on, local_name, setting
 from studybot.readers.office.equations import equation_terms
 from studybot.readers.symbol_fonts import as_drawn
@@ -52,6 +53,8 @@ class RunReader:
         self._last_removal = removal
 
     def _run(self, run: Any) -> list[Term]:
+        if any(is_on(setting(control, "sdtPr/showingPlcHdr")) for control in run.iterancestors("{*}sdt")):
+            return []  # a field that nobody has filled in shows a prompt, such as "Choose an item."
         formats = [*run.iterfind("{*}rPr"), *self._inherited(run)]
         removal = _removal(formats)
         self._note_removal(removal)
@@ -70,6 +73,8 @@ class RunReader:
                 code = int(attribute(element, "char") or "20", 16)
                 font = attribute(element, "font") or ""
                 return as_drawn(chr(code), font, font, self.left_out)
+            case "fldChar":
+                return _form_field(element)
             case "object":
                 program = next((part.get("ProgID", "") for part in element.iter("{*}OLEObject")), "")
                 return "[formula not read]" if program.startswith("Equation") else ""
@@ -80,6 +85,17 @@ class RunReader:
                     term.text for base in element.iterfind("{*}rubyBase") for term in self._terms(base)
                 )
         return _CHARACTERS.get(name, "")
+
+
+def _form_field(field: Any) -> str:
+    """A box or a list of Word's older forms, which keep their state outside the text."""
+    if (box := field.find("{*}ffData/{*}checkBox")) is not None:
+        ticked = setting(box, "checked")
+        return "☒" if is_on(setting(box, "default") if ticked is None else ticked) else "☐"
+    if (choices := field.find("{*}ffData/{*}ddList")) is not None:
+        entries = dict(enumerate(attribute(entry, "val") for entry in choices.iterfind("{*}listEntry")))
+        return entries.get(whole_number(setting(choices, "result") or setting(choices, "default"), 0)) or ""
+    return ""
 
 
 def _nearest(formats: list[Any], name: str) -> str | None:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from studybot.readers.blocks import on_slide
+from studybot.readers.box_order import Box, in_reading_order
 from studybot.readers.left_out import HIDDEN_SLIDE, LeftOut
 from studybot.readers.list_numbers import labelled, numeral, whole_number
 from studybot.readers.office.archive import is_on, local_name, opened
-from studybot.readers.office.graphics import graphic_blocks, related_xml
+from studybot.readers.office.graphics import graphic_blocks
+from studybot.readers.office.package import main_part
 from studybot.readers.office.runs import RunReader
+from studybot.readers.office.shapes import placed_shapes
 from studybot.readers.tables import Grid
 from studybot.types import Block, Document
 
@@ -19,20 +22,23 @@ _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 
 
 def read_slides(data: bytes) -> Document:
-    import pptx
-
     blocks: list[Block] = []
     runs, textless = RunReader(LeftOut()), []
     with opened(data, "presentation") as file:
-        for number, slide in enumerate(pptx.Presentation(file).slides, 1):
-            if not is_on(slide.element.get("show", "1")):
-                runs.left_out[HIDDEN_SLIDE] += 1
+        deck = main_part(file)
+        for number, entry in enumerate(deck.xml().iterfind("{*}sldIdLst/{*}sldId"), 1):
+            part = deck.linked(next((key for name, key in entry.items() if name.endswith("}id")), None))
+            if part is None or not is_on((slide := part.xml()).get("show", "1")):
+                runs.left_out[HIDDEN_SLIDE if part else "missing slide"] += 1
                 continue
-            shown = [*_blocks(slide.element, runs), *graphic_blocks(slide.element, slide.part, runs)]
-            notes = _blocks(slide.notes_slide.element, runs) if slide.has_notes_slide else []
-            blocks += (found := on_slide(number, shown, notes))
-            runs.left_out["comment"] += sum(map(len, related_xml(slide.part, "comments")))
-            if not found and slide.element.find(".//{*}pic") is not None:
+            boxes = [
+                Box(*place, [*_blocks([shape], runs), *graphic_blocks(shape, part, runs)])
+                for shape, place in placed_shapes(slide, part)
+            ]
+            notes = _blocks(part.related_xml("notesSlide"), runs)
+            blocks += (found := on_slide(number, in_reading_order(boxes), notes))
+            runs.left_out["comment"] += sum(map(len, part.related_xml("comments")))
+            if not found and slide.find(".//{*}pic") is not None:
                 textless.append(str(number))
     title = blocks[0].location.heading if blocks else None
     warnings = [f"Slides with only pictures were not read: {', '.join(textless)}."] if textless else []
@@ -40,7 +46,6 @@ def read_slides(data: bytes) -> Document:
 
 
 def _blocks(container: Any, runs: RunReader) -> Iterator[Block]:
-    """From the XML, since the library's shapes leave out any that holds an equation."""
     for element in container:
         name = local_name(element)
         if name == "sp":

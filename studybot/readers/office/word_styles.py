@@ -12,7 +12,8 @@ _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRo
 
 class Styles:
     def __init__(self, definitions: Any) -> None:
-        self._by_id = {attribute(style, "styleId"): style for style in definitions.iterfind("{*}style")}
+        styles = () if definitions is None else definitions.iterfind("{*}style")
+        self._by_id = {attribute(style, "styleId"): style for style in styles}
         self._chains: dict[str | None, list[Any]] = {None: []}
 
     def name(self, paragraph: Any) -> str:

@@ -19,6 +19,7 @@ _TIME_FIRST = re.compile(rf"(?:[-*] )?{_STAMP}(?:$|:?\s+(?:[-–—|] +)?(?P<res
 _NAME_FIRST = re.compile(
     rf"\*{{0,2}}(?P<name>[^\W\d][^:\[(*]{{0,49}}?)\*{{0,2}}\s{{1,9}}{_STAMP}(?:$|:\s*(?P<rest>.*))"
 )
+_ZOOM_TURN = re.compile(r"\[(?P<name>[^\[\]]{1,80})\] (?P<time>[012]?\d:[0-5]\d:[0-5]\d)")
 _SPELLED_TIME = re.compile(r"(?:\d{1,2} (?:hour|minute|second)s?(?:, )?){1,3}")  # in YouTube's panel
 _HEADING = re.compile(r"#{1,6} +(.+)")
 _SPEECH_RATES = (0.7, 6.0)  # words a second
@@ -36,9 +37,10 @@ class _Stamp:
 def read_if_timed(text: str) -> Document | None:
     """None for other text, timetables included."""
     lines = [line.strip() for line in text.split("\n")]
-    stamps = [stamp for number, line in enumerate(lines) if (stamp := _stamp(number, line))]
-    if not _is_speech(stamps, lines):
-        return None
+    if not (stamps := _zoom_stamps(lines)):
+        stamps = [stamp for number, line in enumerate(lines) if (stamp := _stamp(number, line))]
+        if not _is_speech(stamps, lines):
+            return None
     top = [(number, _HEADING.sub(r"\1", line)) for number, line in enumerate(lines[: stamps[0].line], 1)]
     blocks = [Block(text=line, location=Location(line=number)) for number, line in top if line.strip("-=_*")]
     title = blocks[0].text if blocks and len(blocks[0].text) <= 120 and "://" not in blocks[0].text else None
@@ -106,9 +108,27 @@ def _stamp(number: int, line: str) -> _Stamp | None:
     name = match.groupdict().get("name") if match else None
     if match is None or (name and not looks_like_name(name)):
         return None
-    parts = [float(part) for part in match["time"].replace(",", ".").split(":")]
-    seconds = sum(part * 60**power for power, part in enumerate(reversed(parts)))
-    return _Stamp(number, seconds, name, match["rest"] or "", len(parts) == 2 and not match["bracket"])
+    is_plain = match["time"].count(":") == 1 and not match["bracket"]
+    return _Stamp(number, _seconds(match["time"]), name, match["rest"] or "", is_plain)
+
+
+def _seconds(time: str) -> float:
+    parts = [float(part) for part in time.replace(",", ".").split(":")]
+    return sum(part * 60.0**power for power, part in enumerate(reversed(parts)))
+
+
+def _zoom_stamps(lines: list[str]) -> list[_Stamp]:
+    """Zoom's saved captions give the time of day, which is counted here from the first turn."""
+    turns = [(number, turn) for number, line in enumerate(lines) if (turn := _ZOOM_TURN.fullmatch(line))]
+    if not turns or len(turns) < sum(map(bool, lines)) / 5:
+        return []
+    start = _seconds(turns[0][1]["time"])
+    # Turns that overlap are a little out of order, and a meeting may pass midnight.
+    elapsed = ((_seconds(turn["time"]) - start + 600) % 86_400 - 600 for _, turn in turns)
+    return [
+        _Stamp(number, max(seconds, 0), turn["name"], "", False)
+        for (number, turn), seconds in zip(turns, elapsed, strict=True)
+    ]
 
 
 def _is_speech(stamps: list[_Stamp], lines: list[str]) -> bool:

@@ -55,6 +55,12 @@ def test_sheets_are_tables_of_what_is_shown():
         (-1234.5, '"$"#,##0.00;[Red]("$"#,##0.00)', "-$1,234.50"),
         (3, "#,##0.00\\ [$€-407]", "3.00 €"),
         (50, '0" mg"', "50 mg"),
+        (-3, '0" up";0" down"', "3 down"),
+        (3, '0" up";0" down"', "3 up"),
+        (0, '0" up";0" down";"level"', "level"),
+        (-3, '0" m;s";[Red]0" m;s"', "-3 m;s"),
+        (-0.25, "+0%;-0%", "-25%"),
+        (0, '#,##0_);(#,##0);"-"??_)', "0"),
         (7, "000", "007"),
         (6.02e23, "0.00E+00", "6.02e+23"),
         (1_500_000, '0.0,,"M"', "1500000"),
@@ -64,3 +70,9 @@ def test_sheets_are_tables_of_what_is_shown():
 )
 def test_number_formats(value, code, shown):
     assert shown_number(value, code) == shown
+
+
+def test_a_line_break_in_a_cell_is_a_space():
+    book = openpyxl.Workbook()
+    book.active["A1"] = "High_x000D_\nwater"
+    assert read(saved(book)).blocks[-1].text == "High water"

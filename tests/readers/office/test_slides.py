@@ -1,3 +1,5 @@
+import random
+
 import pptx
 import pytest
 from pptx.chart.data import CategoryChartData, XyChartData
@@ -100,3 +102,34 @@ def test_a_slide_that_builds_up_is_indexed_once_with_all_its_notes(deck):
         (3, "Causes\nMoon\nSun\nWind"),
         (4, "Causes\nMoon\nCoast"),
     ]
+
+
+LABELLED = ["Spring tides", "Come at full and new moon", "Neaps", "Come at the two quarters"]
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        [(0, 10), (0, 30), (41, 10), (41, 30)],  # labels above, and the columns closer than the rows
+        [(0, 10), (60, 10), (0, 19), (60, 19)],  # labels beside, and the rows closer than the columns
+        [(0, 10), (0, 20), (0, 30), (0, 40)],
+    ],
+)
+def test_boxes_are_read_as_they_stand_in_whatever_order_they_were_made(deck, places):
+    boxes = [("Two kinds", 0, 0, 99), *((text, *at, 40) for text, at in zip(LABELLED, places, strict=True))]
+    boxes.append(("Both are regular", 0, 60, 99))
+    for seed in range(8):
+        shapes = blank(deck).shapes
+        for text, left, top, width in random.Random(seed).sample(boxes, len(boxes)):
+            shapes.add_textbox(left, top, width, 9).text = text
+    assert texts(read(saved(deck))) == ["Two kinds", *LABELLED, "Both are regular"] * 8
+
+
+def test_placeholders_and_groups_stand_where_they_are_shown(deck):
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.placeholders[1].text = "Body"
+    group = slide.shapes.add_group_shape()
+    group.shapes.add_textbox(500_000, 0, 5_000_000, 100_000).text = "Moved below"
+    group.top = 6_500_000
+    slide.shapes.add_textbox(500_000, 1_400_000, 5_000_000, 100_000).text = "Above"
+    assert texts(read(saved(deck))) == ["Above", "Body", "Moved below"]

@@ -119,3 +119,37 @@ def test_a_transcript_is_cited_by_time_and_speaker(layout):
         made.add_paragraph(layout.format(at=at, name=name, said=said))
     blocks = read(saved(made)).blocks[1:]
     assert [(block.location.seconds, block.location.speaker, block.text) for block in blocks] == turns
+
+
+def field(kind, inside=""):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}">{inside}</w:fldChar></w:r>'
+
+
+def test_forms_are_read_as_they_were_filled_in():
+    def filled(state, label):
+        return (
+            f"{field('begin', f'<w:ffData>{state}</w:ffData>')}{field('end')}<w:r><w:t> {label}</w:t></w:r>"
+        )
+
+    entries = '<w:listEntry w:val="Monday"/><w:listEntry w:val="Friday"/>'
+    made = word_file(
+        filled('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>', "Goggles"),
+        filled('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>', "Gloves"),
+        filled(f'<w:ddList><w:result w:val="1"/>{entries}</w:ddList>', "lab"),
+        "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent><w:r><w:t>Choose.</w:t></w:r></w:sdtContent></w:sdt>",
+    )
+    assert texts(read(saved(made))) == ["☒ Goggles", "☐ Gloves", "Friday lab"]
+
+
+def test_headers_and_footers_are_read_once_without_page_numbers():
+    made = word_file("<w:r><w:t>Answer all parts.</w:t></w:r>")
+    section = made.sections[0]
+    section.header.paragraphs[0].text = "Exam: 4 May"
+    section.first_page_header.paragraphs[0].text = "Not shown"
+    code = "<w:r><w:instrText> PAGE </w:instrText></w:r>"
+    number = f"{field('begin')}{code}{field('separate')}<w:r><w:t>2</w:t></w:r>{field('end')}"
+    count = '<w:r><w:t> of </w:t></w:r><w:fldSimple w:instr="NUMPAGES"><w:r><w:t>9</w:t></w:r></w:fldSimple>'
+    footer = word_file(f"<w:r><w:t>Room 12 | Page </w:t></w:r>{number}{count}").paragraphs[0]._p
+    section.footer._element.append(footer)
+    made.add_section()
+    assert texts(read(saved(made))) == ["Exam: 4 May", "Answer all parts.", "Room 12"]

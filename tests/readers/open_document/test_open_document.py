@@ -83,3 +83,19 @@ def test_a_password_is_named():
         opened(
             "text", "", **{"META-INF/manifest.xml": "<manifest><entry><encryption-data/></entry></manifest>"}
         )
+
+
+def test_a_page_header_is_read_without_its_page_number():
+    header = "<s:header><t:p>Exam: 4 May - <t:page-number>2</t:page-number></t:p></s:header>"
+    pages = f"<o:master-styles><s:master-page>{header}</s:master-page></o:master-styles>"
+    document = opened("text", "<t:p>Ebb</t:p>", **{"styles.xml": f"<o:styles {NAMES}>{pages}</o:styles>"})
+    assert texts(document) == ["Exam: 4 May", "Ebb"]
+
+
+def test_boxes_on_a_slide_are_read_as_they_stand():
+    boxes = "".join(
+        f'<d:frame x="1cm" y="{top}" width="9cm" height="5mm">'
+        f"<d:text-box><t:p>{top}</t:p></d:text-box></d:frame>"
+        for top in ("1in", "2cm", "5mm")
+    )
+    assert texts(opened("presentation", f"<d:page>{boxes}</d:page>")) == ["5mm", "2cm", "1in"]

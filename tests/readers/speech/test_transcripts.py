@@ -93,3 +93,11 @@ def test_links_reach_the_moment_or_page():
 def test_json_in_a_code_block_is_a_transcript_only_if_it_looks_like_one():
     assert texts(read('```json\n[{"start": 1, "text": "Tides rise."}]\n```\n')) == ["Tides rise."]
     assert texts(read('```json\n{"depth": 4}\n```\n', "a.md")) == ['{"depth": 4}']
+
+
+def test_zooms_saved_captions_count_from_the_first_turn():
+    document = read("[Ana Ruiz] 23:59:50\nThe moon pulls.\n\n[ben (he/him)] 00:00:15\nWhy twice?\n")
+    assert [(block.location.seconds, block.location.speaker, block.text) for block in document.blocks] == [
+        (0, "Ana Ruiz", "The moon pulls."),
+        (25, "ben (he/him)", "Why twice?"),
+    ]
