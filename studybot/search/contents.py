@@ -6,6 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from studybot.storage.index.store import Transaction, searchable_text
+from studybot.text.spans import masked
+from studybot.types import Passage
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _OPENING_CAPITAL = re.compile(r"(?:^|(?<=[.!?] ))[A-Z](?=[a-z]+\b)", re.MULTILINE)
@@ -26,7 +28,7 @@ class Contents:
         self._lock = threading.Lock()
 
     def spellings(self, view: Transaction) -> Counter[str]:
-        """How often each was written, as within a sentence. It may hold words that have since gone."""
+        """How often each was written, as within a sentence and outside code. Some may have since gone."""
         self._catch_up(view)
         return self._spellings
 
@@ -48,9 +50,16 @@ class Contents:
             spellings = self._spellings.copy()
             speech = {passage_id: one for passage_id, one in self._speech.items() if passage_id in current}
             for passage_id, passage in zip(added, view.each_passage(added), strict=True):
-                text = _OPENING_CAPITAL.sub(lambda letter: letter[0].lower(), searchable_text(passage))
-                spellings.update(_WORD.findall(text))
+                spellings.update(dict.fromkeys(_WORD.findall(passage.text), 0))
+                spellings.update(_WORD.findall(_prose_of(passage)))
                 if said := Counter(s.location.speaker for s in passage.sentences if s.kind == "speech"):
                     speech[passage_id] = Speech(passage.source, said)
             self._spellings, self._speech, self._last_id = spellings, speech, max([self._last_id, *added])
             self._build, self._revision = info.build, info.revision
+
+
+def _prose_of(passage: Passage) -> str:
+    """Names in code are too close to one another to correct by: strcpy is no slip for strncpy."""
+    prose = [sentence for sentence in passage.sentences if sentence.kind != "code"]
+    text = masked(searchable_text(passage.model_copy(update={"sentences": prose})))
+    return _OPENING_CAPITAL.sub(lambda letter: letter[0].lower(), text)

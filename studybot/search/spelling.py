@@ -1,34 +1,34 @@
-"""Puts the course's own word in place of a misspelt one.
+"""Puts the course's own word in place of a plain slip.
 
-A real word is never changed, nor a name with inner capitals: the course may lack it, and a look-alike
-would bring a wrong answer.
+A word that could be a term of its own is never changed: the course may lack it, and a look-alike would bring
+a wrong answer. Neither is an English word, code, or a name with inner capitals.
 """
 
 import re
 from collections import Counter
 
-import jellyfish
-
 from studybot.search.contents import Contents
 from studybot.storage.index.store import Transaction
 from studybot.text.english import uses_in_a_million
+from studybot.text.slips import slips_between
+from studybot.text.spans import masked
+from studybot.text.words import stem
 
-_PLAIN_WORD = re.compile(r"(?<![\w./\\`$])[A-Za-z][a-z]{4,29}(?![\w/`(]|\.\w)")
-_LONG = 7  # letters, from which a word may have two slips
+_PLAIN_WORD = re.compile(r"(?<![\w./\\`$])(?<!--)[A-Za-z][a-z]{4,29}(?![\w/`(]|\.\w)")
 _MOST_CORRECTED = 12  # more than that is another language, and each costs a pass over the course's words
 
 
 def corrected(text: str, view: Transaction, contents: Contents) -> str:
-    doubtful = [word for word in dict.fromkeys(_PLAIN_WORD.findall(text)) if not _is_english(word)]
+    places = {found.start(): found[0] for found in _PLAIN_WORD.finditer(masked(text))}
+    doubtful = [word for word in dict.fromkeys(places.values()) if not _is_english(word)]
     if not doubtful:
         return text
     spellings = contents.spellings(view)
     meant = {}
     for word in doubtful[:_MOST_CORRECTED]:
-        present = (one for one in _likeliest(word.lower(), spellings) if view.keyword_matches(one, 1, None))
-        found = next(present, word)
-        meant[word] = found[0].upper() + found[1:] if word[0].isupper() else found
-    return _PLAIN_WORD.sub(lambda match: meant.get(match[0], match[0]), text)
+        if found := _meant(word.lower(), spellings, view):
+            meant[word] = found[0].upper() + found[1:] if word[0].isupper() else found
+    return _PLAIN_WORD.sub(lambda found: meant.get(places.get(found.start(), ""), found[0]), text)
 
 
 def _is_english(word: str) -> bool:
@@ -37,24 +37,15 @@ def _is_english(word: str) -> bool:
     return any(map(uses_in_a_million, (word, american, f"{word[:-1]}'{word[-1]}")))
 
 
-def _likeliest(typed: str, spellings: Counter[str]) -> list[str]:
-    """None at all if the course has the word itself."""
-    sound, scored = _sound(typed), []
+def _meant(typed: str, spellings: Counter[str], view: Transaction) -> str | None:
+    """None if the course has the word itself, or two others that are equally near."""
+    near = []
     for spelling, uses in spellings.items():
         word = spelling.lower()
         if word.removesuffix("s") == typed.removesuffix("s"):
-            return []
-        if abs(len(word) - len(typed)) <= 3:
-            sounds_alike = _sound(word) == sound
-            slips = jellyfish.damerau_levenshtein_distance(_by_ear(typed), _by_ear(word)) - sounds_alike
-            if (sounds_alike or word[0] == typed[0]) and slips <= 1 + (len(typed) >= _LONG):
-                scored.append((slips, -uses, spelling))
-    return [spelling for *_, spelling in sorted(scored)]
-
-
-def _by_ear(word: str) -> str:
-    return (word[0] + word[1:].replace("y", "i")).replace("ph", "f")
-
-
-def _sound(word: str) -> str:
-    return jellyfish.metaphone(_by_ear(word))
+            return None
+        if uses and (slips := slips_between(typed, word)) is not None:
+            near.append((slips, -uses, spelling))
+    near = sorted(one for one in near if view.keyword_matches(one[2], 1, None))  # its file may have gone
+    nearest = [spelling for slips, _, spelling in near if slips == near[0][0]]
+    return nearest[0] if len({stem(spelling.lower()) for spelling in nearest}) == 1 else None

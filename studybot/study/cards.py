@@ -1,7 +1,7 @@
 """A course's flashcards and their schedule."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,10 +11,10 @@ from sqlmodel import Session, col, select
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
 from studybot.errors import InputError
-from studybot.storage.index.store import matches_any
+from studybot.storage.index.store import anchored, matches_any
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import CardRow
-from studybot.study.clozes import BLANK, Cloze, ClozeMaker, card_text, term_pattern
+from studybot.study.clozes import BLANK, Cloze, ClozeMaker, term_pattern
 from studybot.study.key_sentences import every_sentence
 from studybot.text.cleaning import clean_text
 from studybot.text.words import content_stems
@@ -45,6 +45,9 @@ class Scope(NamedTuple):
 
     topic: str = ""
     sources: Sequence[str] = ()
+
+    def among(self, sources: Collection[str]) -> "Scope":
+        return self._replace(sources=anchored(self.sources, sources))
 
     def holds(self, text: str, source: str) -> bool:
         is_on_topic = not self.topic or set(content_stems(self.topic)) <= set(content_stems(text))
@@ -114,8 +117,8 @@ class Deck:
         One whose sentence was edited follows it, and keeps its schedule. One whose sentence has gone is put
         aside until the sentence comes back.
         """
-        maker = ClozeMaker(passages)
-        sentences = {card_text(quote): quote for quote in every_sentence(passages)}
+        maker, scope = ClozeMaker(passages), scope.among({passage.source for passage in passages})
+        sentences = {quote.text: quote for quote in every_sentence(passages)}
         wanted = [
             cloze
             for cloze in maker.best()
@@ -124,10 +127,12 @@ class Deck:
         with self._records.writing() as session:
             rows = self._rows(session)
             clozes = [row for row in rows if row.is_cloze]
-            unclaimed = sentences.keys() - {row.edited_from or row.text for row in clozes}
+            unclaimed = sentences.keys() - {
+                text for row in clozes for text in (row.edited_from, _quoted(row))
+            }
             stems = {text: {*content_stems(text)} for text in sentences if text in unclaimed}
             for row in (row for row in clozes if not row.edited_from):
-                text = row.text if row.text in sentences else _edited(row.text, stems)
+                text = _quoted(row) if _quoted(row) in sentences else _edited(row.text, stems)
                 row.retired = not (text and _follow(row, sentences[text], maker))
                 stems.pop(row.text, None)
             room = count - len(_in_use(clozes, scope))
@@ -156,7 +161,13 @@ class Deck:
 
 def _in_use(rows: list[CardRow], scope: Scope) -> list[Card]:
     cards = (_card(row) for row in rows if not (row.retired or row.dropped))
+    scope = scope.among({str(cited["source"]) for row in rows for cited in row.citations})
     return [card for card in cards if scope.holds_card(card)]
+
+
+def _quoted(row: CardRow) -> str:
+    """A cloze's sentence as its source had it, whatever has become of the card's own text."""
+    return str(row.citations[0]["quote"])
 
 
 def _edited(old: str, stems: dict[str, set[str]]) -> str | None:
@@ -168,7 +179,7 @@ def _edited(old: str, stems: dict[str, set[str]]) -> str | None:
 
 def _follow(row: CardRow, quote: Quote, maker: ClozeMaker) -> bool:
     """If the hidden words were themselves changed, what took their place is hidden."""
-    text = card_text(quote)
+    text = quote.text
     if term_pattern(row.answer).search(text):
         terms = [row.answer]
     else:

@@ -12,7 +12,7 @@ from studybot.types import Passage
 
 BLANK = "[…]"
 _MOST_WORDS, _MOST_CARDS_A_TERM, _SPOKEN_FLAWS = 38, 2, 3
-_REFERENCE = re.compile(r"\s\[[\d\s,–-]+\]")
+_BRACKETED_NUMBERS = re.compile(r"\[[\d\s,–-]+\]")  # often a reference, which is not worth learning
 _GARBLED = re.compile(
     r"[a-z]{2}[.,][^\W\d_]{2}|[{}\\|_^]{2}|https?:|\b\w\b \w\b \w\b|^Comment: "
     r"|\(\d+\) [A-Z]"  # a numbered equation has run into the next sentence
@@ -36,7 +36,7 @@ def term_pattern(term: str) -> re.Pattern[str]:
 
 
 def card_text(quote: Quote) -> str:
-    return _REFERENCE.sub("", quote.text)
+    return quote.text
 
 
 class ClozeMaker:
@@ -48,7 +48,7 @@ class ClozeMaker:
         chosen: dict[int, Cloze] = {}
         used, repeats = Counter[str](), Repeats()
         for quote, _ in sorted(scored_sentences(self._passages), key=lambda pair: -pair[1]):
-            text = card_text(quote)
+            text = quote.text
             if stands_alone(quote, _SPOKEN_FLAWS) and _is_whole(text) and not repeats.met(text):
                 term = next(
                     (term for term in self.terms(text) if used[term_key(term)] < _MOST_CARDS_A_TERM), None
@@ -60,7 +60,7 @@ class ClozeMaker:
 
     def terms(self, text: str) -> list[str]:
         """What could be hidden, best first: a name being given, a figure, or a term of the course."""
-        figures = _QUANTITY.findall(_FOOTNOTE.sub("", text))
+        figures = _QUANTITY.findall(_FOOTNOTE.sub("", _BRACKETED_NUMBERS.sub("", text)))
         scores = {figure: _FIGURE_SCORE for figure in figures if figure not in ("0", "1", "2")}
         for term in noun_phrases(text):
             start = text.find(term)

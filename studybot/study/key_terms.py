@@ -76,7 +76,7 @@ def term_key(term: str) -> str:
 
 def noun_phrases(text: str) -> Iterator[str]:
     """The runs of words between small words and verbs, by English word order alone."""
-    for part in re.split(r"[(){}\[\]“”\"=|→,;:?!]|\.(?:\s|$)", text):
+    for part in re.split(r"[(){}\[\]“”\"`=|→,;:?!]|\.(?:\s|$)", text):
         run: list[str] = []
         before = ""
         for word in [*part.split(), "."]:

@@ -123,8 +123,8 @@ def test_markers_count_in_order_of_use_and_a_source_has_none_of_its_own():
         answer.add(claim, align(claim, PASSAGES))
     finished = answer.finish()
     assert (
-        finished.answer
-        == "Pilots are paid by the tide [1]. Okafor checked the readings\u00a0[3] [2]. The tide pays pilots [1]."
+        finished.answer == "Pilots are paid by the tide [1]. Okafor checked the readings\u00a0[3] [2]. "
+        "The tide pays pilots [1]."
     )
     assert [(citation.n, citation.location.heading) for citation in finished.citations] == [
         (1, "Costs"),

@@ -1,9 +1,15 @@
 import pytest
 
 from studybot import Assistant
+from studybot.text.slips import slips_between
 
 NOTES = """Positional encoding was proposed by Schneider. The physical layer uses glutamate and an LTM.
-Each sublayer calls `normalise_rows`. Ethanol clouds memories, and the work is done by a softmax."""
+Each sublayer calls `normalise_rows`. Ethanol clouds memories, and the work is done by a softmax.
+Endocytosis is endergonic, and hyperkalemia slows it.
+
+```c
+strncpy(to, from, 3);
+```"""
 
 
 @pytest.fixture
@@ -22,6 +28,8 @@ def test_real_words_names_and_code_are_left_alone(searcher):
     for typed in (
         "position of methanol and glutamine",
         "LSTM SoftMix",
+        "Is exocytosis exergonic in hypokalemia?",
+        "strcpy, or `do a sofmax here`",
         "doesnt memorise sublayers",
         "`sofmax` sofmax_rows",
     ):
@@ -34,3 +42,17 @@ def test_it_follows_the_index_and_search_uses_it(searcher, course):
     assistant.index(course({"notes.md": "Bees dance.", "sea.md": "Brackish water is salty."}))
     assert searcher.spelt("sofmax brakish") == "sofmax brackish"
     assert assistant.search("brakish")[0] == assistant.search("brackish")[0]
+
+
+TERMS = """exocytosis/endocytosis hypokalemia/hyperkalemia exergonic/endergonic microphage/macrophage
+    intramolecular/intermolecular ethanal/ethanol porin/purine softmin/softmax arcsin/arcsinh tuple/topple
+    mutex/mutes abiotic/biotic efferent/afferent pentyne/pentene hyponatremia/hypernatremia glucase/glucose
+    macroeconomy/microeconomy kinetin/kinesin upregulated/unregulated chlorite/chloride"""
+SLIPS = """akoostic/acoustic encodeing/encoding meening/meaning hindsite/hindsight byass/bias arrousel/arousal
+    theery/theory retreival/retrieval endocytsois/endocytosis hyperkalmia/hyperkalemia seperate/separate
+    hipocampus/hippocampus atention/attention mitocondria/mitochondria gradiant/gradient"""
+
+
+@pytest.mark.parametrize("pair", [*TERMS.split(), *SLIPS.split()])
+def test_a_slip_is_told_from_a_term_of_its_own(pair):
+    assert (slips_between(*pair.split("/")) is not None) == (pair in SLIPS)

@@ -16,6 +16,17 @@ from studybot.tutoring.wishes import may_have_parts, wish_of
         ("whats the difference between ebb and flood", "compare", "ebb and flood"),
         ("Where is dredging covered?", "places", "dredging"),
         ("which lecture talks about silt", "places", "silt"),
+        ("Explain defence in depth", "explain", "defence in depth"),
+        ("Explain pruning in depth-first search.", "explain", "pruning in depth-first search"),
+        ("Explain in depth how locks work", "explain", "how locks work"),
+        ("explain it in depth", "explain", "it"),
+        ("How do locks work, in depth?", "explain", "How do locks work?"),
+        ("What is a weir in simple terms?", "simply", "What is a weir?"),
+        ("Explain $?", "explain", "$?"),
+        ("Explain git add .", "explain", "git add ."),
+        ("Describe .gitignore.", "explain", ".gitignore"),
+        ("AND vs OR", "compare", "AND vs OR"),
+        ("Compare and contrast ebb and flood", "compare", "ebb and flood"),
         ("What should I revise?", "topics", ""),
         ("Quiz me on locks please", "quiz", "locks"),
         ("Sum up the tides video", "summary", "the tides video"),
@@ -32,6 +43,15 @@ def test_the_wording_gives_the_kind_and_the_subject(message, kind, subject):
         "More silt means what?",
         "What is an example sentence for?",
         "Test results?",
+        "What is defence in depth?",
+        "What is the stack for in depth-first search?",
+        "What is a step-by-step proof?",
+        "What is an adversarial example?",
+        "What is ELI5?",
+        "Contrast agents?",
+        "compare and swap",
+        "describe() in pandas",
+        "continue in Python",
     ],
 )
 def test_a_question_that_opens_alike_is_a_question(question):
@@ -44,12 +64,36 @@ def test_only_a_question_that_joins_two_may_have_parts():
 
 
 @pytest.mark.parametrize(
-    "message", ["hi", "OK.", "thank you so much!!", "oooh, that makes sense", "Hey, how are you?"]
+    "message",
+    [
+        "hi",
+        "OK.",
+        "thank you so much!!",
+        "oooh, that makes sense",
+        "Hey, how are you?",
+        "ta",
+        "heyy",
+        "hello?",
+    ],
 )
 def test_small_talk_is_known(message):
     assert small_talk_reply(message)
 
 
-@pytest.mark.parametrize("message", ["thanks, and the ebb?", "is that right", "sense", "are you sure?", "k?"])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "thanks, and the ebb?",
+        "is that right",
+        "sense",
+        "are you sure?",
+        "k?",
+        "Is there a TA?",
+        "hi is there a ta",
+        "TA",
+        "is there evening help",
+        "God",
+    ],
+)
 def test_what_may_ask_something_is_no_small_talk(message):
     assert small_talk_reply(message) is None

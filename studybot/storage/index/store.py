@@ -27,11 +27,16 @@ def searchable_text(passage: Passage) -> str:
 
 
 def matches_any(source: str, globs: Sequence[str]) -> bool:
-    """By its whole path or its name, in any letter case."""
+    """By its whole path or its name, in any letter case. "./notes.md" is that one path."""
     names = source, PurePosixPath(source).name
-    return any(
+    return f"./{source}" in globs or any(
         name == glob or fnmatchcase(name.casefold(), glob.casefold()) for name in names for glob in globs
     )
+
+
+def anchored(globs: Sequence[str], sources: Collection[str]) -> list[str]:
+    """One that is a source's very path then matches no other: notes.md is not week2/notes.md."""
+    return [f"./{glob}" if glob in sources else glob for glob in globs]
 
 
 def digest(passage: Passage) -> str:
@@ -81,7 +86,12 @@ class Transaction:
         """The ids of the passages that pass the filters, or None if there are no filters."""
         if not globs:
             return self.passage_ids(highlighted=True) if highlights else None
-        return self.passage_ids([path for path in self.sources() if matches_any(path, globs)], highlights)
+        return self.passage_ids(self.sources_matching(globs), highlights)
+
+    def sources_matching(self, globs: Sequence[str]) -> list[str]:
+        sources = self.sources()
+        globs = anchored(globs, sources)
+        return [path for path in sources if matches_any(path, globs)]
 
     def places(self) -> list[tuple[int, str, str]]:
         """Each passage's id, source and context, in reading order."""

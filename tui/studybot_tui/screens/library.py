@@ -51,7 +51,7 @@ class LibraryScreen(SideScreen):
         elif purpose == "quiz":
             self.app.push_screen(QuizScreen(self.course, sources=[source]))
         else:
-            self.app.push_screen(CardsScreen(self.course, Scope(sources=[source])))
+            self.app.push_screen(CardsScreen(self.course, Scope(sources=[f"./{source}"])))
 
     @work
     async def action_reindex(self) -> None:
