@@ -151,6 +151,8 @@ class SearchResult(Sourced):
     score: float
     url: str | None = None
     excerpt: str | None = None  # under a decline: the lines of `text` that come nearest to the question
+    has_code: bool = False  # it holds lines of code or output, so it is shown as written and never typeset
+    taken_as: str | None = None  # the query, where Studybot took it otherwise than it was typed
 
 
 class SearchResults(Value):
@@ -166,6 +168,7 @@ class Citation(Sourced):
     n: int
     quote: str
     url: str | None = None
+    has_code: bool = False  # it holds lines of code or output, so it is shown as written and never typeset
 
 
 class Answer(Value):
@@ -173,12 +176,14 @@ class Answer(Value):
     answer: str
     citations: list[Citation] = []
     related: list[SearchResult] = []
+    taken_as: str | None = None  # the question, where Studybot took it otherwise than it was typed
 
 
 class QuizQuestion(Value):
     question: str
     answer: str
     citations: list[Citation]
+    taken_as: str | None = None  # the topic, where Studybot took it otherwise than it was typed
 
 
 class Quiz(Value):
