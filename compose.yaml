@@ -9,7 +9,9 @@ x-studybot: &studybot
   environment: &environment
     STUDYBOT_MODEL: ${MODEL:-}
     STUDYBOT_ALLOW_HOST: ${SERVER_NAME:-}
-    STUDYBOT_ALLOW_KEYLESS: ${ALLOW_KEYLESS:-true} # every port below is published on loopback only
+    STUDYBOT_ALLOW_KEYLESS: ${ALLOW_KEYLESS:-false}
+    STUDYBOT_BEHIND_PROXY: "true" # Docker's own, at least
+    STUDYBOT_MOUNTED_FROM: ${COURSE:-./corpus} # so that another folder at /course doesn't get this one's keys
     STUDYBOT_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16 # Docker's own networks
 
 x-scaled: &scaled

@@ -9,7 +9,8 @@ from studybot.answering.decoder_choice import decoder_for
 from studybot.errors import InputError
 from studybot.loaded_models import LoadedModels
 from studybot.runtime.machine_capacity import device_in_use
-from studybot.settings import SHAPING, load_settings
+from studybot.settings import load_settings
+from studybot.storage.custody import Consent
 from studybot.storage.databases.locations import data_folder
 from studybot.storage.index.store import Store
 from studybot.text.questions import checked_question, checked_reply
@@ -33,6 +34,7 @@ from studybot.types import (
 
 if TYPE_CHECKING:
     from studybot.search.searcher import Searcher
+    from studybot.tutoring.kept_work import KeptWork
     from studybot.tutoring.tutor import Tutor
 
 MOST_RESULTS, MOST_QUIZ_QUESTIONS = 50, 30
@@ -62,16 +64,26 @@ class Assistant:
         *,
         rebuild: bool = False,
         progress: Callable[[str, float], None] | None = None,
+        replace: bool = False,
+        moved_from: str | Path | None = None,
     ) -> IndexReport:
-        """Makes the index match the folder. `progress` gets the file in hand and the share done."""
+        """Makes the index match the folder. `progress` gets the file in hand and the share done.
+
+        An index that holds another folder needs `replace`, which revokes that course's keys, or else
+        `moved_from`, which says that this is the same course.
+        """
         from studybot.indexing.sync import sync
 
         course = None if folder is None else Path(folder)
-        return sync(self._settings, course, self._models.embed, rebuild, progress or (lambda *_: None))
+        consent = Consent(replace, str(Path(moved_from).expanduser().resolve()) if moved_from else None)
+        return sync(
+            self._settings, course, self._models.embed, rebuild, progress or (lambda *_: None), consent
+        )
 
     def load(self) -> None:
         """Loads the models now, so that the first question needn't wait for them."""
         self._models.load(self._embedder_name())
+        _ = self._kept  # now, while the models' files are the ones that were loaded
         self._searcher.search(self._searcher.spelt("warm up"), 1)
         self._models.prepare_for_follow_ups()
 
@@ -191,20 +203,22 @@ class Assistant:
             self._models.require_few_tokens(text)
 
     def _tutor(self, sources: list[str], highlights: bool, strictness: float) -> "Tutor":
-        from studybot.tutoring.kept_work import KeptWork
         from studybot.tutoring.material import Material
         from studybot.tutoring.tutor import Tutor
 
-        settings = self._settings
         self._models.download(self._embedder_name())
-        maker = repr((decoder_for(settings), settings.model_dump(include={*SHAPING})))
         material = Material(self._store, self._searcher, sources, highlights)
-        kept = KeptWork(data_folder(settings) / "kept", maker)
-        return Tutor(material, self._models, kept, strictness)
+        return Tutor(material, self._models, self._kept, strictness)
 
     def _embedder_name(self) -> str:
         with self._store.reading() as view:
             return view.info().embedder
+
+    @cached_property
+    def _kept(self) -> "KeptWork":
+        from studybot.tutoring.kept_work import KeptWork, maker_of
+
+        return KeptWork(data_folder(self._settings) / "kept", maker_of(self._settings, self._embedder_name()))
 
     @cached_property
     def _searcher(self) -> "Searcher":

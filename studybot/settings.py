@@ -111,6 +111,8 @@ class Settings(BaseSettings):
     allow_origin: Annotated[list[_Origin], NoDecode, BeforeValidator(_listed)] = []
     allow_host: Annotated[list[_Host], NoDecode, BeforeValidator(_listed)] = []
     allow_keyless: bool = False
+    behind_proxy: bool = False
+    mounted_from: str = ""
     share_files: bool = False
     trusted_proxies: str = "127.0.0.1,::1"
     queue_size: int = Field(32, ge=1, le=10_000)
@@ -119,6 +121,11 @@ class Settings(BaseSettings):
     server: _Url | None = None
     key: SecretStr | None = None
     course: str | None = None
+
+    @property
+    def trusts_own_machine(self) -> bool:
+        """Not where there is a proxy, whose visitors may all seem to come from this machine."""
+        return not (self.behind_proxy or self.allow_host)
 
     @classmethod
     def settings_customise_sources(

@@ -18,6 +18,7 @@ from studybot.api.failures import RefusalError, response_to
 from studybot.api.service import Service
 from studybot.loaded_models import LoadedModels
 from studybot.settings import load_settings
+from studybot.storage.databases.locations import index_database
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import create_key, revoke_key
 from tests.programs import eventually
@@ -176,6 +177,8 @@ def classrooms(tmp_path_factory, tokenizer):
     def start():
         indexes = {"index": root / "Harbours.index", "courses": {"bees": root / "bees.index"}}
         settings = load_settings(**indexes, data=tmp_path_factory.mktemp("records"), cache_size=0)
+        for course in COURSES:  # or a server whose records lack an earlier one's keys would not start
+            index_database(load_settings(index=root / f"{course}.index")).key_mark().delete()
         with ExitStack() as closing:
             with patch("studybot.api.courses.LoadedModels", return_value=models):
                 service = Service(settings, closing)

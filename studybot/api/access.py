@@ -16,8 +16,8 @@ from studybot.api.courses import ServedCourse, course_name
 from studybot.api.failures import RefusalError
 from studybot.api.rates import check_rate, counting_in, counting_in_memory
 from studybot.api.refusal_log import RefusalLog
-from studybot.errors import IndexUnavailableError
 from studybot.settings import DEFAULT_COURSE, DEFAULT_RATE, Settings
+from studybot.storage.custody import keys_gone
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import key_digest, list_keys
 from studybot.storage.records.schema import KeyRow
@@ -62,12 +62,10 @@ def is_loopback(address: str) -> bool:
 
 def is_on_own_machine(request: Request) -> bool:
     """Never with a site key, since a proxy on this machine may pass a student on without saying so."""
-    caller, host = caller_of(request), urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
+    caller = caller_of(request)
     return (
         caller.is_local
         and (caller.key is None or caller.key.admin)
-        and (host == "localhost" or is_loopback(host))
-        and not any(name in request.headers for name in _PROXY_HEADERS)
         and ("origin" not in request.headers or is_own_page(request))
         and request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
     )
@@ -82,20 +80,20 @@ class Access:
     def __init__(self, settings: Settings, courses: dict[str, ServedCourse], records: Records) -> None:
         self._settings, self._courses, self._records = settings, courses, records
         self._count = counting_in(records) if settings.database_url else counting_in_memory()
-        self._is_keyed = False
+        self._keyed = {course.index_name for course in courses.values() if course.custody.had_keys()}
         self.refusals = RefusalLog()
 
     def keys(self) -> list[KeyRow]:
         """Read for each request, so that a new or revoked key counts at once."""
-        was_keyed = self._is_keyed  # noted first, since another thread may see the first key meanwhile
+        was_keyed = bool(self._keyed)  # noted first, since another thread may see the first key meanwhile
         keys = list_keys(self._records, [course.index_name for course in self._courses.values()])
-        if keys:
-            self._is_keyed = True
-        elif was_keyed:  # even a revoked key stays listed
-            raise IndexUnavailableError(
-                "This server's keys are gone: its records were replaced.",
-                "Put the records back, or make a new key with `studybot keys create`.",
-            )
+        if was_keyed and not keys:  # even a revoked key stays listed
+            raise keys_gone(self._records)
+        newly_keyed = {key.index_name for key in keys} - self._keyed
+        for course in self._courses.values():
+            if course.index_name in newly_keyed:
+                course.custody.note_keys()
+        self._keyed |= newly_keyed
         return keys
 
     def origins(self, keys: list[KeyRow]) -> list[str]:
@@ -103,15 +101,15 @@ class Access:
         return [*self._settings.allow_origin, *listed]
 
     async def identify(self, request: Request, keys: list[KeyRow]) -> Caller:
-        is_local = is_loopback(_address(request)) and "forwarded" not in request.headers
+        is_local = self._settings.trusts_own_machine and _is_direct_from_loopback(request)
         origin, (scheme, secret) = request.headers.get("origin"), _credentials(request)
         # The cookie comes before a password, which a browser that was once given one never stops sending.
         if scheme != "bearer" and (sign_ins := await self._sign_ins(token_in(request))):
             return Caller(None, is_local, sign_ins)
         if not keys:
             if not (is_local or self._settings.allow_keyless):
-                self.refusals.note("It came from another machine, and no key has been made.")
-                raise _unauthorised(request, "This server has no keys, so it answers only its own machine.")
+                self.refusals.note("It may have come from another machine, and no key has been made.")
+                raise _unauthorised(request, "A key is needed, and none has been made for this server.")
             if origin and not is_own_page(request) and not {origin, "*"} & {*self._settings.allow_origin}:
                 self.note_unlisted(origin)
                 raise RefusalError(403, "Pages of this origin may not call.", "Name it with --allow-origin.")
@@ -167,6 +165,16 @@ class Access:
 
 def _address(request: Request) -> str:
     return request.client.host if request.client else ""
+
+
+def _is_direct_from_loopback(request: Request) -> bool:
+    host = urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
+    return (
+        is_loopback(_address(request))
+        and (host.removesuffix(".") == "localhost" or is_loopback(host))
+        and not any(name in request.headers for name in _PROXY_HEADERS)
+        and request.scope["http_version"] != "1.0"  # all that shows of nginx with a bare proxy_pass
+    )
 
 
 def _takes_a_password(request: Request) -> bool:

@@ -62,9 +62,10 @@ def create_app(service: Service, instance: str) -> FastAPI:
 
 
 async def _forget_old_questions(service: Service) -> None:
+    served = [course.index_name for course in service.courses.values()]
     while True:
         try:
-            await asyncio.to_thread(service.log.forget_old)
+            await asyncio.to_thread(service.log.forget_old, served)
         except StudybotError as error:
             _logger.warning("Old questions were not deleted. %s", error)
         await asyncio.sleep(_FORGETTING_SECONDS)

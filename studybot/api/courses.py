@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from studybot.assistant import Assistant
 from studybot.loaded_models import LoadedModels
 from studybot.settings import DEFAULT_COURSE, Settings
+from studybot.storage.custody import Custody
 from studybot.storage.databases.locations import index_name
 from studybot.storage.index.store import Store
 
@@ -16,6 +17,7 @@ class ServedCourse:
     assistant: Assistant
     store: Store
     models: LoadedModels
+    custody: Custody
 
 
 def open_courses(settings: Settings) -> dict[str, ServedCourse]:
@@ -30,7 +32,7 @@ def open_courses(settings: Settings) -> dict[str, ServedCourse]:
             continue
         assistant = Assistant(shared_models=models, **own.model_dump(exclude={"server"}))
         assistant.status()
-        courses[name] = ServedCourse(name, index_name(own), assistant, store, models)
+        courses[name] = ServedCourse(name, index_name(own), assistant, store, models, Custody(own))
     return courses
 
 

@@ -6,6 +6,7 @@ from studybot.api.courses import ServedCourse
 from studybot.errors import InputError
 from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.settings import Settings
+from studybot.storage.custody import Custody
 from studybot.storage.databases.locations import index_name
 from studybot.storage.index.store import Store
 from studybot.storage.records.database import Records
@@ -26,6 +27,7 @@ def start_empty_course(settings: Settings) -> Path | None:
         or store.database.exists()
         or store.database.aside().exists()  # indexing has begun
         or list_keys(Records(settings), [index_name(settings)])  # its index was lost
+        or Custody(settings).had_keys()
     ):
         return None
     folder = _NEW_FOLDER.resolve()

@@ -8,7 +8,6 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
-from pathlib import Path
 
 import uvicorn
 
@@ -19,7 +18,6 @@ from studybot.api.first_run import console_notice, start_empty_course
 from studybot.api.service import Service
 from studybot.client.discovery import announcing
 from studybot.errors import InputError, StudybotError
-from studybot.indexing.staging import clear_abandoned
 from studybot.indexing.watching import ChangeListener, watching
 from studybot.settings import Settings
 
@@ -34,15 +32,16 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeList
     new_folder = start_empty_course(settings)
     with ExitStack() as closing:
         service = Service(settings, closing)
-        if not (service.access.keys() or is_loopback(host) or host == "localhost" or settings.allow_keyless):
+        lacks_keys = not (service.access.keys() or settings.allow_keyless)
+        if lacks_keys and settings.trusts_own_machine and not (is_loopback(host) or host == "localhost"):
             raise InputError(
                 f"With no keys, anyone who can reach {host} could read the course.",
                 "Make a key with `studybot keys create`, or add --allow-keyless if that is what you want.",
             )
         listener = closing.enter_context(_listen(host, port))
-        closing.enter_context(announcing(settings, listener.getsockname()[0], port, instance))
+        if settings.trusts_own_machine:  # or a command on this machine would be one more visitor
+            closing.enter_context(announcing(settings, listener.getsockname()[0], port, instance))
         for course in service.courses.values():
-            clear_abandoned(Path(course.assistant.status().folder))
             if listener_for_changes:
                 watcher = closing.enter_context(watching(course.assistant, listener_for_changes()))
                 service.watchers.append(watcher)
@@ -64,7 +63,9 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeList
 
         print(f"Listening on {_address(host, port)}, and loading the models.", file=sys.stderr)
         begun = new_folder and f"There was no index, so this is a new course. Its files go in {new_folder}."
-        for line in filter(None, (note, begun, _about_the_console(service))):
+        is_closed = lacks_keys and not settings.trusts_own_machine
+        closed = "No key has been made, so only a teacher who signs in is answered." if is_closed else None
+        for line in filter(None, (note, begun, closed, _about_the_console(service))):
             print(line, file=sys.stderr)
         loading.add_done_callback(on_loaded)
         # uvicorn raises the signal again once it has stopped, which by default would skip the cleaning up.
@@ -83,7 +84,7 @@ def _about_the_console(service: Service) -> str:
     try:
         courses = [*service.courses.values()]
         return console_notice(address, settings, courses, service.records, service.access.keys())
-    except (StudybotError, OSError) as error:  # questions can be answered without the records
+    except StudybotError as error:  # questions can be answered without the records
         return f"There is no link to the teacher's console. {error}"
 
 

@@ -1,7 +1,7 @@
 """The parts of a running server, which its routes are given."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -11,6 +11,8 @@ from studybot.api.answers import Answers
 from studybot.api.courses import open_courses
 from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
+from studybot.api.unfinished_changes import finish_changes
+from studybot.errors import IndexUnavailableError
 from studybot.indexing.watching import Watcher
 from studybot.runtime.machine_capacity import device_in_use
 from studybot.settings import Settings
@@ -27,6 +29,7 @@ class Service:
         self.settings, self.courses = settings, open_courses(settings)
         self.records = records = Records(settings)
         self.access = Access(settings, self.courses, records)
+        self._take_custody()
         self.log = QuestionLog(records, settings.keep_questions_days)
         self.metrics = Metrics()
         self.queue = JobQueue(_workers(settings), settings.queue_size, self.metrics)
@@ -40,7 +43,18 @@ class Service:
     def load(self) -> None:
         for course in self.courses.values():
             course.assistant.load()
+            finish_changes(course.assistant)
         self.is_loaded = True
+
+    def _take_custody(self) -> None:
+        """Raises if the keys are lost, or are another course's, before it writes to the records."""
+        self.records.require_not_emptied()
+        self.access.keys()
+        for course in self.courses.values():
+            folder = course.assistant.status().folder
+            course.custody.check_served(folder)
+            with suppress(IndexUnavailableError):  # questions can be answered with a full disk
+                course.custody.note_served(folder)
 
 
 def _workers(settings: Settings) -> int:

@@ -37,6 +37,7 @@ def create(
     """Make a key for one course. From then on, its server asks every caller for a key."""
     from studybot.api.site_tag import site_tag
     from studybot.settings import DEFAULT_RATE, load_settings, web_origin
+    from studybot.storage.custody import Custody
     from studybot.storage.databases.locations import index_name
     from studybot.storage.index.store import Store
     from studybot.storage.records.database import Records
@@ -44,7 +45,8 @@ def create(
     from studybot.text.cleaning import clean_text
 
     settings = load_settings(index=index)
-    Store.of(settings).require()
+    with Store.of(settings).reading() as view:
+        folder = view.info().folder
     try:
         origins = [web_origin(typed) for typed in origin or ()]
     except ValueError as error:
@@ -52,8 +54,11 @@ def create(
             f"That is not an origin: {error}.", "Give the address of the course site."
         ) from error
     rate = (0 if admin else DEFAULT_RATE) if rate is None else rate
-    records = Records(settings)
+    records, custody = Records(settings), Custody(settings)
+    custody.check_served(folder)
+    custody.note_served(folder)
     row, secret = create_key(records, index_name(settings), clean_text(name), admin, origins, rate)
+    custody.note_keys()
     if as_json:
         print(json.dumps(_described(row) | {"key": secret}))
         return

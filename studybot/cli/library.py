@@ -24,6 +24,15 @@ def index(
         Path | None, Argument(help="The course folder.", show_default="the last one, or corpus/")
     ] = None,
     rebuild: Annotated[bool, Option("--rebuild", help="Read and embed everything again.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Take the index from the course that it holds, and revoke its keys.")
+    ] = False,
+    moved_from: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER", help="Where this course was. It keeps its cards and keys.", show_default=False
+        ),
+    ] = None,
     watch: options.Watch = False,
     index: options.Index = None,
     device: options.Device = None,
@@ -34,7 +43,9 @@ def index(
 
     assistant = Assistant(index, device=device)
     with progress_bar("Indexing") as progress:
-        report = assistant.index(folder, rebuild=rebuild, progress=progress)
+        report = assistant.index(
+            folder, rebuild=rebuild, progress=progress, replace=replace, moved_from=moved_from
+        )
     _print_report(report, as_json)
     if watch:
         _watch(assistant, report, as_json)
@@ -70,12 +81,14 @@ def add(
     """Copy a file or a web page into the course, and index it."""
     from studybot.assistant import Assistant
     from studybot.indexing.adding import add_source
-    from studybot.indexing.sync import course_folder
+    from studybot.indexing.sync import course_folder, require_own_course
     from studybot.settings import load_settings
 
-    folder = course_folder(load_settings(index=index), to)
+    settings = load_settings(index=index)
+    folder = course_folder(settings, to)
     if not folder.is_dir():
         raise InputError(f"The course folder {folder} doesn't exist.", "Make it, or name another with --to.")
+    require_own_course(settings, folder)
     with err.status("Adding"):
         err.print(inert(f"Added as {add_source(source, folder)}"))
     with progress_bar("Indexing") as progress:

@@ -1,4 +1,7 @@
-"""Where a file waits in a course folder until it is whole. It is hidden, so a watcher never sees a part."""
+"""Where a file waits in a course folder until it is whole. It is hidden, so a watcher never sees a part.
+
+A server holds it until the change is indexed, so one that is left behind tells of a change that may not be.
+"""
 
 import re
 import shutil
@@ -22,16 +25,24 @@ def staging(folder: Path) -> Iterator[Path]:
         yield Path(scratch)
 
 
-def clear_abandoned(folder: Path) -> None:
-    """Removes what a killed process left. The lock tells that from a file that is still arriving."""
-    with suppress(OSError):  # a replica may have no course folder, or no right to change it
-        for scratch in list(folder.iterdir()):
-            if _STAGING_NAME.fullmatch(scratch.name) and scratch.is_dir() and not scratch.is_symlink():
-                _remove_unless_in_use(scratch)
+def abandoned_in(folder: Path) -> list[Path]:
+    """What killed processes left. The lock tells that from a file that is still arriving."""
+    try:
+        named = [path for path in folder.iterdir() if _STAGING_NAME.fullmatch(path.name)]
+        return [path for path in named if path.is_dir() and not path.is_symlink() and _is_free(path)]
+    except OSError:  # a replica may have no course folder
+        return []
 
 
-def _remove_unless_in_use(scratch: Path) -> None:
-    with suppress(OSError):  # which filelock's Timeout is
-        with FileLock(scratch / _LOCK_FILE, timeout=0):
-            pass  # released first, because Windows can't delete an open file
-        shutil.rmtree(scratch)
+def clear_abandoned(abandoned: list[Path]) -> None:
+    for scratch in abandoned:
+        # Its lock is released first, because Windows can't delete an open file.
+        if scratch.is_dir() and _is_free(scratch):
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _is_free(scratch: Path) -> bool:
+    # filelock's Timeout is an OSError, as is the lack of a right to change the folder.
+    with suppress(OSError), FileLock(scratch / _LOCK_FILE, timeout=0):
+        return True
+    return False

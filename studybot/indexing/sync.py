@@ -6,9 +6,10 @@ from studybot.errors import IndexUnavailableError, InputError
 from studybot.indexing.file_updates import Embed, FileUpdater, Progress
 from studybot.indexing.folder import list_course
 from studybot.indexing.origins import read_origins
-from studybot.indexing.staging import clear_abandoned
+from studybot.indexing.staging import abandoned_in, clear_abandoned
 from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.settings import Settings
+from studybot.storage.custody import NO_CONSENT, Consent, Custody
 from studybot.storage.index.schema import IndexRow
 from studybot.storage.index.store import Store
 from studybot.storage.index.unfinished import UnfinishedVectors
@@ -29,19 +30,32 @@ def course_folder(settings: Settings, named: Path | None) -> Path:
     return (Path(last.folder) if last else DEFAULT_FOLDER).resolve()
 
 
+def require_own_course(settings: Settings, folder: Path) -> None:
+    """Raises where `sync` would want the user's consent."""
+    last = _last_build(Store.of(settings), tolerate_damage=False)
+    Custody(settings).check(str(folder), last.folder if last else None, NO_CONSENT)
+
+
 def sync(
-    settings: Settings, named: Path | None, embed: Embed, rebuild: bool, progress: Progress
+    settings: Settings,
+    named: Path | None,
+    embed: Embed,
+    rebuild: bool,
+    progress: Progress,
+    consent: Consent = NO_CONSENT,
 ) -> IndexReport:
-    index, live = settings.index, Store.of(settings)
+    index, live, custody = settings.index, Store.of(settings), Custody(settings)
     aside = Store(live.database.aside())
     # A wrong folder is refused before anything is made.
     list_course(course_folder(settings, named), index)
     with live.database.sole_writer(_PATIENCE_SECONDS):
         # Looked at under the lock, since another writer may have gone first.
         folder, last = course_folder(settings, named), _last_build(live, rebuild)
+        indexed = last.folder if last else None
+        custody.check(str(folder), indexed, consent)
         embedder = settings.embedder or (last.embedder if last else DEFAULT_EMBEDDER)
+        abandoned = abandoned_in(folder)
         listing, origins = list_course(folder, index), read_origins(folder)
-        clear_abandoned(folder)
 
         def update(store: Store, reusable: Store | None) -> IndexReport:
             unfinished = UnfinishedVectors(live.database.scratch(), embedder)
@@ -49,9 +63,16 @@ def sync(
             return updater.update_all(listing, origins)
 
         reusable = live if last and not rebuild and last.embedder == embedder else None
-        if last and reusable and last.folder == str(folder):
+        is_same_course = indexed is not None and indexed in (str(folder), consent.moved_from)
+        if reusable and is_same_course:
             aside.database.delete()
-            return update(live, None)
+            custody.transfer(str(folder), indexed, consent)
+            if indexed != str(folder):
+                with live.writing() as change:
+                    change.info().folder = str(folder)
+            report = update(live, None)
+            clear_abandoned(abandoned)
+            return report
         # The old index answers until the new one is whole, and an interrupted build goes on where it stopped.
         begun = _last_build(aside, tolerate_damage=True)
         if not begun or (begun.folder, begun.embedder) != (str(folder), embedder):
@@ -62,8 +83,19 @@ def sync(
             aside.database.delete()
             causes = " ".join(f"{file.source}: {file.reason}" for file in report.skipped[:10])
             raise InputError(f"No file in {folder} could be read, so nothing was changed.", causes)
+        replaced = _files_in(live) if last and not is_same_course else 0
+        custody.transfer(str(folder), indexed, consent)
         aside.database.move_over(live.database)
-        return report
+        clear_abandoned(abandoned)
+        return report.model_copy(update={"removed": report.removed + replaced})
+
+
+def _files_in(store: Store) -> int:
+    try:
+        with store.reading() as view:
+            return len(view.passage_counts())
+    except IndexUnavailableError:  # damage is no reason to keep it
+        return 0
 
 
 def _last_build(store: Store, tolerate_damage: bool) -> IndexRow | None:

@@ -31,4 +31,4 @@ def serving_here(**settings):
             http.post("/console/sign-in", json={"key": new_key(admin=True)}).raise_for_status()
             return http
 
-        yield SimpleNamespace(service=service, browser=browser, new_key=new_key, teacher=teacher)
+        yield SimpleNamespace(service=service, browser=browser, app=app, new_key=new_key, teacher=teacher)

@@ -215,19 +215,20 @@ def test_a_refusal_has_its_cause_logged_once_and_the_page_can_tell_it_from_an_ou
     ]
 
 
-def test_a_running_server_forgets_the_old_questions_of_a_course_that_it_does_not_serve(served):
+def test_a_running_server_forgets_old_questions_of_its_own_courses_and_leaves_the_others(served):
+    own = served.service.courses["other"].index_name
     records, texts = served.service.records, dict.fromkeys(("question", "squashed", "answer"), "Why?")
     with records.writing() as session:
-        for age in (89, 90):
+        for name, age in ((own, 89), (own, 90), ("/another", 91)):
             day = date.today() - timedelta(age)
-            session.add(AskedRow(id=str(age), index_name="/moved", day=day, declined=True, **texts))
+            session.add(AskedRow(id=str(age), index_name=name, day=day, declined=True, **texts))
 
     def kept():
         with records.reading() as session:
             return session.exec(select(AskedRow.id)).all()
 
     with served.browser():  # which starts the server's own tasks
-        eventually(lambda: kept() == ["89"], 10)
+        eventually(lambda: sorted(kept()) == ["89", "91"], 10)
 
 
 def test_an_empty_course_is_started_only_where_no_course_has_gone_missing(served):

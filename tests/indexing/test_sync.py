@@ -91,7 +91,7 @@ def test_a_wrong_folder_leaves_the_index_unharmed(fresh, course, tmp_path):
     }
     for name, message in faults.items():
         with pytest.raises(StudybotError, match=message):
-            fresh.index(tmp_path / name)
+            fresh.index(tmp_path / name, replace=True)
     shutil.rmtree(folder)
     with pytest.raises(StudybotError, match="doesn't exist"):
         fresh.index()

@@ -11,23 +11,35 @@ from studybot.storage.records import schema, sign_ins
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import create_key, revoke_key
 from studybot.storage.records.question_log import QuestionLog
+from studybot.storage.records.served import Place, note_place
 from studybot.text.wording import wording_of
 
 DECLINED = Answer(status="declined", answer="No.")
 
 
-def test_questions_past_the_retention_period_are_deleted_from_every_course(database, tmp_path):
-    records, indexes = Records(load_settings()), [str(tmp_path / name) for name in ("served", "moved")]
-    log = QuestionLog(records, keep_days=30)
-    for index, age in itertools.product(indexes, (29, 30)):
-        log.add(f"{index}{age}", index, "And then?", f"Asked {age} days ago?", DECLINED)
+def test_each_courses_questions_are_deleted_after_its_own_period(database, tmp_path):
+    records = Records(load_settings())
+    served, longer, retired, unknown = (
+        str(tmp_path / name) for name in ("served", "longer", "retired", "new")
+    )
+    for index, days in ((served, 5), (longer, 365), (retired, 29)):
+        note_place(records, index, Place(index, ""))
+        QuestionLog(records, days).forget_old([index])
+    for index, age in itertools.product((served, longer, retired, unknown), (28, 29, 30)):
+        QuestionLog(records, 1).add(f"{index}{age}", index, "And then?", f"Asked {age} days ago?", DECLINED)
         with records.writing() as session:
             aged = update(schema.AskedRow).values(day=date.today() - timedelta(age))
             session.connection().execute(aged.where(schema.AskedRow.id == f"{index}{age}"))
-    log.forget_old()
-    for index in indexes:
-        (kept,) = QuestionLog(records, 999).entries(index)
-        assert (kept.typed, kept.question) == ("And then?", "Asked 29 days ago?")
+
+    def kept():
+        return [len(QuestionLog(records, 999).entries(index)) for index in (served, longer, retired, unknown)]
+
+    QuestionLog(records, 30).forget_old([served])
+    assert kept() == [2, 3, 1, 3]
+    QuestionLog(records, 0).forget_old([served])
+    assert kept() == [0, 3, 1, 3]
+    (entry,) = QuestionLog(records, 999).entries(retired)
+    assert (entry.typed, entry.question) == ("And then?", "Asked 28 days ago?")
 
 
 @pytest.mark.parametrize(

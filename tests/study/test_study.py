@@ -22,8 +22,8 @@ NAMES = ["north", "south", "pier", "river", "weir"]
 TRICKY = "A marker like {c2::x} <b>or</b> [sound:a.mp3] stands 40 metres from the pier."
 
 
-def refreshed(folder):
-    Assistant().index(folder)
+def refreshed(folder, **consent):
+    Assistant().index(folder, **consent)
     saved_work = SavedWork(load_settings())
     saved_work.refresh_cards()
     return saved_work
@@ -51,11 +51,11 @@ def test_progress_survives_edits_a_deletion_a_move_and_a_rebuild(course, tmp_pat
     )
     assert refreshed(course({"notes.md": EBB})).deck.cards() == []
     course({"other.md": corrected})
-    (card,) = refreshed(folder.rename(tmp_path / "moved")).deck.cards()
+    (card,) = refreshed(folder.rename(tmp_path / "moved"), moved_from=folder).deck.cards()
     shutil.rmtree(tmp_path / "index")
     assert refreshed(tmp_path / "moved").deck.cards() == [card]
     assert (card.id, card.reviews, card.citations[0].source) == (reviewed.id, 1, "other.md")
-    assert [card.reviews for card in refreshed(course({"new.md": GAUGE})).deck.cards()] == [0]
+    assert [card.reviews for card in refreshed(course({"new.md": GAUGE}), replace=True).deck.cards()] == [0]
 
 
 def test_anki_imports_the_package_and_a_second_import_updates_it(course, tmp_path, monkeypatch):

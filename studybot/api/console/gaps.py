@@ -7,10 +7,12 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from studybot.api.console.frame import Frame
+from studybot.api.console.note_edits import Edit, save_edit
 from studybot.api.console.rendering import PageRoute
 from studybot.api.failures import RefusalError, explaining_disk_faults
 from studybot.api.service import Running
-from studybot.indexing.teacher_notes import NOTES_FOLDER, read_notes, save_note
+from studybot.indexing.staging import staging
+from studybot.indexing.teacher_notes import NOTES_FOLDER, read_notes
 from studybot.storage.records.question_log import SET_ASIDE
 from studybot.text.cleaning import clean_text
 
@@ -21,10 +23,8 @@ class Gap(BaseModel):
     asked: str = ""  # the question as the report has it
 
 
-class TeacherAnswer(Gap):
-    question: str
-    answer: str
-    replaces: str = ""
+class TeacherAnswer(Gap, Edit):
+    pass
 
 
 @router.get("/console/answers")
@@ -40,9 +40,10 @@ async def answer(body: TeacherAnswer, request: Request, service: Running, course
     folder, index, chosen = Path(frame.status.folder), Path(frame.status.index), frame.course
 
     def work() -> None:
-        with explaining_disk_faults():
-            source = save_note(folder, index, body.question, body.answer, body.replaces)
-        chosen.assistant.index()
+        with explaining_disk_faults(), staging(folder):
+            with service.records.writing():  # for its lock, so that replicas take turns
+                source = save_edit(folder, index, body)
+            chosen.assistant.index()
         if all(source != indexed.source for indexed in chosen.assistant.status().sources):
             raise RefusalError(
                 409,

@@ -81,6 +81,7 @@ async def revoke(key_id: str, request: Request, service: Running, course: str | 
 def _with_admin_key(frame: Frame, service: Service, name: str, site: object) -> Response:
     """The first admin key ends a sign-in by link, so the teacher is signed in again with that key."""
     row, key = create_key(service.records, frame.course.index_name, name, True, [], 0)
+    frame.course.custody.note_keys()
     reply = frame.page("made_keys.html", site=site, admin_key=key)
     if frame.own_key_id is None:
         set_token(frame.request, reply, sign_in_by_key(service.records, row, token_in(frame.request)))

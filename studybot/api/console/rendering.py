@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 
 from studybot.api.access import wants_a_page
+from studybot.api.console.note_edits import version_of
 from studybot.api.failures import response_to
 from studybot.errors import StudybotError
 
@@ -37,7 +38,7 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(counted=_counted, short_date=_short_date)
+_templates.filters.update(counted=_counted, short_date=_short_date, version=version_of)
 
 
 def rendered(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:

@@ -57,7 +57,7 @@ async def upload(source: str, request: Request, service: Running, course: Course
                 async for piece in request.stream():
                     await asyncio.to_thread(file.write, piece)
             await loop.run_in_executor(service.changing, put_if_readable, staged, target)
-    return await loop.run_in_executor(service.changing, chosen.assistant.index)
+            return await loop.run_in_executor(service.changing, chosen.assistant.index)
 
 
 @router.delete("/v1/sources/{source:path}")
@@ -74,9 +74,9 @@ async def delete(source: str, request: Request, service: Running, course: Course
             raise RefusalError(409, "That file is in a linked folder.", "Delete it where it really stands.")
         if len(files) == 1:
             raise RefusalError(409, "That is the course's last file.", "Upload another before deleting it.")
-        with explaining_disk_faults():
+        with explaining_disk_faults(), staging(folder):
             files[source].unlink()
-        return chosen.assistant.index()
+            return chosen.assistant.index()
 
     return await asyncio.wrap_future(service.changing.submit(work))
 

@@ -39,6 +39,10 @@ class Database(ABC):
         """Where a writer keeps work that is not yet whole."""
 
     @abstractmethod
+    def key_mark(self) -> Self:
+        """Holds nothing. It exists once this index has had a key, and so outlives the loss of the records."""
+
+    @abstractmethod
     def move_over(self, other: Self) -> None:
         """Takes the other's place, at one stroke for its readers."""
 
@@ -52,6 +56,10 @@ class Database(ABC):
 
     @abstractmethod
     def _is_damage(self, error: DBAPIError) -> bool: ...
+
+    def is_blank(self) -> bool:
+        """It exists without a byte in it, as a failed copy or restore leaves it."""
+        return False
 
     def _is_gone(self) -> bool:
         """Where a missing database would otherwise give only an obscure error."""

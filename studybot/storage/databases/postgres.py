@@ -66,6 +66,9 @@ class PostgresSchema(Database):
     def scratch(self) -> Self:
         return type(self)(self._url, self._name, "_scratch")
 
+    def key_mark(self) -> Self:
+        return type(self)(self._url, self._name, "_keyed")
+
     def move_over(self, other: Self) -> None:
         with self._explaining(), self._engine.begin() as connection:
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": other._lock("in use")})

@@ -59,6 +59,12 @@ class SqliteFile(Database):
     def scratch(self) -> Self:
         return type(self)(self.path.with_name(f"scratch-{self.path.name}"))
 
+    def key_mark(self) -> Self:
+        return type(self)(self.path.with_name(f"keyed-{self.path.name}"))
+
+    def is_blank(self) -> bool:
+        return self.exists() and not self.path.stat().st_size
+
     def move_over(self, other: Self) -> None:
         deadline = time.monotonic() + _BUSY_SECONDS
         while not (self._renamed_over(other) or self._copied_into(other)):
@@ -116,8 +122,10 @@ class SqliteFile(Database):
 
     def _begin(self, session: Session, purpose: Purpose) -> None:
         if purpose == "create" and not self.exists():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with suppress(sqlite3.OperationalError):  # the connection below fails too, and is explained
+            with suppress(
+                OSError, sqlite3.OperationalError
+            ):  # the connection below fails too, and is explained
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 sqlite3.connect(self.path).close()
         # Python's driver starts no transaction for reads, which would then see a writer's commits.
         session.connection().execute(text("BEGIN" if purpose == "read" else "BEGIN IMMEDIATE"))

@@ -66,6 +66,17 @@ class SignInRow(RecordsTable, table=True):
     expires: float  # seconds since 1970
 
 
+class ServedRow(RecordsTable, table=True):
+    """Whose keys, sign-ins and question log are kept under an index's name."""
+
+    __tablename__ = "served"
+
+    index_name: str = Field(primary_key=True)
+    folder: str
+    mounted_from: str
+    keep_days: int | None = None  # of its question log, as its latest server had it
+
+
 class UsageRow(RecordsTable, table=True):
     """The requests in a visitor's present minute, where replicas must share the count."""
 
@@ -145,6 +156,10 @@ def _add_the_console(connection: Connection) -> None:
             is_link BOOLEAN NOT NULL, expires FLOAT NOT NULL, PRIMARY KEY (digest, index_name))"""
         )
     )
+
+
+def _regroup_questions(connection: Connection) -> None:
+    """By today's rule of which wordings are one question."""
     asked = connection.execute(text("SELECT id, question FROM asked"))
     if regrouped := [{"id": row.id, "squashed": wording_of(row.question)} for row in asked]:
         connection.execute(text("UPDATE asked SET squashed = :squashed WHERE id = :id"), regrouped)
@@ -155,8 +170,18 @@ def _to_format_2(connection: Connection) -> None:
     _add_the_console(connection)
 
 
+def _to_format_3(connection: Connection) -> None:
+    connection.execute(
+        text(
+            """CREATE TABLE served (index_name VARCHAR NOT NULL, folder VARCHAR NOT NULL,
+            mounted_from VARCHAR NOT NULL, keep_days INTEGER, PRIMARY KEY (index_name))"""
+        )
+    )
+    _regroup_questions(connection)
+
+
 # MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.
-MIGRATIONS: list[Migration] = [_to_format_2]
+MIGRATIONS: list[Migration] = [_to_format_2, _to_format_3]
 
 
 def format_version() -> int:
