@@ -44,10 +44,11 @@ def postgres_url():
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
-def database(request, monkeypatch):
+def database(request, tmp_path, monkeypatch):
     """Runs a test on each."""
     if request.param == "postgres":
         monkeypatch.setenv("STUDYBOT_DATABASE_URL", request.getfixturevalue("postgres_url"))
+        monkeypatch.setenv("STUDYBOT_INDEX", str(tmp_path / "index"))  # the tests share one server
     return request.param
 
 

@@ -53,7 +53,9 @@ class QuestionLog:
         """
         unwritten = self._unwritten.get(answer_id)
         with self._records.writing() as session:
-            row = session.get(AskedRow, answer_id) or (AskedRow(**unwritten) if unwritten else None)
+            row = session.get(AskedRow, answer_id) or (
+                AskedRow.model_validate(unwritten) if unwritten else None
+            )
             if row is None or row.index_name != index_name:
                 return False
             row.helpful, row.comment = helpful, comment

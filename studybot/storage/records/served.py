@@ -53,7 +53,7 @@ def _note(session: Session, index_name: str, place: Place) -> None:
 def _rename_log(session: Session, old: str, new: str) -> None:
     """With the period that it is kept for."""
     if row := session.get(ServedRow, old):
-        session.merge(ServedRow(**row.model_dump() | {"index_name": new}))
+        session.merge(ServedRow.model_validate(row.model_dump() | {"index_name": new}))
         session.delete(row)
         session.flush()
     session.connection().execute(

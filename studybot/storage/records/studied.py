@@ -49,6 +49,6 @@ def _merge(session: Session, begun: CourseRow, into: CourseRow) -> None:
     for exchange in session.exec(select(ExchangeRow).where(ExchangeRow.course_id == begun.id)).all():
         exchange.course_id = into.id
     for result in session.exec(select(QuizResultRow).where(QuizResultRow.course_id == begun.id)).all():
-        session.merge(QuizResultRow(**result.model_dump() | {"course_id": into.id}))
+        session.merge(QuizResultRow.model_validate(result.model_dump() | {"course_id": into.id}))
         session.delete(result)
     session.delete(begun)
