@@ -10,6 +10,7 @@ from studybot.errors import EmptyFileError, ModelError, UnreadableFileError
 from studybot.indexing.chunking import CHUNKER_VERSION, chunk
 from studybot.indexing.folder import Listing, stamp_of
 from studybot.indexing.transcripts import RECORDING_SUFFIX, transcribed_recordings
+from studybot.indexing.unpacked_exports import withheld_from_exports
 from studybot.readers.pdf.recognition import missing_for_ocr
 from studybot.readers.pdf.worker import progress_told_to
 from studybot.settings import Settings
@@ -41,8 +42,11 @@ class FileUpdater:
             known = view.sources()
         outcomes: Counter[str] = Counter()
         stamps: dict[str, str] = {}
-        captioned = transcribed_recordings(listing.files)
-        files = {source: path for source, path in listing.files.items() if source not in captioned}
+        withheld, notes = withheld_from_exports(listing.files)
+        files = {source: path for source, path in listing.files.items() if source not in withheld}
+        for source, captions in transcribed_recordings(files).items():
+            notes[source] = f"Its captions, {captions}, are read in its place."
+            del files[source]
         course_files = set(files.values())
         for number, (source, path) in enumerate(files.items()):
 
@@ -73,8 +77,8 @@ class FileUpdater:
                     outcomes["removed"] += known[source].fingerprint is not None
             for folder, reason in listing.closed_folders.items():
                 change.note_problem(folder, f"The folder can't be opened ({reason}). Check its permissions.")
-            for source, captions in captioned.items():
-                change.note_problem(source, f"Its captions, {captions}, are read in its place.")
+            for source, note in notes.items():
+                change.note_problem(source, note)
             return IndexReport(
                 folder=change.info().folder,
                 **{name: outcomes[name] for name in ("added", "changed", "removed", "unchanged")},

@@ -9,16 +9,12 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from studybot.errors import InputError, UnreadableFileError
+from studybot.readers.litter import is_litter
 from studybot.text.decoding import decode
 
 _COARSEST_CLOCK_SECONDS = 2  # FAT's
 IGNORE_FILE = ".studybotignore"
 MAX_FILES = 50_000
-_LITTER = re.compile(
-    r"\..*|~\$.*|.*~|#.*#|.*\.(?:lock|swp|tmp|part|crdownload)"  # hidden, locks, backups, partial files
-    r"|thumbs\.db|desktop\.ini|__pycache__|__macosx|node_modules|studybot\.toml",
-    re.IGNORECASE | re.DOTALL,
-)
 
 
 @dataclass
@@ -28,10 +24,6 @@ class Listing:
     files: dict[str, Path] = field(default_factory=dict)
     closed_folders: dict[str, str] = field(default_factory=dict)  # to the reason
     ignored: list[str] = field(default_factory=list)
-
-
-def is_litter(name: str) -> bool:
-    return _LITTER.fullmatch(name) is not None
 
 
 def list_course(folder: Path, index: Path) -> Listing:

@@ -5,7 +5,7 @@ from pathlib import Path
 from studybot import readers
 from studybot.errors import InputError, UnreadableFileError
 from studybot.indexing.adding import safe_name
-from studybot.indexing.folder import is_litter
+from studybot.readers.litter import is_litter
 
 _MOST_DEPTH = 16
 

@@ -5,22 +5,30 @@ import stat
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from studybot.errors import EmptyFileError, UnreadableFileError
 from studybot.readers.blocks import clean_document
-from studybot.readers.faults import explaining_reader_faults
 from studybot.readers.latex.inputs import included_files, may_include
 from studybot.readers.speech.recordings import MAX_GIGABYTES, is_recording, read_recording
 from studybot.runtime.hub import DEFAULT_TRANSCRIBER
 from studybot.text.links import video_of_file
 from studybot.types import Document
 
-__all__ = ["MAX_MEGABYTES", "READER_VERSION", "LoadedFile", "load_file", "may_include", "read_bytes"]
+__all__ = [
+    "MAX_MEGABYTES",
+    "NOTES_FOLDER",
+    "READER_VERSION",
+    "LoadedFile",
+    "load_file",
+    "may_include",
+    "read_bytes",
+]
 
 # Raise this when the same bytes start to give other blocks, so that indexed files are read again.
 READER_VERSION = 4
 MAX_MEGABYTES = 200
+NOTES_FOLDER = "Teacher's answers"  # Studybot writes the Markdown in it
 
 
 @dataclass(frozen=True)
@@ -38,9 +46,8 @@ class LoadedFile:
     ) -> Document:
         """The arguments serve a recording, which raises `ModelError` if Whisper can't be had."""
         if self.data is not None:
-            return read_bytes(self.data, self.path.name, self.included)
-        with explaining_reader_faults():
-            return _finished(read_recording(self.path, transcriber, device, progress), self.path.name)
+            return read_bytes(self.data, f"{self.path.parent.name}/{self.path.name}", self.included)
+        return _finished(read_recording(self.path, transcriber, device, progress), self.path.name)
 
 
 def load_file(path: Path, course_files: Container[Path] | None = None) -> LoadedFile:
@@ -75,8 +82,7 @@ def read_bytes(data: bytes, name: str, included: Mapping[str, bytes] | None = No
     """The content chooses the reader; `name` only settles one kind of text against another."""
     from studybot.readers.within_limits import read_within_limits  # a thin client needs none of the readers
 
-    with explaining_reader_faults():
-        return _finished(read_within_limits(data, name, included or {}), name)
+    return _finished(read_within_limits(data, name, included or {}), name)
 
 
 def _finished(document: Document, name: str) -> Document:
@@ -86,7 +92,7 @@ def _finished(document: Document, name: str) -> Document:
             " ".join(["The file is empty or holds no text.", *document.warnings]),
             "Add text to it, or take it out of the course folder.",
         )
-    return document.model_copy(update={"url": document.url or video_of_file(name)})
+    return document.model_copy(update={"url": document.url or video_of_file(PurePath(name).name)})
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from studybot.errors import UnreadableFileError
 from studybot.text.cleaning import clean_text, one_line
 from studybot.text.sentences import sentence_starts
 from studybot.text.sizes import size_in_words
+from studybot.text.spans import CODE_KINDS, tidy
 from studybot.types import Block, Document, Location
 
 MAX_CHARACTERS = 20_000_000  # a textbook of 1,000 pages has about 4 million
@@ -109,14 +110,16 @@ def _with_repeated_headers(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _clean_block(block: Block) -> Block:
-    text = clean_text(block.text)
-    if block.kind in ("lines", "code"):
-        text = "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
+    text, where = clean_text(block.text), block.location
+    line = where.line
+    if block.kind in CODE_KINDS:
+        lines = "\n".join(line.rstrip() for line in text.split("\n")).rstrip("\n")
+        text = lines.lstrip("\n")
+        line = line and line + len(lines) - len(text)
     else:
-        text = one_line(text)
-    where = block.location
-    labels = {"heading": _clean_label(where.heading), "speaker": _clean_label(where.speaker)}
-    return block.model_copy(update={"text": text, "location": where.model_copy(update=labels)})
+        text = tidy(text)
+    place = {"heading": _clean_label(where.heading), "speaker": _clean_label(where.speaker), "line": line}
+    return block.model_copy(update={"text": text, "location": where.model_copy(update=place)})
 
 
 def _clean_label(label: str | None) -> str | None:

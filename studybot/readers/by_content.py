@@ -4,15 +4,19 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePath
 
+from studybot.readers import NOTES_FOLDER
+from studybot.readers.archives.site_pages import read_if_site_page
+from studybot.readers.archives.unpacking import is_archive
 from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
 from studybot.readers.csv_files import read_if_csv
 from studybot.readers.drawings.obsidian import is_obsidian_drawing, read_obsidian_drawing
-from studybot.readers.faults import explaining_reader_faults
 from studybot.readers.highlights.kindle import is_kindle, read_kindle
 from studybot.readers.json_files import read_if_json
 from studybot.readers.latex.document import is_latex, read_latex
 from studybot.readers.markup.markdown import is_markdown, read_markdown
+from studybot.readers.markup.org import is_org, read_org
 from studybot.readers.markup.saved_page import is_saved_page, read_saved_page
+from studybot.readers.markup.typst import read_typst
 from studybot.readers.markup.web_page import is_web_page, read_web_page
 from studybot.readers.pdf.worker import GoingOn
 from studybot.readers.plain import read_plain
@@ -31,11 +35,12 @@ _PASTED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]{200,}+")
 
 def load(
     going_on: GoingOn, data: bytes, name: str, included: Mapping[str, bytes], seconds: float
-) -> Document:
-    """Runs in the worker process, which can't pass on every library's errors."""
+) -> Document | None:
+    """Runs in the worker process. None is for an archive, each of whose files has its own turn."""
     going_on(0, seconds)
-    with explaining_reader_faults():
-        return read_by_content(data, name, included)
+    if is_archive(data, name):
+        return read_if_zipped(data)
+    return read_by_content(data, name, included)
 
 
 def read_by_content(data: bytes, name: str, included: Mapping[str, bytes] | None = None) -> Document:
@@ -60,11 +65,24 @@ def read_by_content(data: bytes, name: str, included: Mapping[str, bytes] | None
 
 
 def _read_text(text: str, name: str, included: Mapping[str, bytes], is_session: bool) -> Document:
+    if PurePath(name).match(f"{NOTES_FOLDER}/*.md"):
+        return read_markdown(text)
+    if document := read_if_site_page(text):
+        return document
     if is_captions(text):
         return read_captions(text)
     if is_source_code(text, name) and not is_web_page(text, name):
         return read_as_written(text, "code")
-    if is_session and PurePath(name).suffix.lower() in ("", ".txt", ".log", ".out", ".ansi"):
+    suffix = PurePath(name).suffix.lower()
+    if suffix in (".rst", ".rest"):
+        from studybot.readers.markup.restructured import read_restructured  # docutils is slow to import
+
+        return read_restructured(text)
+    if suffix == ".typ":
+        return read_typst(text)
+    if is_org(text, name):
+        return read_org(text)
+    if is_session and suffix in ("", ".txt", ".log", ".out", ".ansi"):
         return read_as_written(text, "lines")
     if is_web_page(text, name):
         return read_web_page(text)

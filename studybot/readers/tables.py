@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
-from studybot.text.cleaning import one_line
+from studybot.text.spans import tidy
 from studybot.types import Block, Location
 
 _MOST_ROWS_SPANNED, _MOST_COLUMNS_SPANNED = 5000, 200
@@ -20,7 +20,7 @@ def table_blocks(rows: Iterable[tuple[list[str], Location]], has_header: bool = 
         return [Block(text=cells[0], location=location) for cells, location in filled]
     return [
         Block(
-            text=_SEPARATOR.join(one_line(cell).replace(_SEPARATOR, "|") for cell in cells),
+            text=_SEPARATOR.join(tidy(cell).replace(_SEPARATOR, "|") for cell in cells),
             location=location,
             kind="columns" if has_header and number == 0 and len(filled) > 1 else "row",
         )

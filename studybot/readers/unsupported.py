@@ -12,11 +12,8 @@ _SIGNATURES = [
         "Save it as DOCX, PPTX, XLSX or PDF, with no password.",
     ),
     (rb"\{\\rtf", "an RTF document", _EXPORT),
-    (
-        rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|7z\xbc\xaf|Rar!\x1a",
-        "an archive",
-        "Unpack it into the course folder.",
-    ),
+    (rb"PK\x03\x04|PK\x05\x06|\x1f\x8b", "another program's packed document", _EXPORT),
+    (rb"7z\xbc\xaf|Rar!\x1a", "a 7z or RAR archive", "Unpack it into the course folder."),
 ]
 _CONTROL = re.compile(r"[\x00-\x07\x0e-\x1a\x1c-\x1f]")
 

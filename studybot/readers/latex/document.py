@@ -12,6 +12,7 @@ from studybot.readers.latex.lists import Numbers
 from studybot.readers.left_out import PICTURE, LeftOut
 from studybot.readers.list_numbers import whole_number
 from studybot.readers.tables import Grid
+from studybot.text.spans import tidy
 from studybot.types import Block, Document, Location
 
 _STRUCTURE = re.compile(
@@ -31,7 +32,8 @@ _UNREAD = {
 _MATHS = re.compile(r"(?:equation|align|alignat|gather|multline|eqnarray|displaymath|flalign|math)\*?")
 _LABEL = re.compile(r"\\label\{[^}]*\}")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_SPACE_BEFORE_STOP = re.compile(r"\s(?=[.,;:)](?:\s|$))")  # left by a citation that is gone
+_SPACES = re.compile(r"(`[^`\n]{1,600}+`)|\s+")  # this and the next pass over inline code
+_SPACE_BEFORE_STOP = re.compile(r"(`[^`]{1,600}+`)|\s(?=[.,;:)](?:\s|$))")  # left by a citation that is gone
 
 _Piece = tuple[int, str] | list[Block]  # running text with its line, or blocks, which end a paragraph
 
@@ -78,11 +80,12 @@ class _Reader:
             if isinstance(piece, tuple):
                 lines.setdefault(piece[0], []).append(piece[1])
                 continue
-            joined = [(line, re.sub(r"\s+", " ", "".join(parts))) for line, parts in lines.items()]
+            joined = [
+                (line, _SPACES.sub(lambda found: found[1] or " ", "".join(parts)))
+                for line, parts in lines.items()
+            ]
             for block in placed_by_line(Block(text=""), joined):
-                yield block.model_copy(
-                    update={"text": _SPACE_BEFORE_STOP.sub("", " ".join(block.text.split()))}
-                )
+                yield block.model_copy(update={"text": _SPACE_BEFORE_STOP.sub(r"\1", tidy(block.text))})
             yield from piece
             lines = {}
 
@@ -128,7 +131,7 @@ class _Reader:
             yield from ([], (line, self._text([node])), [])
         elif name == DISPLAYED_CODE:
             code = self._expansion.code[int(self._text(arguments))]
-            yield [Block(text=code, location=Location(line=line + code.startswith("\n")), kind="code")]
+            yield [Block(text=code, location=Location(line=line), kind="code")]
         elif name == "setcounter":
             self._numbers.set_counter(self._text(arguments[1:2]), self._text(arguments[2:]))
         else:

@@ -14,6 +14,7 @@ from studybot.readers.left_out import HIDDEN, LeftOut
 from studybot.readers.list_numbers import whole_number
 from studybot.text.cleaning import clean_text
 from studybot.text.decoding import decode
+from studybot.text.spans import inline_code
 
 INLINE_CODE, DISPLAYED_CODE = "studybotverb", "studybotcode"  # their argument is an index into `code`
 _NEXT = re.compile(
@@ -217,7 +218,8 @@ class Expansion:
         found = self._source.take(_DELIMITED)
         if found is None or name == "href":  # whose text follows its address
             return ""
-        return self._stored(INLINE_CODE, found[1] or found[3] or "")
+        text = found[1] or found[3] or ""
+        return self._stored(INLINE_CODE, text if name == "url" else inline_code(text))
 
     def _stored(self, command: str, code: str) -> str:
         self.code.append(code)

@@ -73,7 +73,8 @@ class _Reader:
                 case "list_item_close":
                     self._label = ""
                 case "heading_open":
-                    text = self._labelled(InlineText(self._left_out).of(self._tokens[index + 1]).strip())
+                    text = InlineText(self._left_out, marks_code=False).of(self._tokens[index + 1])
+                    text = self._labelled(text.strip())
                     self.title = self.title or (text if token.tag == "h1" else None)
                     yield Block(text=text, location=Location(line=line), kind="heading")
                 case "paragraph_open":

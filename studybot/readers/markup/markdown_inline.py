@@ -3,6 +3,7 @@
 The parser's own HTML rules are off, because they take `<eos>` for a tag.
 """
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from markdown_it.token import Token
 from studybot.readers.left_out import EMBEDDED, PICTURE, STRUCK_OUT, LeftOut
 from studybot.readers.markup.web_page import html_blocks
 from studybot.text.notation import Term, running_text
+from studybot.text.spans import inline_code
 
 _INLINE_TAGS = "a|b|i|u|q|em|strong|span|font|code|kbd|small|big|ins|abbr|cite|tt|var|samp|source|mark|su[bp]"
 _BREAKING_TAGS = """br|hr|p|div|center|details|summary|figure|figcaption|table|caption|thead|tbody|t[rdh]
@@ -27,6 +29,7 @@ _CONSTRUCTS = {
         | \\\((?=[^()]{0,80}?(?:\\[a-zA-Z]{2}|[_^=]))(?:(?!\\[()]).){1,500}+\\\)
         | \\\[(?=[^\[\]]{0,80}?(?:\\[a-zA-Z]{2}|[\^=]))(?:(?!\\[\[\]]).){1,2000}+\\\]""",
     "mathml": r"<math[\s>](?:(?!</?math).){1,20000}+</math>",
+    "typed": r"<(?P<typing>code|kbd|samp|tt)>[^<>\n`]{1,500}+</(?P=typing)>",
     "raised": r"<sup>(?P<raised_text>(?:(?!</?sup>).){1,300}+)</sup>",
     "lowered": r"<sub>(?P<lowered_text>(?:(?!</?sub>).){1,300}+)</sub>",
     "marked": r"(?<![\w=])==(?![\s=])(?P<marked_text>(?:(?!==).){1,2000}+)(?<!\s)==",
@@ -71,6 +74,7 @@ class InlineText:
     """What a paragraph, heading or cell reads as. Its text has the same line ends as its source."""
 
     left_out: LeftOut
+    marks_code: bool = True  # not in a heading, which is a label
     highlighted: bool = field(default=False, init=False)
 
     def of(self, parent: Token) -> str:
@@ -91,6 +95,11 @@ class InlineText:
 
     def _term(self, token: Token) -> Term:
         match token.type:
+            case "code_inline" if self.marks_code:
+                return Term(inline_code(token.content))
+            case "typed":
+                code = html.unescape(re.sub("</?[a-z]+>", "", token.content))
+                return Term(inline_code(code) if self.marks_code else code)
             case "raised":
                 is_footnote = re.search(r"\]\(#|href=", token.content)
                 return (

@@ -7,6 +7,7 @@ from studybot.readers.left_out import EMBEDDED, PICTURE, STRUCK_OUT, LeftOut
 from studybot.readers.list_numbers import numeral, whole_number
 from studybot.readers.markup.mathml import mathml_formula, mathml_name
 from studybot.readers.symbol_fonts import as_drawn
+from studybot.text.spans import inline_code
 
 FORMULA_TAG = "studybot-formula"
 _UNSEEN = """//title | //script | //style | //template | //noscript | //nav | //footer | //button | //select
@@ -18,7 +19,8 @@ _UNREAD = {
     **dict.fromkeys(("s", "del", "strike"), STRUCK_OUT),
 }
 # Old pages leave these open by the thousand, and the parser nests each in the one before.
-_DECORATION = re.compile(r"</?(?:[biu]|em|strong|small|big|tt)>|</?font\b[^<>]{0,500}>", re.IGNORECASE)
+_DECORATION = re.compile(r"</?(?:[biu]|em|strong|small|big)>|</?font\b[^<>]{0,500}>", re.IGNORECASE)
+_LOOSE_TYPEWRITER = re.compile(r"(<tt>[^<]*+</tt>)|</?tt>", re.IGNORECASE)
 _MEANINGFUL_FONT = re.compile(
     r"""<font(\s[^<>]{0,400}?(?:face=["']?(?:symbol|wingdings)|style=)[^<>]{0,400}>[^<]*+)</font>""",
     re.IGNORECASE,
@@ -31,6 +33,9 @@ _STYLED_AS = {
     "sub": re.compile(r"vertical-align:\s*sub"),
 }
 _FONT_FAMILY = re.compile(r"""font-family:\s*["']?([\w ]+)""")
+_INLINE_CODE = """//*[self::code or self::kbd or self::samp or self::tt][string-length() < 500][not(
+    ancestor::pre | ancestor::h1 | ancestor::h2 | ancestor::h3 | ancestor::h4 | ancestor::h5 | ancestor::h6
+    | .//*[not(self::span or self::a or self::var or self::kbd or self::code)])]"""
 _FORMULA_CLASS = re.compile(r"\b(?:latex|tex|math|equation_image)\b")
 
 
@@ -38,11 +43,17 @@ def parse_page(text: str) -> Any:
     from lxml import html
 
     text = _DECORATION.sub("", _MEANINGFUL_FONT.sub(r"<span\1</span>", text))
+    text = _LOOSE_TYPEWRITER.sub(r"\1", text)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     page = html.document_fromstring(text.encode() + b"<p>", parser)  # the parser refuses an empty page
     if any("depth" in error.message for error in parser.error_log):
         raise RecursionError
     return page
+
+
+def is_unpublished(page: Any) -> bool:
+    """As Canvas marks a page in its export."""
+    return bool(page.xpath("//meta[@name='workflow_state'][@content='unpublished']"))
 
 
 def keep_what_is_seen(page: Any, left_out: LeftOut) -> None:
@@ -63,7 +74,14 @@ def keep_what_is_seen(page: Any, left_out: LeftOut) -> None:
     etree.strip_elements(page, *_UNREAD, with_tail=False)
     for mark in page.xpath("//sup[.//a[contains(@href, '#')] or parent::a[contains(@href, '#')]]"):
         _replace(mark, "span", f"[{mark.text_content().strip('[] ')}]")  # a footnote's mark is no exponent
+    for code in page.xpath(_INLINE_CODE):
+        _replace(code, "span", _as_code(code.text_content()))
     etree.strip_tags(page, *_INLINE)
+
+
+def _as_code(text: str) -> str:
+    code = inline_code(re.sub(r"\s*\n\s*", " ", text.strip()))
+    return " " * text[:1].isspace() + code + " " * text[-1:].isspace()
 
 
 def _replace(element: Any, tag: str, text: str) -> None:

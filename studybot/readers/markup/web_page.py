@@ -9,7 +9,7 @@ from studybot.errors import UnreadableFileError
 from studybot.readers.blocks import under_headings
 from studybot.readers.left_out import LeftOut
 from studybot.readers.list_numbers import whole_number
-from studybot.readers.markup.page_tree import FORMULA_TAG, keep_what_is_seen, parse_page
+from studybot.readers.markup.page_tree import FORMULA_TAG, is_unpublished, keep_what_is_seen, parse_page
 from studybot.readers.speech.timed_text import as_transcript
 from studybot.readers.tables import Grid
 from studybot.text.links import web_url
@@ -34,6 +34,11 @@ def is_web_page(text: str, name: str) -> bool:
 
 def read_web_page(text: str) -> Document:
     page, left_out = parse_page(text), LeftOut()
+    if is_unpublished(page):
+        raise UnreadableFileError(
+            "The file is an unpublished page of a course site, so it is left out.",
+            "Publish it, and export it again.",
+        )
     title = page.findtext("head/title")
     url = next(iter(page.xpath("//link[@rel='canonical']/@href")), "")
     keep_what_is_seen(page, left_out)

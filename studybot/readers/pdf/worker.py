@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -49,6 +49,12 @@ def progress_told_to(listener: Callable[[float], None]) -> Iterator[None]:
         yield
     finally:
         _progress.reset(token)
+
+
+def progress_within(start: float, width: float) -> AbstractContextManager[None]:
+    """For a file that is one part of a larger one."""
+    listener = _progress.get()
+    return progress_told_to(lambda share: listener(start + share * width))
 
 
 class _Worker:

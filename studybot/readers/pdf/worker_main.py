@@ -13,6 +13,9 @@ from typing import BinaryIO
 
 import psutil
 
+from studybot.errors import StudybotError
+from studybot.readers.faults import explaining_reader_faults
+
 
 def _reply(replies: BinaryIO, kind: str, content: object) -> None:
     replies.write(pickle.dumps((kind, content)))
@@ -51,10 +54,11 @@ def _serve() -> None:
             parse = partial(pkgutil.resolve_name(name), going_on)
             going_on(0, 0)
             try:
-                outcome = parse(*arguments)
-                if isinstance(outcome, Generator):
-                    outcome = _stream(replies, outcome)
-            except Exception as error:  # noqa: BLE001 (it is raised again in the process that asked)
+                with explaining_reader_faults():
+                    outcome = parse(*arguments)
+                    if isinstance(outcome, Generator):
+                        outcome = _stream(replies, outcome)
+            except StudybotError as error:  # it is raised again in the process that asked
                 outcome = error
             _reply(replies, "done", outcome)
             del arguments, outcome  # or they would count towards the next file's memory

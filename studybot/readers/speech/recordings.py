@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from studybot.errors import ModelError, UnreadableFileError
-from studybot.readers.faults import spool
+from studybot.readers.faults import explaining_reader_faults, spool
 from studybot.readers.pdf.worker import streamed_from_worker
 from studybot.readers.speech.cues import Cue, speech_blocks
 from studybot.readers.speech.sound import RATE, SAMPLE_BYTES
@@ -69,7 +69,7 @@ def _transcribe(samples: "NDArray[np.float32]", model: str, device: str) -> list
     from studybot.runtime.turns import model_turn
 
     model_folder(model)  # a download needs no turn
-    with model_turn():
+    with model_turn(), explaining_reader_faults():
         return _whisper(model, device).transcribe(samples)
 
 

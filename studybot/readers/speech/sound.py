@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from studybot.errors import UnreadableFileError
-from studybot.readers.faults import explaining_reader_faults
 from studybot.readers.pdf.worker import GoingOn
 
 RATE, SAMPLE_BYTES = 16_000, 2  # samples a second, of one channel
@@ -20,27 +19,26 @@ def decode_sound(going_on: GoingOn, path: Path, most_hours: float) -> Generator[
     # Before av 19, which dropped the option, a title in another encoding than UTF-8 is an error without it.
     lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     decoder, piece, done = _Decoder(), bytearray(), 0
-    with explaining_reader_faults():
-        try:
-            # Given a file and no path, FFmpeg can't be led to another file or a URL.
-            with path.open("rb") as file, av.open(file, "r", **lenient) as container:
-                if not container.streams.audio:
-                    raise UnreadableFileError("The video has no sound.", "Add its slides or notes instead.")
-                stated = (container.duration or 0) / av.time_base
-                for samples in decoder.samples(container):
-                    piece += samples
-                    done += len(samples)
-                    if max(stated, done / SAMPLE_BYTES / RATE) > most_hours * 3600:
-                        raise UnreadableFileError(
-                            f"The recording is longer than the limit of {most_hours} hours.",
-                            "Cut it into parts.",
-                        )
-                    if len(piece) > _PIECE_SECONDS * RATE * SAMPLE_BYTES:
-                        going_on(0, _SECONDS_A_PIECE)
-                        yield bytes(piece)
-                        piece.clear()
-        except av.FFmpegError as error:
-            raise _damaged() from error
+    try:
+        # Given a file and no path, FFmpeg can't be led to another file or a URL.
+        with path.open("rb") as file, av.open(file, "r", **lenient) as container:
+            if not container.streams.audio:
+                raise UnreadableFileError("The video has no sound.", "Add its slides or notes instead.")
+            stated = (container.duration or 0) / av.time_base
+            for samples in decoder.samples(container):
+                piece += samples
+                done += len(samples)
+                if max(stated, done / SAMPLE_BYTES / RATE) > most_hours * 3600:
+                    raise UnreadableFileError(
+                        f"The recording is longer than the limit of {most_hours} hours.",
+                        "Cut it into parts.",
+                    )
+                if len(piece) > _PIECE_SECONDS * RATE * SAMPLE_BYTES:
+                    going_on(0, _SECONDS_A_PIECE)
+                    yield bytes(piece)
+                    piece.clear()
+    except av.FFmpegError as error:
+        raise _damaged() from error
     if not decoder.has_decoded:
         raise _damaged()
     yield bytes(piece)

@@ -25,7 +25,7 @@ from tests.readers.samples import read, texts
         (r"\iffalse \ifours a\fi $\iff$ b \fi \def\it{Ebb\xspace}\it is low", ["Ebb is low"]),
         (r"\newif\ifkey\keytrue\ifkey Six\else Blank\fi", ["Six"]),
         (r"It is \sout{ten} six\index{six}. \begin{comment}Old 5%\end{comment}", ["It is six."]),
-        (r"Use \verb+a%b{+ or \lstinline{c_d}, \url{e.org/%20}", ["Use a%b{ or c_d, e.org/%20"]),
+        (r"Use \verb+a%b{+ or \lstinline{c_d}, \url{e.org/%20}", ["Use `a%b{` or `c_d`, e.org/%20"]),
         ("\\begin{lstlisting}[language=C]\nn % 2 \\x\n\\end{lstlisting}", [r"n % 2 \x"]),
         (
             r"3\textsuperscript{k}, CO\textsubscript{2}, 2\nicefrac{1}{2}, p = .05",

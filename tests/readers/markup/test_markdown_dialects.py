@@ -28,7 +28,7 @@ from tests.readers.samples import read, texts
         ("Ebb[^a] ends.\n\n[^a]: Slowly", ["Ebb ends.", "Footnote: Slowly"]),
         ("neap\n: a small tide\n^", ["neap: a small tide"]),
         ('![a.png](a.png "The pier.")', ["The pier."]),
-        ("|a|b|\n|-|-|\n|$|x|$|`p|q`|\n|[[c|d]]|e|f|\n||5$|", ["a | b", "$|x|$ | p|q", "d | e|f", "| 5$"]),
+        ("|a|b|\n|-|-|\n|$|x|$|`p|q`|\n|[[c|d]]|e|f|\n||5$|", ["a | b", "$|x|$ | `p|q`", "d | e|f", "| 5$"]),
         ("<table><tr><th>a<th>b\n\n<tr><td><td>2</table>", ["a | b", "| 2"]),
     ],
 )
@@ -52,7 +52,7 @@ def test_text_that_only_looks_like_markup_stays(text):
 
 def test_code_is_left_alone():
     code = "{% if a %} [[b]] ~~c~~ %% d %% {{< e >}}"
-    assert texts(read(f"`{code}`\n\n```\n{code}\n```", "a.md")) == [code, code]
+    assert texts(read(f"`{code}`\n\n```\n{code}\n```", "a.md")) == [f"`{code}`", code]
 
 
 def test_highlights_and_warnings():

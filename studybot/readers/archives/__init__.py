@@ -1,0 +1,1 @@
+"""Whole courses in one file: archives, and what a course site exports."""
