@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from studybot.answering.decoder_choice import decoder_for
 from studybot.errors import InputError
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from studybot.tutoring.tutor import Tutor
 
 MOST_RESULTS, MOST_QUIZ_QUESTIONS = 50, 30
+
+Result = TypeVar("Result", Answer, SearchResult, QuizQuestion)
 
 
 class Assistant:
@@ -95,8 +97,9 @@ class Assistant:
         if not 1 <= k <= MOST_RESULTS:
             raise InputError(f"Can't return {k} results.", f"Ask for 1 to {MOST_RESULTS}.")
         self._store.require()
-        hits = self._searcher.search(self._searcher.spelt(query), k, _globs(sources), highlights)
-        return [result_of(hit.passage, hit.score) for hit in hits]
+        spelt = self._searcher.spelt(query)
+        hits = self._searcher.search(spelt, k, _globs(sources), highlights)
+        return [_showing(result_of(hit.passage, hit.score), query, spelt) for hit in hits]
 
     def ask(
         self,
@@ -147,7 +150,7 @@ class Assistant:
             else:
                 yield from self._tutor(globs, highlights, strictness).reply(question, turns, detail)
 
-        return events()
+        return showing_how_it_was_taken(question, events())
 
     def quiz(
         self,
@@ -166,7 +169,8 @@ class Assistant:
 
         def questions() -> Iterator[QuizQuestion]:
             examiner = self._tutor(_globs(sources), highlights, self._settings.strictness).examiner
-            yield from examiner.questions(count, self._searcher.spelt(subject), exclude)
+            spelt = self._searcher.spelt(subject)
+            yield from (_showing(item, subject, spelt) for item in examiner.questions(count, spelt, exclude))
 
         return questions()
 
@@ -223,6 +227,18 @@ class Assistant:
     @cached_property
     def _searcher(self) -> "Searcher":
         return self._models.searcher(self._store)
+
+
+def showing_how_it_was_taken(typed: str, events: Iterator[AnswerEvent]) -> Iterator[AnswerEvent]:
+    taken = typed
+    for event in events:
+        if isinstance(event, PassagesFound):
+            taken = event.question
+        yield _showing(event, typed, taken) if isinstance(event, Answer) else event
+
+
+def _showing(result: Result, typed: str, taken: str) -> Result:
+    return result if taken == typed else result.model_copy(update={"taken_as": taken})
 
 
 def _globs(sources: Sequence[str]) -> list[str]:

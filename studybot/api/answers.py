@@ -17,6 +17,7 @@ from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
 from studybot.api.schemas import AskRequest
 from studybot.api.teacher_answers import preferring_the_teacher
+from studybot.assistant import showing_how_it_was_taken
 from studybot.errors import StudybotError
 from studybot.settings import Settings
 from studybot.storage.records.question_log import QuestionLog
@@ -84,12 +85,11 @@ class Answers:
         if small_talk_reply(asked.question):  # which needs no model, and is no question for the report
             return Reply(answer_id, {}, _replayed(list(unstarted)))
         strictness = self._strictness if asked.strictness is None else asked.strictness
-        work = self._cache.keeping(
-            course, asked, preferring_the_teacher(course, asked, strictness, unstarted)
-        )
+        typed = checked_question(asked.question)
+        preferred = preferring_the_teacher(course, asked, strictness, unstarted)
+        work = self._cache.keeping(course, asked, showing_how_it_was_taken(typed, preferred))
         events = _replayed(cached) if cached else self._queue.take(request, work)
         headers = {ANSWER_ID_HEADER: answer_id} if self._log.keep_days else {}
-        typed = checked_question(asked.question)
         return Reply(answer_id, headers, self._recorded(events, answer_id, course, typed, started))
 
     async def _recorded(

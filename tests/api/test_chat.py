@@ -33,3 +33,20 @@ def test_the_official_client_understands_our_errors(client):
         client.chat.completions.create(model="gpt-4", messages=MESSAGES)
     with pytest.raises(openai.UnprocessableEntityError, match="end with a question"):
         client.chat.completions.create(model="studybot", messages=MESSAGES[:3])
+
+
+def test_a_correction_is_shown_wherever_a_question_is_sent(client, server):
+    typed, meant = "what is postional encodng?", "what is positional encoding?"
+    for question, taken_as in ((typed, meant), (meant, None)):
+        reply = client.chat.completions.create(
+            model="studybot", messages=[{"role": "user", "content": question}]
+        )
+        opens_with_it = reply.choices[0].message.content.lower().startswith(f"taken as: {meant}\n\n")
+        assert (reply.taken_as and reply.taken_as.lower(), opens_with_it) == (taken_as, bool(taken_as))
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=120) as http:
+        found = http.post("/v1/search", json={"query": typed}).json()["results"]
+        (item,) = http.post("/v1/quiz", json={"topic": "postional encodng", "count": 1}).json()["questions"]
+    assert ({one["taken_as"].lower() for one in found}, item["taken_as"].lower()) == (
+        {meant},
+        "positional encoding",
+    )

@@ -6,10 +6,8 @@ from pathlib import Path
 
 import pytest
 from fsrs import Rating
-from typer.testing import CliRunner
 
 from studybot import Answer, Assistant, Citation, Location, PassagesFound, QuizQuestion, StudybotError
-from studybot.cli import app
 from studybot.loaded_models import LoadedModels
 from studybot.settings import load_settings
 from studybot.storage.databases.locations import index_database, index_name
@@ -20,6 +18,7 @@ from studybot.study.exchanges import Conversation, Exchange
 from studybot.study.saved_work import SavedWork
 from tests.api.in_process import serving_here
 from tests.indexing.test_live_index import hashed
+from tests.releases.installation import run
 
 SITE, DECLINED = "https://school.example", Answer(status="declined", answer="No.")
 TEXTS = {
@@ -35,10 +34,6 @@ def _two_courses(tmp_path, monkeypatch):
     for name, text in TEXTS.items():
         Path(name).mkdir()
         Path(name, f"{name}.md").write_text(text)
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
 
 
 def held():

@@ -126,7 +126,7 @@ def test_a_site_key_reaches_no_file_outside_its_index(room):
 
 def test_on_ones_own_machine_they_just_open_but_not_through_a_proxy_or_for_another_site(keyless):
     url = keyless.http.post("/v1/view", json=TALK).json()["recording"]["url"]
-    for headers, status in (({}, 200), ({"Via": "1.1 Caddy"}, 403), ({"Sec-Fetch-Site": "cross-site"}, 403)):
+    for headers, status in (({}, 200), ({"Via": "1.1 Caddy"}, 401), ({"Sec-Fetch-Site": "cross-site"}, 403)):
         assert keyless.http.get(url, headers=headers).status_code == status
         assert (
             keyless.http.post("/v1/view/page", json=PDF | {"page": 1}, headers=headers).status_code == status

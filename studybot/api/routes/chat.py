@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from studybot.api.schemas import AskRequest
 from studybot.api.service import Running
 from studybot.errors import InputError
-from studybot.text.questions import MOST_TURNS
+from studybot.text.questions import MOST_TURNS, checked_question
 from studybot.types import Answer, AnswerEvent, AnswerPiece, ErrorReply, Turn
 
 router = APIRouter(tags=["OpenAI's protocol"])
@@ -73,13 +73,18 @@ async def chat(
 ) -> dict[str, Any] | Response:
     """Answer the last message. The reply, or the last chunk of a stream, also has `citations`."""
     course = await service.access.admit(request, body.model, "ask")
-    reply = await service.answers.reply(request, course, body.as_asked())
+    asked = body.as_asked()
+    reply = await service.answers.reply(request, course, asked)
     common = {"id": f"chatcmpl-{reply.id}", "created": int(time.time()), "model": course.name}
 
     def completion(kind: str, choice: dict[str, Any], answer: Answer | None = None) -> dict[str, Any]:
         choices = [{"index": 0, "finish_reason": "stop" if answer else None} | choice]
-        cited = answer.model_dump(mode="json", include={"status", "citations"}) if answer else {}
+        cited = answer.model_dump(mode="json", include={"status", "citations", "taken_as"}) if answer else {}
         return common | {"object": kind, "choices": choices} | cited
+
+    def opening(taken_as: str | None) -> str:
+        """A chat client shows nothing but the content."""
+        return "" if taken_as in (None, checked_question(asked.question)) else f"Taken as: {taken_as}\n\n"
 
     def framed(event: AnswerEvent | ErrorReply) -> str:
         if isinstance(event, ErrorReply):
@@ -90,7 +95,7 @@ async def chat(
         delta = (
             {"content": event.text}
             if isinstance(event, AnswerPiece)
-            else {"role": "assistant", "content": ""}
+            else {"role": "assistant", "content": opening(event.question)}
         )
         return f"data: {json.dumps(completion('chat.completion.chunk', {'delta': delta}))}\n\n"
 
@@ -98,4 +103,5 @@ async def chat(
         return reply.streamed(framed)
     response.headers.update(reply.headers)
     answer = await reply.whole()
-    return completion("chat.completion", {"message": {"role": "assistant", "content": answer.answer}}, answer)
+    message = {"role": "assistant", "content": opening(answer.taken_as) + answer.answer}
+    return completion("chat.completion", {"message": message}, answer)
