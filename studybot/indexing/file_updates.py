@@ -8,6 +8,7 @@ from pathlib import Path
 from studybot import readers
 from studybot.errors import EmptyFileError, ModelError, UnreadableFileError
 from studybot.indexing.chunking import CHUNKER_VERSION, chunk
+from studybot.indexing.exercises.passages import searchable_passages
 from studybot.indexing.folder import Listing, stamp_of
 from studybot.indexing.transcripts import RECORDING_SUFFIX, transcribed_recordings
 from studybot.indexing.unpacked_exports import withheld_from_exports
@@ -122,10 +123,14 @@ class FileUpdater:
                 change.note_problem(source, str(error))
             # The same bytes would fail again, but a drive or a model may come back.
             return "skipped" if loaded and isinstance(error, UnreadableFileError) else "to try again"
-        passages = chunk(document.model_copy(update={"url": url or document.url}), source)
+        document = document.model_copy(update={"url": url or document.url})
+        if source.startswith(f"{readers.NOTES_FOLDER}/"):  # a teacher's answer is given word for word
+            passages, withheld = chunk(document, source), list[str]()
+        else:
+            passages, withheld = searchable_passages(document, source)
         vectors = self._vectors(passages, report)
         with self.store.writing() as change:
-            row = SourceRow(path=source, fingerprint=fingerprint, warnings=document.warnings)
+            row = SourceRow(path=source, fingerprint=fingerprint, warnings=document.warnings + withheld)
             change.put_source(row, passages, vectors)
         return "changed" if old_fingerprint else "added"
 

@@ -9,6 +9,7 @@ from studybot import Assistant, StudybotError
 from studybot.settings import load_settings
 from studybot.storage.index import schema
 from studybot.storage.index.store import Store, Transaction
+from tests.readers.archives.exports import canvas_export, moodle_backup, tarred
 
 TIDES = "# Sea\n\n## Tides\n\nThe Moon raises the tides.\n\n## Salt\n\nRivers carry salt to the sea.\n"
 BEES = "Bees dance to show the way to flowers."
@@ -234,3 +235,14 @@ def test_migrations_run_once_and_whole_and_a_newer_format_is_refused(tmp_path, m
     monkeypatch.setattr(schema, "MIGRATIONS", released)
     with pytest.raises(StudybotError, match="newer Studybot"):
         store.require()
+
+
+def test_exports_and_exercises_reach_the_index_without_what_is_withheld(fresh, course):
+    unpacked = {f"site/{name}": content for name, content in canvas_export().items()}
+    quiz = "Which of these flies?\n\nA. A SECRET bee\n\nB. A SECRET ant"
+    report = fresh.index(course(unpacked | {"backup.mbz": tarred(moodle_backup()), "quiz.md": quiz}))
+    assert "SECRET" not in " ".join(result.text for result in fresh.search("SECRET", 20))
+    (cited,) = (result for result in fresh.search("weak neaps") if "They are weak." in result.text)
+    assert (cited.source, cited.location.heading) == ("backup.mbz", "Kinds › Neaps")
+    assert [file.source for file in report.skipped] == ["site/imsmanifest.xml"]
+    assert [file.source for file in report.warnings] == ["backup.mbz", "quiz.md"]

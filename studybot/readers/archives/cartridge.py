@@ -52,7 +52,7 @@ def select_from_cartridge(files: Files) -> Selection:
             selection.withheld[OTHER_KINDS] += 1
         elif resource.find("{*}variant") is None and not _is_only_settings(files, own):
             for at, name in enumerate(own):
-                if name not in taken and not (at and name.endswith(_PAGE_PARTS)):
+                if name not in taken and not name.endswith(_PAGE_PARTS if at else ".css"):
                     taken.add(name)
                     _add(selection, files, name, None if at else titles.get(key))
     if _SYLLABUS in files.names and _SYLLABUS not in taken:
