@@ -241,7 +241,7 @@ def test_exports_and_exercises_reach_the_index_without_what_is_withheld(fresh, c
     unpacked = {f"site/{name}": content for name, content in canvas_export().items()}
     quiz = "Which of these flies?\n\nA. A SECRET bee\n\nB. A SECRET ant"
     report = fresh.index(course(unpacked | {"backup.mbz": tarred(moodle_backup()), "quiz.md": quiz}))
-    assert "SECRET" not in " ".join(result.text for result in fresh.search("SECRET", 20))
+    assert "SECRET" not in " ".join(result.text for result in fresh.search("SECRET", k=20))
     (cited,) = (result for result in fresh.search("weak neaps") if "They are weak." in result.text)
     assert (cited.source, cited.location.heading) == ("backup.mbz", "Kinds › Neaps")
     assert [file.source for file in report.skipped] == ["site/imsmanifest.xml"]

@@ -81,14 +81,13 @@ def option_cuts(sheet: Sheet, name: str) -> list[Cut]:
     """`name` is the file's, with its title."""
     listed = [question for question in _labelled(sheet) if not _are_tasks(question)]
     are_sure = [_is_a_choice(question, sheet) for question in listed]
-    is_a_quiz = _QUIZ_NAME.search(name) is not None
-    # A numbered question that gives no sign of its own goes by those around it.
+    # A numbered question that gives no sign of its own goes by its file's name, or by those around it.
+    may_be = [question.is_numbered and len(question.letters) > 2 for question in listed]
+    if _QUIZ_NAME.search(name):
+        are_sure = [*map(max, are_sure, may_be)]
     for order in (range(len(listed)), range(len(listed))[::-1]):
-        for before, at in itertools.pairwise([None, *order]):
-            is_alike = (
-                before is not None and are_sure[before] and listed[before].letters == listed[at].letters
-            )
-            are_sure[at] |= listed[at].is_numbered and len(listed[at].letters) > 2 and (is_alike or is_a_quiz)
+        for before, at in itertools.pairwise(order):
+            are_sure[at] |= may_be[at] and are_sure[before] and listed[before].letters == listed[at].letters
     found = [*itertools.compress(listed, are_sure)]
     cuts = [_cut(question, sheet) for question in found]
     taken = {sheet.number_at(cut.start) for cut in cuts}

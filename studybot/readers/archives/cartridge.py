@@ -8,7 +8,9 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from studybot.errors import UnreadableFileError
 from studybot.readers.archives.selection import (
+    DAMAGED,
     MISSING,
     OTHER_KINDS,
     QUIZZES,
@@ -75,7 +77,11 @@ def _add(selection: Selection, files: Files, name: str, title: str | None) -> No
     if name not in files.names:
         selection.withheld[MISSING] += 1
     elif name.lower().endswith((".html", ".htm")):
-        page = parse_page(decode(files.read(name)))
+        try:
+            page = parse_page(decode(files.read(name)))
+        except (UnreadableFileError, RecursionError):
+            selection.withheld[DAMAGED] += 1
+            return
         if is_unpublished(page):
             selection.withheld[UNPUBLISHED] += 1
         else:
@@ -103,7 +109,7 @@ def _closed_resources(files: Files, resources: dict[str, Any], members: dict[str
     for key, resource in resources.items():
         roles = {role.text for role in resource.iterfind(".//{*}intendedEndUserRole/{*}value")}
         settings = (
-            files.xml(name)
+            name
             for name in members[key]
             if name.endswith(".xml") and not name.startswith((_UPLOADS, _SETTINGS))
         )
@@ -111,7 +117,7 @@ def _closed_resources(files: Files, resources: dict[str, Any], members: dict[str
             (roles and "Learner" not in roles)
             or resource.get("intendeduse") == "lessonplan"
             or any(name.startswith(folders) for name in members[key])
-            or any(_is_closed(one) for xml in settings for one in (xml, *xml.iterfind(".//{*}assignment")))
+            or any(_says_closed(files, name) for name in settings)
         ):
             closed.add(key)
     for key, resource in resources.items():
@@ -121,6 +127,14 @@ def _closed_resources(files: Files, resources: dict[str, Any], members: dict[str
             if other in closed and any(name.endswith(".xml") for name in members.get(other, ())):
                 closed.add(key)
     return closed
+
+
+def _says_closed(files: Files, name: str) -> bool:
+    try:
+        settings = files.xml(name)
+    except SyntaxError:  # lxml's. Nothing shows that it was published
+        return True
+    return any(map(_is_closed, (settings, *settings.iterfind(".//{*}assignment"))))
 
 
 def _in_closed_modules(modules: Any) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from studybot.readers.archives.selection import (
+    DAMAGED,
     MISSING,
     QUIZZES,
     STUDENTS,
@@ -73,10 +74,14 @@ def _add(selection: Selection, files: Files, items: list[Item]) -> None:
 
 def _add_activity(selection: Selection, files: Files, entry: Any, uploads: dict[str, list[Any]]) -> None:
     folder, kind = entry.findtext("directory"), entry.findtext("modulename")
-    activity = files.xml(member := f"{folder}/{kind}.xml")
+    try:
+        activity, settings = files.xml(member := f"{folder}/{kind}.xml"), files.xml(f"{folder}/module.xml")
+    except SyntaxError:  # lxml's
+        selection.withheld[DAMAGED] += 1
+        return
     if kind in QUIZ_KINDS:
         selection.withheld[QUIZZES] += 1
-    elif _is_closed(files.xml(f"{folder}/module.xml")) or _is_held_back(activity):
+    elif _is_closed(settings) or _is_held_back(activity):
         selection.withheld[UNPUBLISHED] += 1
     else:
         hidden = {one.get("id") for one in activity.iterfind("book/chapters/chapter[hidden='1']")}

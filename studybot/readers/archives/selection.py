@@ -12,6 +12,7 @@ UNPUBLISHED = "unpublished, hidden or restricted items"
 STUDENTS = "files about students"
 OTHER_KINDS = "items of other kinds, such as external tools"
 MISSING = "files that the export names but lacks"
+DAMAGED = "damaged items"
 PICTURES = "pictures"
 RECORDINGS = "recordings"
 

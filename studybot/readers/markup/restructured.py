@@ -86,7 +86,7 @@ class _Reader:
         if isinstance(node, nodes.system_message):  # what could not be parsed is kept as it was written
             for source in node.findall(nodes.literal_block) if node["level"] > 2 else ():
                 yield Block(text=source.astext(), kind="lines", location=Location(line=node.get("line")))
-        elif isinstance(node, nodes.Invisible):
+        elif isinstance(node, nodes.Invisible) and isinstance(node, nodes.Element):
             self.left_out.update(filter(None, [node.get("unread")]))
         elif isinstance(node, nodes.title) and isinstance(node.parent, nodes.section):
             if "system-messages" not in node.parent["classes"]:
@@ -149,7 +149,7 @@ class _Reader:
 
     def _table(self, group: Any) -> list[Block]:
         grid, places = Grid(), {}
-        parts = [part for part in group.children if isinstance(part, nodes.thead | nodes.tbody)]
+        parts = [part for part in group.children if part.tagname in ("thead", "tbody")]
         for number, row in enumerate(row for part in parts for row in part.children):
             column = 0
             places[number] = Location(

@@ -193,7 +193,7 @@ class _Reader:
             width = len(arguments_in(written, 1, len(listed[1]) - 1)) * whole_number(listed[2], 1)
         else:
             width = whole_number(written, 1)
-        grid, places, row, column = Grid(), {}, 0, 0
+        grid, places, row, column = Grid(), dict[int, Location](), 0, 0
         for value, rows, columns in self._cells(arguments):
             while (column := grid.first_free(row, column)) >= max(width, 1):
                 row, column = row + 1, 0

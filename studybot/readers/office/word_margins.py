@@ -13,7 +13,7 @@ _PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "SECTION")
 def shown_margins(part: Part, body: Any, kind: str) -> Iterator[tuple[Part, Any]]:
     """Each "header" or "footer", with its XML. Word keeps those of a first or even page when they are off."""
     has_even = any(is_on(setting(one, "evenAndOddHeaders")) for one in part.related_xml("settings"))
-    keys = {}
+    keys: dict[str | None, None] = {}
     for section in body.iter("{*}sectPr"):
         shown = {"first": is_on(setting(section, "titlePg")), "even": has_even}
         for reference in section.iterfind(f"{{*}}{kind}Reference"):

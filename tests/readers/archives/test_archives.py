@@ -68,6 +68,20 @@ def test_an_unpacked_export_withholds_the_same(tmp_path, export):
     assert ["quizzes" in note for note in notes.values()] == [True]
 
 
+@pytest.mark.parametrize(
+    ("export", "member"),
+    [
+        (canvas_export(), "talk_meta.xml"),
+        (canvas_export(), "a/essay.html"),
+        (moodle_backup(), "activities/page_0/module.xml"),
+    ],
+)
+def test_one_damaged_page_costs_only_itself(export, member):
+    whole, damaged = (read(zipped(members), "a.zip") for members in (export, export | {member: bytes(99)}))
+    assert len(set(cited(whole)) - set(cited(damaged))) == 1
+    assert whole.warnings != damaged.warnings
+
+
 def test_a_zip_of_files():
     members = {
         "ports.pdf": HANDOUT,
