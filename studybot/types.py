@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model
 
 Detail = Literal["brief", "full", "auto"]
 Verdict = Literal["right", "partly", "wrong", "unsure"]
+Region = tuple[float, float, float, float]  # left, top, right and bottom, in shares of a page or slide
 
 
 class Value(BaseModel):
@@ -31,6 +32,7 @@ class Location(_Sparse):
     speaker: str | None = None
     heading: str | None = None
     recognised: bool | None = None  # true for text that OCR made out in a picture
+    figure: Region | None = None  # where the figure stands that the text is the caption or the labels of
 
     def __str__(self) -> str:
         counts = {"page": self.page, "slide": self.slide, "cell": self.cell, "line": self.line}
@@ -43,6 +45,8 @@ class Location(_Sparse):
             parts.append(f"speaker {self.speaker}" if len(self.speaker) == 1 else self.speaker)
         if self.heading:
             parts.append(f"“{self.heading}”")
+        if self.figure:
+            parts.append("figure")
         if self.recognised:
             parts.append("recognised text")
         return ", ".join(parts)

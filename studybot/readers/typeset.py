@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-_BULLET = re.compile(r"[•◦▪‣●■\uf0b7]|[-–*] (?=[A-Z])")
+BULLETS = frozenset("•◦▪▫‣●○■□◻◆◇▶►▸▷➢➤✓✔❖★☐☑☒\uf0b7")
+_DASH = re.compile(r"[-–*] (?=[A-Z])")
 _NUMBERED_TITLE = re.compile(r"(?:[1-9]\d?(?:\.\d\d?){0,3}|[A-H](?:\.\d\d?){1,3})\.? +(\w[^=<>|]{2,70})")
 _COMPOUND = re.compile(r"\w+(?:-\w+)*")
 _LAST_WORD = re.compile(r"(\w+)-$")
@@ -14,7 +15,7 @@ _CONJUNCTIONS = ("and", "or")
 
 
 def starts_with_bullet(line: str) -> bool:
-    return _BULLET.match(line) is not None
+    return line[:1] in BULLETS or _DASH.match(line) is not None
 
 
 def ends_sentence(text: str) -> bool:

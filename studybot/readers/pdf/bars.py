@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from studybot.readers.pdf.geometry import Box, around
 from studybot.readers.pdf.glyphs import AXIS, Glyph, Sheet, combined
@@ -11,6 +12,7 @@ from studybot.readers.pdf.words import main_glyph, spelled
 from studybot.text.notation import accented, fraction, root
 
 _REACH = 40  # points from a bar to the middle of a glyph that belongs to it
+_DRAWN_APART = 60  # glyphs: an equation editor draws all the digits of a formula, and then all its letters
 _ROOT_DEGREES = {"√": "", "∛": "3", "∜": "4"}
 
 _Found = tuple[list[Glyph], Glyph]  # the members, and what they make
@@ -24,8 +26,11 @@ def join_bars(sheet: Sheet, rules: list[Box]) -> list[Box]:
     waiting = [
         bar for bar in bars if sheet.within(bar.grown(0, _REACH / 2)) and not _is_border(bar, uprights)
     ]
-    used: set[Box] = set()
-    for bar in waiting * 2:
+    used = {bar for bar in bars if bar.width < _REACH / 4 and _join_underscore(sheet, bar)}
+    underscores = len(used)
+    for turn, bar in enumerate(waiting * 2):
+        if turn == len(waiting) and len(used) == underscores:
+            break
         readers: tuple[Callable[[Sheet, Box], _Found | None], ...] = (_root, _fraction, _overline)
         for read in readers if bar not in used else ():
             found = read(sheet, bar)
@@ -56,14 +61,24 @@ def join_braces(sheet: Sheet, rules: list[Box]) -> list[Box]:
         )
         if all(sides):
             label, body = sorted(sides, key=lambda side: main_glyph(side).size)
-            main = main_glyph(body)
+            main, label = main_glyph(body), _whole_row(sheet, label)
             if main_glyph(label).size < SMALLER * main.size:
                 whole = combined(
                     f"brace({spelled(body)}, {spelled(label)})", body + label, main.baseline, main.size, ink
                 )
-                whole.is_lost |= _runs_past(sheet, label)
                 sheet.replace(body + label, whole)
     return rules
+
+
+def _whole_row(sheet: Sheet, part: list[Glyph]) -> list[Glyph]:
+    """A label may be wider than its brace."""
+    main, span = main_glyph(part), _span(part)
+    runs: list[list[Glyph]] = []
+    for glyph in sheet.within(span.grown(20 * main.size, 0)):
+        if not runs or glyph.left - runs[-1][-1].right > 0.6 * main.size:
+            runs.append([])
+        runs[-1].append(glyph)
+    return [glyph for run in runs if not set(run).isdisjoint(part) for glyph in run]
 
 
 def _is_border(bar: Box, uprights: list[Box]) -> bool:
@@ -120,13 +135,16 @@ def _run_through(sheet: Sheet, found: list[Glyph]) -> list[Glyph]:
 
 
 def _fraction(sheet: Sheet, bar: Box) -> _Found | None:
-    above, below = _beside(sheet, bar, 1), _beside(sheet, bar, -1)
-    if not (above and below):
+    if (
+        not (below := _beside(sheet, bar, -1))
+        or _has_wide_gap(below)
+        or not (above := _beside(sheet, bar, 1))
+    ):
         return None
     members, size = above + below, main_glyph(above + below).size
     spare = bar.width - max(_span(above).width, _span(below).width)
     is_centred = all(abs(_span(side).x - bar.x) < 0.3 * size for side in (above, below))
-    if not (is_centred and -0.5 * size < spare < 1.2 * size) or _has_wide_gap(above) or _has_wide_gap(below):
+    if not (is_centred and -0.5 * size < spare < 1.2 * size) or _has_wide_gap(above):
         return None
     neighbour = _neighbour_on_axis(sheet, bar, members)
     if neighbour is None:
@@ -155,6 +173,21 @@ def _overline(sheet: Sheet, bar: Box) -> _Found | None:
     return below, combined(accented("overline", spelled(below)).text, below, main.baseline, main.size, bar)
 
 
+def _join_underscore(sheet: Sheet, bar: Box) -> bool:
+    """TeX's old fonts have none, so it draws one."""
+    near = sheet.within(bar.grown(3 * bar.width, 2 * bar.width))
+    level = [
+        one for one in near if abs(one.baseline - bar.y) < 0.06 * one.size and bar.width < 0.6 * one.size
+    ]
+    before = [one for one in level if -0.1 < (bar.left - one.right) / one.size < 0.15]
+    after = [one for one in level if -0.1 < (one.left - bar.right) / one.size < 0.15]
+    if not (before and after):
+        return False
+    before[-1].text += "_"
+    before[-1].right, after[0].follows_space = bar.right, False
+    return True
+
+
 def _give_up(sheet: Sheet, bar: Box) -> None:
     """A bar amid a formula that fits no pattern: read without it, the formula would be false."""
     above, below = _beside(sheet, bar, 1), _beside(sheet, bar, -1)
@@ -169,27 +202,25 @@ def _give_up(sheet: Sheet, bar: Box) -> None:
 
 def _beside(sheet: Sheet, bar: Box, direction: int) -> list[Glyph]:
     """The row just above the bar, or with -1 just below it."""
-
-    def reach(glyph: Glyph) -> tuple[float, float]:
-        """How far from the bar it starts and ends, were it as tall as a capital."""
+    y, found = bar.y, list[tuple[float, float, Glyph]]()
+    for glyph in sheet.within(
+        Box(bar.left, y - _REACH * (direction < 0), bar.right, y + _REACH * (direction > 0))
+    ):
+        # How far from the bar it starts and ends, were it as tall as a capital.
         bottom, top = (
             min(glyph.ink.bottom, glyph.baseline),
             max(glyph.ink.top, glyph.baseline + 0.65 * glyph.size),
         )
-        return (bottom - bar.y, top - bar.y) if direction > 0 else (bar.y - top, bar.y - bottom)
-
-    side = Box(bar.left, bar.y - _REACH * (direction < 0), bar.right, bar.y + _REACH * (direction > 0))
-    found = sorted(sheet.within(side), key=reach)
-    if not found or reach(found[0])[0] > 0.75 * max(glyph.size for glyph in found):
+        found.append((bottom - y, top - y, glyph) if direction > 0 else (y - top, y - bottom, glyph))
+    found.sort(key=itemgetter(0, 1))
+    if not found or found[0][0] > 0.75 * max(glyph.size for _, _, glyph in found):
         return []
-    row, end = [found[0]], reach(found[0])[1]
-    for glyph in found[1:]:
-        if (
-            reach(glyph)[0] < end - 0.1 * glyph.size
-            and abs(glyph.order - found[0].order) <= 2 * len(found) + 12
-        ):
+    _, end, first = found[0]
+    row = [first]
+    for start, own_end, glyph in found[1:]:
+        if start < end - 0.1 * glyph.size and abs(glyph.order - first.order) <= 2 * len(found) + _DRAWN_APART:
             row.append(glyph)
-            end = max(end, reach(glyph)[1])
+            end = max(end, own_end)
     return sorted(row, key=lambda glyph: (glyph.left, glyph.order))
 
 
@@ -205,11 +236,13 @@ def _neighbour_on_axis(sheet: Sheet, bar: Box, members: list[Glyph]) -> Glyph | 
     size = main_glyph(members).size
     beside = [
         glyph
-        for glyph in sheet.within(bar.grown(3 * size, size))
+        for glyph in sheet.within(bar.grown(4 * size, size))
         if glyph not in members
         and glyph.size > SMALLER * size
         and 0.15 < (bar.y - glyph.baseline) / glyph.size < 0.42
-        and -0.2 < max(bar.left - glyph.right, glyph.left - bar.right) / glyph.size < 0.9
+        and -0.2
+        < max(bar.left - glyph.right, glyph.left - bar.right) / glyph.size
+        < (0.9 if glyph.size * SMALLER < size else 2)
     ]
     return main_glyph(beside) if beside else None
 

@@ -6,6 +6,7 @@ from statistics import median
 
 from studybot.readers.pdf.geometry import Box, around, overlap
 from studybot.readers.pdf.glyphs import AXIS, STRETCHY, Glyph, Sheet, combined
+from studybot.readers.pdf.graphics import Graphics
 from studybot.readers.pdf.rows import SMALLER
 from studybot.readers.pdf.words import main_glyph, words_of
 
@@ -25,15 +26,16 @@ _CELL_GAP = 0.45  # font sizes
 def resize_enlarged(sheet: Sheet) -> None:
     """Equation editors make a tall bracket or sum by enlarging the font. What follows is no script of it."""
     glyphs = sheet.in_order()
-    usual = median(glyph.size for glyph in glyphs) if glyphs else 0
-    for glyph in glyphs:
-        if glyph.text in STRETCHY and glyph.size > 1.2 * usual:
+    stretchy = [glyph for glyph in glyphs if glyph.text in STRETCHY]
+    usual = median([glyph.size for glyph in glyphs]) if stretchy else 0
+    for glyph in stretchy:
+        if glyph.size > 1.2 * usual:
             beside = [one for one in sheet.within(glyph.ink.grown(6 * usual, 0)) if one.text not in STRETCHY]
             if beside and (size := main_glyph(beside).size) < SMALLER * glyph.size:
                 glyph.size, glyph.baseline, glyph.is_maths = size, glyph.ink.y - AXIS * size, True
 
 
-def join_pieces(sheet: Sheet, narrow_texts: list[Box]) -> None:
+def join_pieces(sheet: Sheet, graphics: Graphics) -> None:
     """The tallest brackets are built of several glyphs."""
     stacks: list[list[Glyph]] = []
     for glyph in (glyph for glyph in sheet.in_order() if glyph.text in _PIECE and glyph.is_level):
@@ -46,7 +48,7 @@ def join_pieces(sheet: Sheet, narrow_texts: list[Box]) -> None:
             stack.append(glyph)
     for stack in stacks:
         if len(stack) == 1 and stack[0].ink.height > stack[0].size:
-            _add_silent_pieces(stack[0], narrow_texts, sheet)
+            _add_silent_pieces(stack[0], graphics.narrow_texts, sheet)
         present = {glyph.text for glyph in stack}
         if len(stack) > 1 or not present <= set(_PIECES.values()) | set("∣∥"):
             text = next((whole for pieces, whole in _PIECES.items() if present >= set(pieces)), None)

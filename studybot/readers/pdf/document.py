@@ -7,13 +7,15 @@ from itertools import pairwise
 
 from studybot.readers.highlights.clippings import comment_block
 from studybot.readers.pdf.cells import is_number
+from studybot.readers.pdf.figures import decorations, with_figures
 from studybot.readers.pdf.highlights import distance, highlighted_runs
 from studybot.readers.pdf.layout import reading_order
 from studybot.readers.pdf.marks import Mark
 from studybot.readers.pdf.omissions import warnings_for
 from studybot.readers.pdf.pages import Line, Page
-from studybot.readers.pdf.paragraphs import LARGER, LONGEST_TITLE, Paragraph, line_spacing, paragraphs_of
+from studybot.readers.pdf.paragraphs import LARGER, Paragraph, line_spacing, paragraphs_of
 from studybot.readers.pdf.recognition import missing_for_ocr
+from studybot.readers.pdf.titles import LONGEST_TITLE, Body, is_slide, mark_titles
 from studybot.readers.pdf.worker import in_worker
 from studybot.readers.typeset import LineJoiner, ends_sentence, runs_on
 from studybot.text.words import squash
@@ -41,21 +43,22 @@ def read_pdf(data: bytes) -> Document:
 def document_of(pages: list[Page], stated_title: str, ocr_remedy: str | None) -> Document:
     printed = [line for page in pages for line in page.lines]
     body_size, joiner = _body_size(printed), LineJoiner(line.text for line in printed)
-    page_lines = reading_order(pages, LARGER * body_size, joiner)
+    is_bold = sum(len(line.text) * (1 if line.is_bold else -1) for line in printed) > 0
+    page_lines, running = reading_order(pages, LARGER * body_size, joiner)
     spacing = line_spacing([line for found in page_lines for line in found])
-    paragraphs: list[Paragraph] = []
+    paragraphs, decorated = list[Paragraph](), decorations(pages)
     for number, (page, found) in enumerate(zip(pages, page_lines, strict=True), 1):
-        on_page = paragraphs_of(
-            found, number, _body_size(found) if page.is_recognised else body_size, spacing, joiner
-        )
+        on_page = paragraphs_of(found, number, spacing, joiner)
+        mark_titles(on_page, page, Body(_body_size(found) if page.is_recognised else body_size, is_bold))
+        on_page = with_figures(on_page, page, number, decorated, is_slide(page))
         _attach_comments(on_page, page.marks, number)
         for column in _columns(on_page):
             _continue_table(paragraphs, column)
             _append_column(paragraphs, column, body_size)
     return Document(
-        blocks=[*_blocks(paragraphs, pages)],
+        blocks=[*_blocks(paragraphs, pages, body_size), *_running_blocks(running, pages)],
         title=_title(stated_title, paragraphs),
-        warnings=[*warnings_for(pages, ocr_remedy)],
+        warnings=[*warnings_for(pages, decorated, ocr_remedy)],
     )
 
 
@@ -69,16 +72,28 @@ def _attach_comments(on_page: list[Paragraph], marks: list[Mark], page: int) -> 
             nearest.comments.append(mark.comment)
 
 
-def _blocks(paragraphs: list[Paragraph], pages: list[Page]) -> Iterator[Block]:
-    heading, comments = None, list[Block]()
+def _blocks(paragraphs: list[Paragraph], pages: list[Page], body_size: float) -> Iterator[Block]:
+    heading = large_heading = None
+    comments: list[Block] = []
     for paragraph in paragraphs:
         # Comments wait until here, so that they never part a sentence or a table.
         if not paragraph.continues and paragraph.kind != "row":
             yield from comments
             comments = []
-        heading = paragraph.text if paragraph.kind == "heading" else heading
+        if paragraph.kind == "heading":
+            heading = paragraph.text
+            is_minor = (
+                paragraph.lines[0].is_bold
+                and paragraph.size <= LARGER * body_size
+                and not heading[0].isdigit()
+            )
+            large_heading = large_heading if is_minor else heading
+        elif paragraph.lines and paragraph.lines[0].opens_with_label:
+            heading = large_heading  # a bold label is on a par with a bold title, and ends its section
         recognised = pages[paragraph.page - 1].is_recognised or None
-        location = Location(page=paragraph.page, heading=heading, recognised=recognised)
+        location = Location(
+            page=paragraph.page, heading=heading, recognised=recognised, figure=paragraph.figure
+        )
         runs = highlighted_runs(paragraph.text, paragraph.lines, by_line=paragraph.kind == "lines")
         for number, (text, highlighted) in enumerate(runs):
             continues = paragraph.continues or number > 0
@@ -89,8 +104,17 @@ def _blocks(paragraphs: list[Paragraph], pages: list[Page]) -> Iterator[Block]:
                 kind=paragraph.kind,
                 continues=continues,
             )
-        comments += [comment_block(comment, location) for comment in paragraph.comments]
+        comments += [
+            comment_block(comment, location.model_copy(update={"figure": None}))
+            for comment in paragraph.comments
+        ]
     yield from comments
+
+
+def _running_blocks(running: dict[str, int], pages: list[Page]) -> Iterator[Block]:
+    """A header or footer may be the only place that gives a date or a rule, so it is read once."""
+    for text, page in running.items():
+        yield Block(text=text, location=Location(page=page, recognised=pages[page - 1].is_recognised or None))
 
 
 def _body_size(lines: list[Line]) -> float:
@@ -137,7 +161,7 @@ def _append_column(paragraphs: list[Paragraph], column: list[Paragraph], body_si
 
 def _is_in_main_text(paragraph: Paragraph, body_size: float) -> bool:
     """False for footnotes, captions, tables and the labels of figures."""
-    if paragraph.kind != "prose":
+    if paragraph.kind != "prose" or paragraph.figure:
         return paragraph.kind == "heading"
     text = paragraph.text
     is_sentence = ends_sentence(text) or sum(word.islower() for word in text.split()) > len(text.split()) / 2

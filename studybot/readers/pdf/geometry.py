@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol, Self
 
+Point = tuple[float, float]
+
 
 class Extent(Protocol):
     @property
@@ -36,6 +38,11 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.bottom <= y <= self.top
 
+    def shared_with(self, other: "Box") -> "Box":
+        """Its width or height is negative if they don't meet."""
+        left, bottom, right, top = other
+        return Box(max(self.left, left), max(self.bottom, bottom), min(self.right, right), min(self.top, top))
+
     def grown(self, across: float, up_and_down: float) -> "Box":
         return Box(self.left - across, self.bottom - up_and_down, self.right + across, self.top + up_and_down)
 
@@ -43,6 +50,11 @@ class Box(NamedTuple):
 def around(boxes: Iterable[Box]) -> Box:
     lefts, bottoms, rights, tops = zip(*boxes, strict=True)
     return Box(min(lefts), min(bottoms), max(rights), max(tops))
+
+
+def around_points(points: Iterable[Point]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def overlap(one: Extent, other: Extent) -> float:
@@ -66,7 +78,9 @@ class Matrix(NamedTuple):
         return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
 
     def then(self, outer: "Matrix") -> Self:
-        turning = outer._replace(e=0, f=0)
+        if outer == QUARTER_TURNS[0]:
+            return self
+        turning = Matrix(*outer[:4])
         across, up = turning.point(self.a, self.b), turning.point(self.c, self.d)
         return type(self)(*across, *up, *outer.point(self.e, self.f))
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from studybot.readers.pdf.geometry import Box, around
 
 AXIS = 0.25  # font sizes above the baseline: where a fraction's bar and the middle of a bracket stand
 STRETCHY = frozenset("()[]{}⟨⟩⌊⌋⌈⌉|‖∣∑∏∐∫∬∭∮⋃⋂⋀⋁⨀⨁⨂⨄⨆")
-_CELL = 16  # points
+_CELL = 24  # points
 
 
 @dataclass(slots=True, eq=False)
@@ -24,11 +25,13 @@ class Glyph:
     order: int  # in which the page draws it
     is_level: bool = True
     is_maths: bool = False
+    is_bold: bool = False
     follows_space: bool = False
     follows_break: bool = False
     is_composite: bool = False
     is_fraction: bool = False
     has_limits: bool = False
+    is_apart: bool = False  # it is a word of its own
     is_lost: bool = False  # it is in a formula that can't be put together
 
 
@@ -42,42 +45,56 @@ def combined(text: str, members: list[Glyph], baseline: float, size: float, bar:
     )
 
 
+_Cells = defaultdict[tuple[int, int], list[tuple[float, float, Glyph]]]  # each with the middle of its ink
+
+
 class Sheet:
     """The glyphs of one page while its formulas are put together."""
 
     def __init__(self, glyphs: list[Glyph]) -> None:
         self._present = dict.fromkeys(glyphs)
-        self._cells: defaultdict[tuple[int, int], list[Glyph]] | None = None  # plain pages never need them
+        self._cells: _Cells | None = None  # plain pages never need them
+        self._ordered: list[Glyph] | None = glyphs
 
     def __contains__(self, glyph: Glyph) -> bool:
         return glyph in self._present
 
     def in_order(self) -> list[Glyph]:
-        return sorted(self._present, key=lambda glyph: glyph.order)
+        if self._ordered is None:
+            self._ordered = sorted(self._present, key=attrgetter("order"))
+        return self._ordered
 
     def within(self, box: Box) -> list[Glyph]:
         """The level glyphs with the middle of their ink in the box, from left to right."""
         if self._cells is None:
             self._cells = defaultdict(list)
             self._file(self._present)
-        found = (glyph for cell in _cells_under(box) for glyph in self._cells.get(cell, ()))
-        inside = (glyph for glyph in found if glyph in self._present and box.holds(glyph.ink.x, glyph.ink.y))
-        return sorted(inside, key=lambda glyph: (glyph.left, glyph.order))
+        left, bottom, right, top = box
+        inside = [
+            glyph
+            for cell in _cells_under(box)
+            for x, y, glyph in self._cells.get(cell, ())
+            if left <= x <= right and bottom <= y <= top and glyph in self._present
+        ]
+        return sorted(inside, key=attrgetter("left", "order"))
 
     def remove(self, glyphs: Iterable[Glyph]) -> None:
         for glyph in glyphs:
             self._present.pop(glyph, None)
+            self._ordered = None
 
     def replace(self, members: Iterable[Glyph], whole: Glyph) -> None:
         self.remove(members)
-        self._present[whole] = None
+        self._present[whole] = self._ordered = None
         self._file([whole])
 
     def _file(self, glyphs: Iterable[Glyph]) -> None:
         if self._cells is not None:
             for glyph in glyphs:
                 if glyph.is_level:
-                    self._cells[int(glyph.ink.x // _CELL), int(glyph.ink.y // _CELL)].append(glyph)
+                    left, bottom, right, top = glyph.ink
+                    x, y = (left + right) / 2, (bottom + top) / 2
+                    self._cells[int(x // _CELL), int(y // _CELL)].append((x, y, glyph))
 
 
 def _cells_under(box: Box) -> Iterator[tuple[int, int]]:

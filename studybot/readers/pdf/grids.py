@@ -8,6 +8,7 @@ from studybot.readers.pdf.cells import Cell, by_height, in_place_of, is_number, 
 from studybot.readers.pdf.geometry import Box, around
 from studybot.readers.pdf.graphics import is_level
 from studybot.readers.pdf.pages import Line
+from studybot.readers.pdf.table_labels import borders_round_column_labels, borders_round_row_labels
 from studybot.readers.typeset import LineJoiner
 
 _TOUCHING = 3.0  # points
@@ -15,17 +16,22 @@ _MOST_CROSSINGS = 100_000  # more than this is a chart or a map
 
 
 def with_grids(lines: list[Line], rules: list[Box], joiner: LineJoiner) -> list[Line]:
-    for grid in _grids(rules):
-        pieces = [
-            piece
-            for line in lines
-            if line.is_level and not line.cells
-            for piece in line.pieces
-            if grid.box.holds(*_middle(piece))
-        ]
+    grids = [*_grids(rules)]
+    loose = (
+        [piece for piece in _pieces(lines) if not any(grid.holds(piece) for grid in grids)] if grids else []
+    )
+    for bordered in grids:
+        pieces = [*filter(bordered.holds, _pieces(lines))]
+        grid = bordered.with_labels(pieces, loose)
+        if grid is not bordered:
+            pieces = [*filter(grid.holds, _pieces(lines))]
         if (rows := grid.rows(pieces)) is not None:
             lines = in_place_of(lines, pieces, table_lines(rows, _header_rows(rows), joiner))
     return lines
+
+
+def _pieces(lines: list[Line]) -> Iterator[Line]:
+    return (piece for line in lines if line.is_level and not line.cells for piece in line.pieces)
 
 
 def _middle(piece: Line) -> tuple[float, float]:
@@ -66,6 +72,19 @@ class _Grid:
         self._xs = _distinct([self.box.left, self.box.right, *(rule.x for rule in self._upright)])
         self._ys = _distinct([self.box.bottom, self.box.top, *(rule.y for rule in self._level)])
 
+    def holds(self, piece: Line) -> bool:
+        return self.box.holds(*_middle(piece))
+
+    def with_labels(self, inside: list[Line], outside: list[Line]) -> "_Grid":
+        """As if those that stand outside it had borders too."""
+        if not inside:
+            return self
+        wider = self._with(borders_round_row_labels(self._xs, self._ys, inside, outside))
+        return wider._with(borders_round_column_labels(wider._xs, wider.box.top, outside))
+
+    def _with(self, rules: list[Box]) -> "_Grid":
+        return _Grid({*self._level, *self._upright, *rules}) if rules else self
+
     def rows(self, pieces: list[Line]) -> list[list[Cell]] | None:
         """None unless the borders tell all of the table's cells apart."""
         width, height = len(self._xs) - 1, len(self._ys) - 1
@@ -74,6 +93,8 @@ class _Grid:
         rows: list[list[Cell]] = [[[] for _ in range(width)] for _ in range(height)]
         for piece in (piece for row in by_height(pieces) for piece in row):
             columns, heights = self._covered(*_middle(piece))
+            if len(columns) * len(heights) > max(2, width * height / 2):
+                return None  # the ticks along a chart's axes
             for row in heights:
                 for column in columns:
                     rows[row][column].append(piece)
@@ -102,11 +123,8 @@ def _between(edges: list[float], borders: list[float], place: float) -> range:
 def _holds_a_table(row: list[Cell]) -> bool:
     """True where the borders only group rows or columns, so that a cell holds several."""
     heights = [by_height(cell) for cell in row if cell]
-    if any(
-        len(beside) > 1 and len(beside[0].text) + len(beside[1].text) > 2 and not _is_label(beside[0])
-        for cell in heights
-        for beside in cell
-    ):
+    # A narrow cell of justified prose has wide gaps in some of its lines.
+    if any(sum(map(_has_columns, cell)) > len(cell) * (len(cell) > 3) * 0.7 for cell in heights):
         return True
     stacked = [[beside[0].text for beside in cell] for cell in heights if len(cell) > 1]
     has_numbers = any(all(map(is_number, texts)) for texts in stacked)
@@ -114,6 +132,10 @@ def _holds_a_table(row: list[Cell]) -> bool:
     return len(stacked) > 1 and (
         has_numbers or (len(stacked) == len(heights) and len(stacked[0]) > 2 and not runs_on)
     )
+
+
+def _has_columns(beside: list[Line]) -> bool:
+    return len(beside) > 1 and len(beside[0].text) + len(beside[1].text) > 2 and not _is_label(beside[0])
 
 
 def _is_label(piece: Line) -> bool:

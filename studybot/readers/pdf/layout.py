@@ -2,13 +2,14 @@
 
 import bisect
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import groupby, pairwise
 
 from studybot.readers.pdf.grids import with_grids
 from studybot.readers.pdf.pages import Line, Page
 from studybot.readers.pdf.right_to_left import is_right_to_left
 from studybot.readers.pdf.tables import with_aligned_tables
+from studybot.readers.pdf.text_boxes import from_the_top
 from studybot.readers.typeset import LineJoiner
 
 _PAGE_NUMBER = re.compile(r"[-– ]{0,2}(?:(?:[Pp]age )?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?|[ivx]{1,5})[-– ]{0,2}")
@@ -17,19 +18,36 @@ _LEAST_COLUMN_LINES = 4
 _LONGEST_LABEL = 6
 
 
-def reading_order(pages: list[Page], largest_body_size: float, joiner: LineJoiner) -> list[list[Line]]:
-    """Each row of a table comes as one line."""
+def reading_order(
+    pages: list[Page], largest_body_size: float, joiner: LineJoiner
+) -> tuple[list[list[Line]], dict[str, int]]:
+    """Each row of a table comes as one line. Also gives the headers and footers, with their last pages."""
     margins = [_margin_lines(page, largest_body_size) for page in pages]
     seen = Counter(pattern for lines in margins for pattern in {*map(_pattern, lines)})
     least = 2 if len(pages) < 7 else 3  # left and right pages may differ
     ordered = []
-    for page, lines in zip(pages, margins, strict=True):
+    wording: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+    for number, (page, lines) in enumerate(zip(pages, margins, strict=True), 1):
         running = {id(line) for line in lines if seen[_pattern(line)] >= least}
+        running |= {id(line) for line in page.lines if line.text == str(number) and _is_in_corner(line, page)}
         gridded = with_grids(page.lines, page.rules, joiner)
         kept = without_page_number([line for line in gridded if id(line) not in running] or gridded)
+        if len(kept) < len(gridded):
+            for line in (line for line in gridded if id(line) in running):
+                wording[_pattern(line)[0]].append((line.text, number))
         columns = (with_aligned_tables(column, page.rules, joiner) for column in _by_column(kept))
-        ordered.append([line for column in columns for line in column])
-    return ordered
+        ordered.append([line for column in columns for line in from_the_top(column)])
+    return ordered, {
+        found[0][0] if found[0][0] == found[-1][0] else unnumbered: found[-1][1]
+        for unnumbered, found in wording.items()
+        if unnumbered.count(" ") > 1
+    }
+
+
+def _is_in_corner(line: Line, page: Page) -> bool:
+    box = page.box
+    is_at_end = min(box.top - line.baseline, line.baseline - box.bottom) < _MARGIN * box.height
+    return is_at_end and min(line.left - box.left, box.right - line.right) < 0.06 * box.width
 
 
 def _pattern(line: Line) -> tuple[str, int]:

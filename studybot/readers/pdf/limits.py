@@ -10,7 +10,7 @@ from studybot.text.notation import script
 
 _OPERATOR = re.compile(r"[∑∏∐∫∮⋃⋂⋀⋁⨀⨁⨂⨄⨆→⟶⇌]|max|min|lim(?:sup|inf)?|sup|inf")
 _WIDEST = 8  # font sizes, to either side
-_FARTHEST = 40  # glyphs, in the order of drawing
+_FARTHEST = 100  # glyphs, in the order of drawing
 
 
 def join_limits(sheet: Sheet) -> None:
@@ -18,7 +18,8 @@ def join_limits(sheet: Sheet) -> None:
     for found in _OPERATOR.finditer("".join(glyph.text[0] for glyph in glyphs)):
         operator, main = glyphs[found.start() : found.end()], glyphs[found.start()]
         drawn_next_to = glyphs[max(0, found.start() - 2) : found.end() + 2]
-        if any(glyph.size < SMALLER * main.size for glyph in drawn_next_to) and all(
+        is_sign = len(operator) == 1 and main.text != "→"  # a name may be the middle of a word
+        if (is_sign or any(glyph.size < SMALLER * main.size for glyph in drawn_next_to)) and all(
             map(sheet.__contains__, operator)
         ):
             lead = glyphs[max(0, found.start() - 3) : found.start()]

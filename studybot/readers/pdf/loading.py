@@ -1,5 +1,6 @@
 """Opens a PDF with pdfium and reads its pages. It runs in the worker process."""
 
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -10,13 +11,15 @@ from studybot.errors import UnreadableFileError
 from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
 from studybot.readers.pdf.document import document_of
 from studybot.readers.pdf.fonts import UNKNOWN
+from studybot.readers.pdf.form_fields import fields_on
 from studybot.readers.pdf.geometry import QUARTER_TURNS
 from studybot.readers.pdf.graphics import graphics_on
 from studybot.readers.pdf.lines import with_lines
 from studybot.readers.pdf.marks import marks_on
-from studybot.readers.pdf.pages import Page
+from studybot.readers.pdf.pages import Omission, Page
 from studybot.readers.pdf.recognition import LONGEST_SIDE, SECONDS_TO_RECOGNISE, recognised
 from studybot.readers.pdf.text_layer import glyphs_on, quarter_turns_to_upright
+from studybot.readers.pdf.unnamed import Unnamed, unnamed_glyphs
 from studybot.readers.pdf.worker import GoingOn
 from studybot.text.counts import counted
 from studybot.types import Document
@@ -35,10 +38,11 @@ def load_pdf(going_on: GoingOn, data: bytes, ocr_remedy: str | None) -> Document
             raise UnreadableFileError(
                 f"The PDF has more than the limit of {MAX_PAGES:,} pages.", "Split it into smaller files."
             )
-        pages, characters = [], 0
+        document.init_forms()
+        pages, characters, unnamed = [], 0, unnamed_glyphs(data)
         for index in range(len(document)):
             going_on(index / len(document), _SECONDS_A_PAGE)
-            pages.append(_load_page(document, index, ocr_remedy is None, going_on))
+            pages.append(_load_page(document, index, unnamed, ocr_remedy is None, going_on))
             if (characters := characters + sum(len(line.text) for line in pages[-1].lines)) > MAX_CHARACTERS:
                 raise too_much_text()
         _require_text(pages, ocr_remedy)
@@ -90,11 +94,11 @@ def _require_text(pages: list[Page], ocr_remedy: str | None) -> None:
     )
 
 
-def _load_page(document: Any, index: int, can_recognise: bool, going_on: GoingOn) -> Page:
+def _load_page(document: Any, index: int, unnamed: Unnamed, can_recognise: bool, going_on: GoingOn) -> Page:
     try:
         with closing(document[index]) as source:
             shown_turned = source.get_rotation()
-            page = _printed(source, index + 1)
+            page = _printed(source, index + 1, unnamed)
             if not (page.is_scan and can_recognise):
                 return page
             going_on(index / len(document), SECONDS_TO_RECOGNISE)
@@ -104,7 +108,7 @@ def _load_page(document: Any, index: int, can_recognise: bool, going_on: GoingOn
         return Page([], is_damaged=True)
 
 
-def _printed(source: Any, number: int) -> Page:
+def _printed(source: Any, number: int, unnamed: Unnamed) -> Page:
     # pdfium orders text as it is shown, so the page is first turned until its text is upright.
     text_page, as_shown = source.get_textpage(), source.get_rotation() // 90
     if (turns := quarter_turns_to_upright(text_page, as_shown)) != as_shown:
@@ -113,9 +117,9 @@ def _printed(source: Any, number: int) -> Page:
         text_page = source.get_textpage()
     turn = QUARTER_TURNS[turns]
     box = turn.box(*source.get_bbox())
-    with closing(text_page):
-        glyphs = glyphs_on(text_page, turn, box)
     graphics = graphics_on(source, turn, box)
+    with closing(text_page):
+        glyphs, cropped = glyphs_on(text_page, turn, box, graphics.windows, unnamed)
     is_garbled = (
         len(glyphs) > 20
         and sum(glyph.text == UNKNOWN and not glyph.is_maths for glyph in glyphs) > len(glyphs) / 10
@@ -123,19 +127,22 @@ def _printed(source: Any, number: int) -> Page:
     is_covered = (
         sum(picture.width * picture.height for picture in graphics.pictures) > box.width * box.height / 2
     )
-    shows_something = bool(graphics.pictures) or graphics.curved_shapes > _OUTLINED_LETTERS
+    shows_something = bool(graphics.pictures) or len(graphics.shapes) > _OUTLINED_LETTERS
     page = Page(
         [],
         box,
         marks=[*marks_on(source, turn)],
         rules=graphics.rules,
         pictures=graphics.pictures,
+        shapes=[shape.box for shape in graphics.shapes],
+        as_shown=QUARTER_TURNS[(as_shown - turns) % 4],
+        omitted=Counter[Omission]({"cropped": cropped}),
         is_scan=is_garbled
         or (is_covered and len(glyphs) <= _STAMP_CHARACTERS)
         or (shows_something and not glyphs),
         is_recognised=is_covered and graphics.has_hidden_text,
     )
-    return page if is_garbled else with_lines(page, glyphs, graphics.narrow_texts, number)
+    return page if is_garbled else with_lines(page, glyphs, graphics, [*fields_on(source, turn)], number)
 
 
 def _with_recognised_text(source: Any, page: Page) -> Page:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from studybot.readers.pdf.geometry import Box
+from studybot.readers.pdf.figures import place_of
 from studybot.readers.pdf.pages import Omission, Page
 from studybot.text.counts import counted
 
@@ -12,6 +12,7 @@ _SMALLEST_PICTURE = 24  # points; smaller ones are bullets and icons
 _MOST_RANGES = 20
 _OMISSIONS: dict[Omission, str] = {
     "struck out": "struck-out word",
+    "cropped": "cropped-out word",
     "formula": "unreadable formula",
     "picture": "picture",
     "character": "unknown symbol",
@@ -19,7 +20,7 @@ _OMISSIONS: dict[Omission, str] = {
 }
 
 
-def warnings_for(pages: list[Page], ocr_remedy: str | None) -> Iterator[str]:
+def warnings_for(pages: list[Page], decorated: set[tuple[int, ...]], ocr_remedy: str | None) -> Iterator[str]:
     numbered = dict(enumerate(pages, 1))
     if unread := [number for number, page in numbered.items() if page.is_scan and not page.lines]:
         cause = f"No text could be {'copied from' if ocr_remedy else 'made out on'} {_named(unread)}."
@@ -28,27 +29,20 @@ def warnings_for(pages: list[Page], ocr_remedy: str | None) -> Iterator[str]:
         yield f"Not read: {counted(len(damaged), 'damaged page')} ({_named(damaged)})."
     if recognised := [number for number, page in numbered.items() if page.is_recognised and page.lines]:
         yield f"The text of {_named(recognised)} was recognised by OCR: check its numbers and formulas."
-    repeats = Counter(_place(picture) for page in pages for picture in page.pictures)
-    omitted = {number: _omitted(page, repeats, len(pages)) for number, page in numbered.items()}
+    omitted = {number: _omitted(page, decorated) for number, page in numbered.items()}
     for kind, noun in _OMISSIONS.items():
         if counts := {number: found[kind] for number, found in omitted.items() if found[kind]}:
             yield f"Not read: {counted(sum(counts.values()), noun)} ({_named([*counts])})."
 
 
-def _omitted(page: Page, repeats: Counter[tuple[int, ...]], page_count: int) -> Counter[Omission]:
+def _omitted(page: Page, decorated: set[tuple[int, ...]]) -> Counter[Omission]:
     if page.is_recognised or (page.is_scan and not page.lines):
         return page.omitted
-    # What stands in one place on most pages is a logo or a background.
     pictures = sum(
-        min(picture.width, picture.height) >= _SMALLEST_PICTURE
-        and repeats[_place(picture)] <= max(3, 0.8 * page_count)
+        min(picture.width, picture.height) >= _SMALLEST_PICTURE and place_of(picture) not in decorated
         for picture in page.pictures
     )
     return page.omitted | Counter[Omission]({"picture": pictures})
-
-
-def _place(picture: Box) -> tuple[int, ...]:
-    return tuple(map(round, picture))
 
 
 def _named(numbers: list[int]) -> str:

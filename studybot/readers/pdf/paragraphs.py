@@ -1,18 +1,22 @@
-"""Groups the lines of a page into paragraphs, titles and the rows of tables."""
+"""Groups the lines of a page into paragraphs and the rows of tables."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from studybot.readers.pdf.geometry import overlap
 from studybot.readers.pdf.pages import Line
+from studybot.readers.pdf.text_boxes import boxes_of
 from studybot.readers.typeset import LineJoiner, ends_sentence, is_numbered_title, runs_on, starts_with_bullet
 from studybot.text.references import is_references_title
-from studybot.types import BlockKind
+from studybot.types import BlockKind, Region
 
 LARGER = 1.12  # times the size of the body text
-LONGEST_TITLE = 150
-_LIST_NUMBER = re.compile(r"(?:\[\d{1,3}\]|\d\d?[.)]) ")
+_LIST_NUMBER = re.compile(r"(?:\[\d{1,3}\]|\d\d?[.):]|\(?(?:[a-hA-H]|[ivx]{1,4})\)|[a-h]\.) ")
+_UNFINISHED = re.compile(r"(?:[,:(/&–-]|\b(?:an?|the|of|to|in|on|for|and|or|by|with|from|is|are))$")
+_NEARBY = 5  # lines
 _OPERATORS = tuple("=+−-×·<>≤≥≈≡→⇒")
 
 
@@ -25,6 +29,7 @@ class Paragraph:
     lines: list[Line]
     continues: bool = False
     comments: list[str] = field(default_factory=list)
+    figure: Region | None = None
 
 
 def line_spacing(lines: list[Line]) -> float:
@@ -38,12 +43,11 @@ def line_spacing(lines: list[Line]) -> float:
     return steps.most_common(1)[0][0] if steps else 1.2
 
 
-def paragraphs_of(
-    lines: list[Line], page: int, body_size: float, spacing: float, joiner: LineJoiner
-) -> list[Paragraph]:
+def paragraphs_of(lines: list[Line], page: int, spacing: float, joiner: LineJoiner) -> list[Paragraph]:
     groups: list[list[Line]] = []
+    ended = {id(line) for box in boxes_of(lines) for line in _ended_by_hand(box.lines)}
     for line in lines:
-        if not groups or _opens_paragraph(groups[-1], line, spacing):
+        if not groups or _opens_paragraph(groups[-1], line, spacing) or id(groups[-1][-1]) in ended:
             groups.append([])
         groups[-1].append(line)
     paragraphs = []
@@ -56,15 +60,38 @@ def paragraphs_of(
             )
             continue
         rows = _rows(group)
-        kind: BlockKind = (
-            "lines" if _is_table(rows) else "heading" if _is_title(group, body_size) else "prose"
-        )
+        kind: BlockKind = "lines" if _is_table(rows) else "prose"
         text = "\n".join(rows) if kind == "lines" else joiner.join([line.text for line in group])
         paragraphs.append(Paragraph(text, page, group[0].size if group[0].is_level else 0, kind, group))
-    # Titles have text between them: these are the items of a list, or the labels of a figure.
-    for index in _crowded_titles(paragraphs):
-        paragraphs[index].kind = "prose"
     return paragraphs
+
+
+def _ended_by_hand(lines: list[Line]) -> Iterator[Line]:
+    """Those of a box that had room for the next line's first word, as the lines of an address have."""
+    wrapped = [
+        runs_on(line.text, following.text) and line.text.count(" ") > 2 for line, following in pairwise(lines)
+    ]
+    widest: dict[int, float] = {}
+    for line in lines:
+        widest[round(line.size / 3)] = max(line.right, widest.get(round(line.size / 3), line.right))
+    for at, (line, following) in enumerate(pairwise(lines)):
+        if following.text[0].islower() or following.is_formula or not line.is_level:
+            continue
+        is_title = line.is_bold and not following.opens_bold and line.text[0].isdigit()
+        if line.baseline - following.baseline < 0.8 * line.size or (
+            _UNFINISHED.search(line.text[-6:]) and not is_title
+        ):
+            continue
+        near = range(max(0, at - _NEARBY), min(len(wrapped), at + _NEARBY))
+        edge = min((lines[one].right for one in near if wrapped[one]), default=widest[round(line.size / 3)])
+        word = (following.right - following.left) * (len(following.text.split()[0]) + 1) / len(following.text)
+        is_centred = (
+            abs(line.left - following.left)
+            > line.size
+            > abs(line.left + line.right - following.left - following.right)
+        )
+        if edge - line.right > 1.3 * word + line.size and not is_centred:
+            yield line
 
 
 def _rows(lines: list[Line]) -> list[str]:
@@ -85,25 +112,6 @@ def _is_table(rows: list[str]) -> bool:
     return len(rows) > 2 and tabular > len(rows) / 2
 
 
-def _is_title(lines: list[Line], body_size: float) -> bool:
-    text, first = " ".join(line.text for line in lines), lines[0]
-    if not first.is_level or first.is_formula or starts_with_bullet(text) or len(text) > LONGEST_TITLE:
-        return False
-    if len(lines) == 1 and (is_numbered_title(text) or is_references_title(text)):
-        return first.size > 0.95 * body_size
-    is_words = sum(map(str.isalpha, text)) > max(2, len(text) / 2)
-    return first.size > LARGER * body_size and is_words and not (text[0].islower() or text.endswith("."))
-
-
-def _crowded_titles(paragraphs: list[Paragraph]) -> set[int]:
-    crowded: set[int] = set()
-    for start in range(len(paragraphs) - 3):
-        run = paragraphs[start : start + 4]
-        if all(paragraph.kind == "heading" and paragraph.size == run[0].size for paragraph in run):
-            crowded.update(range(start, start + 4))
-    return crowded
-
-
 def _opens_paragraph(paragraph: list[Line], line: Line, spacing: float) -> bool:
     previous = paragraph[-1]
     if previous.cells or line.cells or line.text.startswith("[note "):
@@ -113,11 +121,18 @@ def _opens_paragraph(paragraph: list[Line], line: Line, spacing: float) -> bool:
     size = max(previous.size, line.size)
     drop = previous.baseline - line.baseline
     if abs(drop) < 0.8 * size:
-        return False
-    if previous.is_formula and line.is_formula:  # run together, two equations would read as one
+        return size > 1.3 * min(previous.size, line.size) and overlap(previous, line) < -3 * size
+    if previous.is_formula and _LIST_NUMBER.match(line.text):
+        return True
+    follows_maths = previous.is_formula or (
+        line.left > previous.left + 2 * size and _ends_in_maths(previous.text)
+    )
+    if line.is_formula and follows_maths:  # run together, two equations would read as one
         is_numbered = bool(previous.parts) and previous.text.endswith(")")
         goes_on = previous.text.endswith((*_OPERATORS, ",")) or line.text.startswith((*_OPERATORS, "where "))
         return is_numbered or not goes_on
+    if line.opens_with_label:
+        return True
     if starts_with_bullet(line.text) or is_references_title(previous.text):
         return True
     # Short lines are often bits of a formula, whose size says nothing about the paragraph's.
@@ -134,14 +149,21 @@ def _opens_paragraph(paragraph: list[Line], line: Line, spacing: float) -> bool:
             or len(previous.text) < 25 < len(line.text)
         )
     if _LIST_NUMBER.match(line.text) and (
-        _LIST_NUMBER.match(first.text) or previous.text.endswith((".", ":"))
+        (_is_list_item(first.text) and (line.left < first.left + size or len(paragraph) == 1))
+        or previous.text.endswith((".", ":", "?"))
     ):
         return True
     if len(paragraph) == 1 and is_numbered_title(first.text) and first.right < line.right - 3 * size:
         return not line.text[0].islower()
     is_indented = 0.7 * size < line.left - previous.left < 4 * size and not _is_list_item(first.text)
     ended_early = previous.right < max(line.right, first.right) - 6 * size
-    return ends_sentence(previous.text) and (is_indented or ended_early)
+    leaves_list = _is_list_item(first.text) and line.left < first.left - size / 2
+    return ends_sentence(previous.text) and (is_indented or ended_early or leaves_list)
+
+
+def _ends_in_maths(text: str) -> bool:
+    last = text.rpartition(" ")[2]
+    return not (last.endswith((":", ",", "-")) or (len(last) > 1 and last.strip("()“”").isalpha()))
 
 
 def _is_list_item(text: str) -> bool:

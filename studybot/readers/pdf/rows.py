@@ -3,9 +3,10 @@
 from studybot.readers.pdf.geometry import overlap
 from studybot.readers.pdf.glyphs import Glyph
 from studybot.readers.pdf.right_to_left import is_right_to_left
+from studybot.readers.typeset import BULLETS
 
-BULLETS = frozenset("•◦▪▫‣●○■□◆◇▶►▸➢➤✓❖")
 SMALLER = 0.88  # times the size of the text that a script belongs to
+_LONGEST_ROW = 300  # glyphs
 _SCRIPT_GAP = 0.7  # font sizes: a mass number has a space before it
 
 
@@ -40,11 +41,13 @@ def _is_next_script(glyph: Glyph, first: Glyph | None, host: Glyph, right: float
 
 
 def rows_of(glyphs: list[Glyph]) -> list[list[Glyph]]:
-    """Takes them in the order of drawing, and gives each level row from left to right."""
+    """The runs that are drawn in one go, which are whole rows in most files. Level ones go left to right."""
     rows: list[_Row] = []
+    takes = None
     for glyph in glyphs:
-        if not (rows and rows[-1].takes(glyph)):
+        if not (takes and takes(glyph)):
             rows.append(_Row(glyph))
+            takes = rows[-1].takes
     return [row.finished() for row in rows]
 
 
@@ -56,7 +59,9 @@ class _Row:
 
     def takes(self, glyph: Glyph) -> bool:
         host = self._host
-        if not (glyph.is_level and host.is_level):
+        if glyph.baseline == host.baseline and glyph.left >= host.left and glyph.is_level and host.is_level:
+            self._host, self._script = glyph, None  # as for nearly every glyph
+        elif not (glyph.is_level and host.is_level):
             if glyph.is_level or host.is_level or glyph.follows_break:
                 return False
         elif glyph.right > host.left and _is_next_script(glyph, self._script, host, self._right):
@@ -66,7 +71,8 @@ class _Row:
         else:
             return False
         self._glyphs.append(glyph)
-        self._right = max(self._right, glyph.right)
+        if glyph.right > self._right:
+            self._right = glyph.right
         return True
 
     def _is_in_line(self, glyph: Glyph) -> bool:
@@ -82,7 +88,7 @@ class _Row:
         if glyph.left >= host.left:
             return True
         fits = is_right_to_left(glyph.text + host.text) or all(
-            overlap(glyph, other) < 0.5 * (glyph.right - glyph.left) for other in self._glyphs
+            overlap(glyph, other) < 0.5 * (glyph.right - glyph.left) for other in self._glyphs[-_LONGEST_ROW:]
         )
         self._went_back |= fits
         return fits

@@ -11,8 +11,7 @@ from studybot.readers.pdf.columns import cells_by_column
 from studybot.readers.pdf.geometry import Box, overlap
 from studybot.readers.pdf.graphics import is_level
 from studybot.readers.pdf.pages import Line
-from studybot.readers.pdf.rows import BULLETS
-from studybot.readers.typeset import LineJoiner
+from studybot.readers.typeset import BULLETS, LineJoiner
 
 _LIST_LABEL = re.compile(r"[-–*]|\[\w{1,12}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.):]")
 _EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d[\d.]*[a-z]?\)")
@@ -65,7 +64,7 @@ def _runs(rows: list[_Row]) -> Iterator[list[_Row]]:
 
 def _goes_on(run: list[_Row], row: _Row) -> bool:
     last = run[-1]
-    if last.baseline - row.baseline > _LARGEST_STEP * row.size or not 0.7 < row.size / last.size < 1.4:
+    if last.baseline - row.baseline > _LARGEST_STEP * row.size or not 0.8 < row.size / last.size < 1.25:
         return False
     if len(row.pieces) > 1:
         return row.is_tabular
@@ -203,6 +202,13 @@ def _continues(upper: list[Cell], lower: list[Cell], step: float, is_close: bool
         return True
     if len(pairs) < sum(map(bool, lower)):
         return False
+    if (
+        len(pairs) == 1
+        and lower[-1]
+        and not any(lower[:-1])
+        and sum(one.text.count(" ") for one in upper[-1]) > 1
+    ):
+        return True  # the last column holds prose, whose lines may open with a name
     runs_on = all(below[0].islower() or below[0] == "(" for _, below in pairs)
     if is_close:
         return runs_on or not all(lower)

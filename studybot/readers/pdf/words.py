@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from operator import attrgetter
 
 from studybot.readers.pdf.geometry import overlap
 from studybot.readers.pdf.glyphs import Glyph
@@ -13,7 +14,9 @@ from studybot.text.notation import Term, script
 _SPACE = 0.14  # font sizes: a little under TeX's thin space
 _RAISED_BY_NATURE = re.compile(r"[′″'’®™©°†‡§¶]+")
 _ORDINAL = re.compile(r"(?:1st|2nd|3rd|\dth)$")
+_PROSE_WORD = re.compile(r"[(“\"]?(?:[^\W\d_]{2,}(?:[-’'][^\W\d_]+)*|a)[.,;:!?)”\"]*")
 _LONGEST_SCRIPT = 60  # glyphs
+_IS_MATHS = attrgetter("is_maths")
 
 
 @dataclass(slots=True)
@@ -27,7 +30,11 @@ class Word:
 
     @property
     def is_maths(self) -> bool:
-        return self.has_scripts or any(glyph.is_maths for glyph in self.glyphs)
+        return self.has_scripts or any(map(_IS_MATHS, self.glyphs))
+
+    @property
+    def is_prose(self) -> bool:
+        return not self.is_maths and _PROSE_WORD.fullmatch(self.text) is not None
 
 
 def spelled(glyphs: list[Glyph]) -> str:
@@ -45,6 +52,14 @@ def words_of(row: list[Glyph]) -> list[Word]:
     host, at = main_glyph(row[:8]), 0
     while at < len(row):
         glyph = row[at]
+        if words and _is_next_letter(words[-1], glyph):
+            word = words[-1]
+            word.text += glyph.text
+            word.glyphs.append(glyph)
+            word.host = host = glyph
+            word.right = glyph.right
+            at += 1
+            continue
         end = at if glyph.baseline == host.baseline or not glyph.is_level else end_of_scripts(row, at, host)
         is_scripts = 0 < end - at <= _LONGEST_SCRIPT
         taken = row[at : max(end, at + 1)]
@@ -69,6 +84,19 @@ def words_of(row: list[Glyph]) -> list[Word]:
         word.glyphs += taken
         word.right = max(word.right, *(one.right for one in taken))
     return words
+
+
+def _is_next_letter(word: Word, glyph: Glyph) -> bool:
+    """A short cut for what most of a page is."""
+    host = word.host
+    return (
+        not (glyph.follows_space or glyph.is_maths or host.is_maths or host.is_apart)
+        and glyph.baseline == host.baseline
+        and glyph.order == host.order + 1
+        and glyph.left - host.size < word.right < glyph.right
+        and word.glyphs[-1] is host
+        and (host.text + glyph.text).isascii()
+    )
 
 
 def _is_stacked(glyph: Glyph, host: Glyph) -> bool:
@@ -100,6 +128,8 @@ def _is_spaced(word: Word, glyph: Glyph, is_scripts: bool) -> bool:
     gap = (glyph.left - word.right) / word.host.size
     if is_scripts:
         return gap > 0.2
+    if glyph.is_apart or (previous.is_apart and glyph.text not in ".,;:"):
+        return True
     if previous.has_limits or (glyph.has_limits and previous.text[-1].isalnum()):
         return True
     if is_right_to_left(previous.text):  # its word starts here, so a space before that lies to the right

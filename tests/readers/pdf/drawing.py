@@ -35,8 +35,11 @@ def picture(left, bottom, width, height, image=None):
     return f"q {width} 0 0 {height} {left} {bottom} cm BI {described} ID {pixels.hex()}> EI Q\n"
 
 
-def pdf(*pages, shape=PORTRAIT, own_font="Courier", meanings=None):
-    """The font Own is called `own_font`, and `meanings` says what its letters stand for."""
+def pdf(*pages, shape=PORTRAIT, own_font="Courier", meanings=None, widths=None, catalog=""):
+    """The font Own is called `own_font`, and `meanings` says what its letters stand for.
+
+    With `widths` it is numbered from "!" on, as macOS does it.
+    """
     pairs = (
         f"<{ord(code):02x}><{stands_for.encode('utf-16-be').hex()}>"
         for code, stands_for in (meanings or {}).items()
@@ -46,15 +49,19 @@ def pdf(*pages, shape=PORTRAIT, own_font="Courier", meanings=None):
     font = "<</Type/Font/Subtype/Type1/BaseFont/{}{}>>".format
     latin = "/Encoding/WinAnsiEncoding"
     own = font(own_font, f"{latin}/ToUnicode 3 0 R")
-    fonts = f"<</Font<</Courier{font('Courier', latin)}/Symbol{font('Symbol', '')}/Own{own}>>>>"
-    objects, kids = ["<</Type/Catalog/Pages 2 0 R>>", "", _stream(table)], []
+    if widths:
+        numbered = f"/FirstChar 33/LastChar {32 + len(widths)}/Widths[{' '.join(map(str, widths))}]"
+        own = font(f"ABCDEF+{own_font}", f"{numbered}/ToUnicode 3 0 R").replace("Type1", "TrueType")
+    courier = f"/Courier{font('Courier', latin)}/Bold{font('Courier-Bold', latin)}"
+    fonts = f"<</Font<<{courier}/Symbol{font('Symbol', '')}/Own 4 0 R>>>>"
+    objects, kids = [f"<</Type/Catalog/Pages 2 0 R{catalog}>>", "", _stream(table), own], []
     for page in pages:
         objects.append(_stream(page))
         objects.append(f"<</Type/Page/Parent 2 0 R{shape}/Resources{fonts}/Contents {len(objects)} 0 R>>")
         kids.append(f"{len(objects)} 0 R")
     objects[1] = f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>"
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\nstartxref\n0\n%%EOF".encode()
 
 
 def _stream(content):

@@ -128,7 +128,12 @@ def test_symbols_keep_their_meaning_and_unknown_ones_are_counted():
 
 @pytest.mark.parametrize(
     ("font", "codes", "meant"),
-    [("ABCDEF+CMEX10", b"\x12XZp!", "(∑∫√)"), ("CMSY7", b"0hik", "′⟨⟩‖"), ("CMMI10", b"`\x0f", "ℓϵ")],
+    [
+        ("ABCDEF+CMEX10", b"\x12XZp!", "(∑∫√)"),
+        ("CMSY7", b"0hik", "′⟨⟩‖"),
+        ("CMMI10", b"`\x0f", "ℓϵ"),
+        ("MSAM10", b"I6", "▶⩽"),
+    ],
 )
 def test_the_codes_of_texs_fonts(font, codes, meant):
     assert "".join(meaning(code, font, False) for code in codes) == meant

@@ -67,12 +67,12 @@ def test_two_columns_are_read_down_whatever_order_they_were_drawn_in(order):
     assert " ".join(texts(read(pdf(list(drawn[order]))))) == " ".join(line[0] for line in left + right)
 
 
-def test_running_headers_go_and_repeated_text_stays():
+def test_running_headers_are_read_once_and_repeated_text_stays():
     pages = [
         [(f"Journal of Tides {n}", 760, 9), ("The sea rises.", 600, 10), ("Draft, do not cite", 30, 9)]
         for n in range(1, 4)
     ]
-    assert texts(read(pdf(*pages))) == ["The sea rises."] * 3
+    assert texts(read(pdf(*pages))) == ["The sea rises."] * 3 + ["Journal of Tides", "Draft, do not cite"]
 
 
 def test_highlights_mark_the_text_itself_and_comments_follow_it():
