@@ -107,11 +107,12 @@ def _labelled(sheet: Sheet) -> Iterator[_Question]:
             labels = []
         for label in _LABEL.finditer(sheet.text, line.start, line.end) if line.block.kind != "code" else ():
             if labels and _form(label) == _form(labels[0]):
-                letters = {one["letter"] for one in labels}
                 is_near = label.start() - labels[-1].end() < _LONGEST_OPTION and not _is_parted(
                     labels[-1], label, sheet
                 )
-                if is_near and (label["letter"] is None or label["letter"] not in letters):
+                if is_near and (
+                    label["letter"] is None or all(one["letter"] != label["letter"] for one in labels)
+                ):
                     labels.append(label)
                     continue
             if (label["letter"] or "a") in "aA" and not (labels and _is_within(labels, label, sheet)):

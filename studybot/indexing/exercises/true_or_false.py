@@ -12,7 +12,7 @@ _EITHER = (
     r"|T(?: ?/ ?| or )F\b))"
 )
 _BOX = r"(?:(?:\(?[AaBb12][.)]|[-•○◯☐☒□|]|\[[ x]\]) )"
-_BOTH = rf"(?:{_BOX}*(?:True|TRUE|T)\.? {_BOX}*(?:False|FALSE|F)\b)"  # to be ticked
+_BOTH = rf"(?:{_BOX}{{0,3}}(?:True|TRUE|T)\.? {_BOX}{{0,3}}(?:False|FALSE|F)\b)"  # to be ticked
 _VERDICT = r"(?:True|False|TRUE|FALSE)\b"
 _OTHER_KINDS = r"(?i:and |or |multiple.choice|short.answer|matching|fill.in|essay)"  # as a syllabus has them
 _MENTION = re.compile(rf"{_EITHER}|{_BOTH}|{_VERDICT}")
@@ -41,8 +41,9 @@ _INSTRUCTION = re.compile(
 _ITEM = re.compile(rf"[-•_ ]*+(?:(?P<number>{NUMBER})|(?P<letter>\(?(?:[a-zA-Z]|[ivx]{{2,4}})[.)] ))")
 _FIRST_ITEM = re.compile(r"(?<=\S) (?=\(?[1a][.)] )")
 _NEW_PART = re.compile(r"(?:Part|Section) \w{1,4}\b|.{0,12}(?i:multiple.choice|short.answer|fill in)")
-_REPLY = re.compile(rf"{_BOX}*[(\[]?(?:{_VERDICT}|[TF]$)|[\W_]*$")
+_REPLY = re.compile(rf"{_BOX}{{0,3}}[(\[]?(?:{_VERDICT}|[TF]$)|[\W_]*$")
 _LONGEST_STATEMENT, _MOST_WORDS = 400, 50  # characters, and words
+_MOST_LINES_BETWEEN = 10  # two statements
 
 
 def statement_cuts(sheet: Sheet) -> list[Cut]:
@@ -105,8 +106,10 @@ def _marks_the_line_above(sheet: Sheet, number: int) -> bool:
 
 def _listed(title: Line, lines: Iterator[Line], may_be_plain: bool) -> Iterator[Cut]:
     """The items under a title or an instruction. Unless it speaks of a list, they must have labels."""
-    form, unlabelled = None, 0
+    form, unlabelled, since_last = None, 0, 0
     for line in lines:
+        if (since_last := since_last + 1) > _MOST_LINES_BETWEEN:
+            return
         item = _ITEM.match(line.text)
         if line.block.kind == "heading" or line.block.is_note or _NEW_PART.match(line.text):
             return
@@ -117,6 +120,7 @@ def _listed(title: Line, lines: Iterator[Line], may_be_plain: bool) -> Iterator[
             if item["number"] and (form != "number" or NUMBERED.match(title.text)):
                 return
             if not TASK.match(line.text[item.end() :]):
+                since_last = 0
                 yield Cut(line.start, line.end)
             unlabelled = 0
         elif form:
@@ -127,12 +131,13 @@ def _listed(title: Line, lines: Iterator[Line], may_be_plain: bool) -> Iterator[
         elif not may_be_plain or line.words > _MOST_WORDS or not _is_a_statement(line.text):
             return
         else:
+            since_last = 0
             yield Cut(line.start, line.end)
 
 
 def _within(line: Line) -> Iterator[Cut]:
     """Statements that share their paragraph with the words that mark them."""
-    text, done = line.text, 0
+    text, closed, done = line.text, f"{line.text} 1. ", 0  # its end is a statement's end too
     ending = _SENTENCE_END if line.block.kind == "speech" else _STATEMENT_END
     marks = sorted((*_CLOSES.finditer(text), *_OPENS.finditer(text)), key=lambda mark: mark.start())
     for mark in (mark for mark in marks if mark.start() >= done):
@@ -150,10 +155,8 @@ def _within(line: Line) -> Iterator[Cut]:
                 r"\b(?:questions|exams?|quizzes)\b[^.]*$", text[start : mark.start()], re.I
             )
             # "…as we saw. True or false? Bats are blind."
-            if mark[0].endswith("?") and (
-                stop := ending.search(f"{text} 1. ", end + 2, end + _LONGEST_STATEMENT)
-            ):
-                follows = not re.match(rf" [(\[]?(?:{KEY}|{_VERDICT}|{NUMBER})", text[end:][:40])
+            if mark[0].endswith("?") and (stop := ending.search(closed, end + 2, end + _LONGEST_STATEMENT)):
+                follows = not re.match(rf" [(\[]?(?:{KEY}|{_VERDICT}|{NUMBER})", text[end : end + 40])
                 end = min(stop.start(), len(text)) if follows else end
         if is_one and _is_a_statement(text[start:end]):
             done = end

@@ -36,7 +36,9 @@ _MARKUP = re.compile(
 _FUNCTION = re.compile(rf"{NAME}(?:\.{NAME})*+")
 _DEFINITION = re.compile(rf"let\s+({NAME})\s*=\s*")
 _STRING, _NUMBER = re.compile(STRING), re.compile(r"-?[\d.]++(?=\s*(?://|$))")
-_TITLE = re.compile(r'\btitle:\s*+(?:"([^"]++)"|\[([^\[\]]++)\])')
+_OWN_FUNCTION = re.compile(rf"let\s+({NAME})\(")
+_STATEMENTS = ("theorem", "lemma", "corollary", "proposition", "definition", "example", "proof", "remark")
+_TITLE_PAGE = re.compile(r'\b(title|subtitle|author|date|abstract):\s*+(?:"([^"]++)"|\[([^\[\]]++)\])')
 _SILENT = re.compile(
     r"[hv]|(?:page|col|line|par)break|outline|cite|label|line|pause|bibliography|\w+\.[hv]line"
 )
@@ -73,6 +75,7 @@ class _Reader:
         self._source = source
         self._line_ends = [found.start() for found in re.finditer("\n", source)]
         self._values: dict[str, str] = {}
+        self._own_functions: set[str] = set()
 
     def line_at(self, offset: int) -> int:
         return bisect.bisect_left(self._line_ends, offset) + 1
@@ -120,7 +123,7 @@ class _Reader:
         source, function = self._source, _FUNCTION.match(self._source, start, limit)
         name, at = (function[0], function.end()) if function else ("", start)
         if name in ("let", "set", "show", "import", "include", "if", "for", "while", "context"):
-            self._statement(name, Stretch(start, end := statement_end(source, at, limit)))
+            pieces += self._statement(name, Stretch(start, end := statement_end(source, at, limit)))
             return end + source.startswith(";", end)
         if source.startswith("{", start):
             self.left_out[_UNREAD["if"]] += 1
@@ -137,7 +140,7 @@ class _Reader:
             pieces.append((start, " ".join(source[start - 1 : at].split())))
         return at
 
-    def _statement(self, keyword: str, stretch: Stretch) -> None:
+    def _statement(self, keyword: str, stretch: Stretch) -> Iterator[_Piece]:
         if keyword in _UNREAD:
             self.left_out[_UNREAD[keyword]] += 1
         elif definition := _DEFINITION.match(self._source, *stretch):
@@ -145,8 +148,15 @@ class _Reader:
             value = number[0] if number else self._text(Stretch(definition.end(), stretch.end))
             if 0 < len(value) < _LONGEST_VALUE:
                 self._values[definition[1]] = value
-        elif keyword in ("set", "show") and (title := _TITLE.search(self._source, *stretch)):
-            self.title = self.title or title[1] or title[2]
+        elif function := _OWN_FUNCTION.match(self._source, *stretch):
+            self._own_functions.add(function[1])
+        elif keyword in ("set", "show"):
+            for field in _TITLE_PAGE.finditer(self._source, *stretch):
+                text, place = field[2] or field[3], Location(line=self.line_at(field.start()))
+                if field[1] == "title":
+                    self.title = self.title or text
+                else:
+                    yield field.start(), Block(text=f"{field[1].capitalize()}: {text}", location=place)
 
     def _call(self, name: str, arguments: list[Argument], pieces: list[_Piece]) -> bool:
         """Most functions only style the text that they are given. False if this one was given none."""
@@ -158,9 +168,14 @@ class _Reader:
             text = _joined(contents[-1])
             forms = {"footnote": f" ({text})", "raw": inline_code(text)}
             pieces.append((at, forms.get(name) or script("^" if name == "super" else "_", text)))
+        elif name in _STATEMENTS:
+            named = f" ({_joined(contents[0])})" * (len(contents) > 1)
+            pieces += [(at, _ITEM), (at, f"{name.capitalize()}{named}: ")]
+            pieces += [piece for content in contents[len(contents) > 1 :] for piece in content]
         elif name == "heading":
             pieces += [(at, _HEADING), (at, _joined(contents[-1])), (at, _ITEM)]
         else:
+            self.left_out["unknown command"] += name in self._own_functions  # which may add words
             for number, content in enumerate(contents[-1:] if name == "link" else contents):
                 pieces += [(at, _ITEM)] * bool(number) + content
         return True

@@ -110,6 +110,8 @@ def test_one_page_reads_alike_in_each(name, text):
         ("a.typ", "It is #strike[five] six.\n#if key [\nSeven.\n] else [No.]\nEnd", ["It is six.", "End"], 2),
         ("a.typ", "2#super[n] of $ a_1/b * c $ in snake_case", ["2^n of a_1/b * c in snake_case"], 0),
         ("a.typ", "It is #calc.pow(2, n) or #unit(kg).", ["It is #calc.pow(2, n) or #unit(kg)."], 1),
+        ("a.typ", '#definition("Ebb")[\n  The fall.\n]', ["Definition (Ebb): The fall."], 0),
+        ("a.typ", '#show: exam.with(date: "4 May")\n#let f(x) = [No #x]\n#f[ebb]', ["Date: 4 May", "ebb"], 1),
         ("a.typ", "/ Ebb: the fall /* old */\n\n#box[never closed", ["Ebb: the fall", "never closed"], 0),
     ],
 )
