@@ -3,19 +3,19 @@
 As one passage among others, a note would lose to the very text that it was written to correct.
 """
 
-import re
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from studybot.answering.alignment import QUOTE_WORDS, Quote
-from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, CitedAnswer, without_markers
+from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, CitedAnswer
 from studybot.answering.judge import Judge
 from studybot.api.courses import ServedCourse
 from studybot.api.schemas import AskRequest
 from studybot.indexing.teacher_notes import NOTES_FOLDER, is_teacher_note
-from studybot.storage.index.store import matches_any
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
-from studybot.text.wording import wording_of
+from studybot.text.quoting import first_words, holds_code, quotation
+from studybot.text.wording import differ_in_a_detail, wording_of
 from studybot.tutoring.wishes import may_have_parts, wish_of
 from studybot.types import AnswerEvent, Hit, Passage, PassagesFound, SearchResult
 
@@ -25,7 +25,6 @@ _UNLIKE, _ALIKE, _NEARLY_THE_SAME = 0.86, 0.93, 0.97
 _LEAST_SHARE = 0.2  # of the strictness
 _COURSES_LEAD = 2.0  # the reranker's logits, from which the course's own passage is the better answer
 _ASKING_KINDS = ("question", "explain", "compare")  # not "in simple terms", which wants other words
-_FIGURE = re.compile(r"\d+|[+#<>=]+")
 _MOST_QUESTION_WORDS = 25
 _GOES_ON = "(The note goes on.)"
 
@@ -65,7 +64,7 @@ def _note_for(
     if not notes or wish_of(question).kind not in _ASKING_KINDS or may_have_parts(question):
         return None
     note = notes[0]
-    if _has_other_figures(question, note):
+    if differ_in_a_detail(question, note.question):
         return None
     with course.store.reading() as view:
         embedder = view.info().embedder
@@ -91,42 +90,40 @@ def _nearest_notes(course: ServedCourse, asked: AskRequest, question: str) -> li
     # A follow-up with its subject brought in may be longer than a question may be.
     results = course.assistant.search(question[:MOST_QUESTION_CHARACTERS], k=_CANDIDATES, sources=[glob])
     with course.store.reading() as view:
+        chosen = view.sources_matching(asked.sources or [glob])
         notes = [
-            _Note(result, view.passages_of(result.source))
-            for result in results
-            if not asked.sources or matches_any(result.source, asked.sources)
+            _Note(result, view.passages_of(result.source)) for result in results if result.source in chosen
         ]
-    return [note for note in notes if note.passages and note.question and any(_sentences(note))]
+    return [note for note in notes if note.passages and note.question and any(_parts(note))]
 
 
-def _has_other_figures(question: str, note: _Note) -> bool:
-    """To the models, quiz 2 is much the same as quiz 3, and C# as C++."""
-    unmet = {*_FIGURE.findall(question)} - {*_FIGURE.findall(note.question)}
-    return bool(unmet and _FIGURE.search(note.question))
-
-
-def _sentences(note: _Note) -> Iterator[tuple[Quote, Quote]]:
-    """Each sentence of the answer, with what is cited for it."""
+def _parts(note: _Note) -> Iterator[tuple[Quote, Quote]]:
+    """Each sentence or block of code in the answer, with what is cited for it."""
     for passage in note.passages:
         body = Quote(passage, int(passage.sentences[0].kind == "heading"), len(passage.sentences))
-        for sentence in body.each_sentence():
-            yield sentence, body if len(body.text.split()) <= QUOTE_WORDS else sentence
+        for is_code, run in itertools.groupby(body.each_sentence(), lambda one: holds_code(one.sentences)):
+            lines = list(run)
+            for part in [Quote(passage, lines[0].start, lines[-1].end)] if is_code else lines:
+                yield part, body if len(body.text.split()) <= QUOTE_WORDS else part
 
 
 def _told(note: _Note, most_words: int) -> Iterator[AnswerEvent]:
     """It opens with the teacher's question, so that a student can see if theirs was taken for another."""
     answer, line = CitedAnswer(most_words - len(_GOES_ON.split())), None
-    words = without_markers(note.question).split()
-    question = " ".join(words[:_MOST_QUESTION_WORDS]) + "…" * (len(words) > _MOST_QUESTION_WORDS)
-    yield answer.add_remark(f"Your teacher’s answer to “{question}”:")
-    for sentence, cited in _sentences(note):
-        fits = answer.fits(sentence.text, [cited])
-        if line != (line := sentence.sentences[0].location.line):
+    question = first_words(note.question, _MOST_QUESTION_WORDS)
+    yield answer.add_remark(f"Your teacher’s answer to “{question}{'…' * (question != note.question)}”:")
+    for part, cited in _parts(note):
+        is_code = holds_code(part.sentences)
+        text = quotation(part.sentences) if is_code else part.text
+        if line != (line := part.sentences[0].location.line):
             answer.new_line()
-        if fits or answer.cites_nothing:
-            text = sentence.text if fits else " ".join([*sentence.text.split()[: answer.room - 2], "…"])
-            yield answer.add(text, [cited])
-        if not fits:
-            yield answer.add_remark(_GOES_ON)
-            break
+        if answer.fits(text, [cited]):
+            yield answer.add_as_written(text, [cited])
+            continue
+        if answer.cites_nothing:
+            room = answer.room - 1
+            cut = quotation(part.sentences, room) if is_code else f"{first_words(text, room - 1)} …"
+            yield answer.add_as_written(cut, [cited])
+        yield answer.add_remark(_GOES_ON)
+        break
     yield answer.finish()

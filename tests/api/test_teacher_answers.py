@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from studybot import Assistant, readers
 from studybot.indexing.teacher_notes import read_notes, save_note
+from studybot.text.quoting import MARKER, with_plain_spaces
 from tests.api.in_process import serving_here
 from tests.scripted import ScriptedWriter
 
@@ -102,6 +103,28 @@ def test_a_long_note_is_whole_in_a_full_answer_and_cut_at_a_sentence_in_a_brief_
     assert brief["answer"].endswith("[1].\n(The note goes on.)")
 
 
+def test_an_answer_with_times_signs_and_code_is_given_and_edited_as_it_was_typed(taught):
+    code = 'for i in range(3):\n    print("a   b", [i])'
+    lines = "0:00 Intro\n0:40 Scale to [0, 1] and run git add .\n1:30 End with ;"
+    typed = f"{lines}\n\n{code}\n\nOr:\n```py\nx  = [1]\n```"
+    save(taught, "What is in the video?", typed).raise_for_status()
+    told = ask(taught, "What is in the video?")["answer"].partition("\n")[2]
+    assert (
+        with_plain_spaces(MARKER.sub("", told)) == f"{lines}\n```\n{code}\n```\n\nOr:\n```\nx  = [1]\n```\n"
+    )
+    assert typed in [note.answer for note in read_notes(taught.folder)]
+
+
+def test_questions_that_differ_by_a_sign_have_each_their_own_answer(taught):
+    save(taught, "What does $? mean?", "The exit status of the last command.").raise_for_status()
+    save(taught, "What does git branch -D do?", "It deletes even an unmerged branch.").raise_for_status()
+    assert not is_the_teachers(ask(taught, "What does $ mean?"))
+    assert not is_the_teachers(ask(taught, "What does git branch -d do?"))
+    save(taught, "What does $ mean?", "It opens the name of a variable.").raise_for_status()
+    assert "variable" in ask(taught, "what does $ mean")["answer"]
+    assert "exit status" in ask(taught, "what does $? mean")["answer"]
+
+
 def test_a_gap_closes_follows_its_note_and_opens_again_without_it(taught):
     def is_gap():
         gaps = taught.http.get("/report").text.partition('id="gaps"')[2].partition('id="others"')[0]
@@ -151,6 +174,7 @@ _TYPED = st.text(string.punctuation + "ab1 é", max_size=25).map(lambda text: " 
 @example("What is $x^2$?", ["so <!-- it", "is -->", "```py"])
 @example("Red, green, blue", ["a, b, c", "d, e, f", "g, h, i"])
 @example("When?", ["10:00 lab", "11:00 lecture", "12:00 lunch", "13:00 seminar", "14:00 office hours"])
+@example("When?", ["0:00 Intro", "0:40 Tides", "$$", "a $$"])
 @example("Why [a]?", ["see [a]", "[a]: b"])
 def test_what_the_teacher_typed_is_never_read_as_markup(tmp_path_factory, question, lines):
     folder = tmp_path_factory.mktemp("notes")
