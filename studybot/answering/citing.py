@@ -44,6 +44,7 @@ def citation_of(number: int, quote: Quote) -> Citation:
         location=first.location.model_copy(update={"speaker": " and ".join(speakers) or None}),
         highlighted=any(sentence.highlighted for sentence in quote.sentences),
         url=link_to(first.url, first.location),
+        has_code=holds_code(quote.sentences),
     )
 
 

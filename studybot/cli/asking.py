@@ -13,6 +13,8 @@ from studybot.cli.output import (
     out,
     passage_being_read,
     print_citations,
+    print_cited,
+    print_correction,
     print_error,
     print_json,
     print_quoted,
@@ -112,7 +114,7 @@ def _print_answer(question: str, events: "Iterator[AnswerEvent]", as_json: bool)
         found = next(events)
     assert isinstance(found, PassagesFound)
     if found.question.split() != question.split():
-        err.print(f"Taken as: {found.question}", style="italic")
+        print_correction(found.question)
     with ExitStack() as reading:
         if found.passages:
             reading.enter_context(passage_being_read(found.passages[0]))
@@ -120,7 +122,7 @@ def _print_answer(question: str, events: "Iterator[AnswerEvent]", as_json: bool)
         first_printed = next(event for event in events if isinstance(event, Answer) or not as_json)
     for event in chain([first_printed], events):
         if isinstance(event, AnswerPiece):
-            out.print(event.text, end="")
+            print_cited(event.text, end="")
     assert isinstance(event, Answer)
     if as_json:
         print_json(event)
@@ -150,6 +152,7 @@ def search(
     client = Client(index=index, server=server, course=course, device=device)
     with err.status("Searching"):
         results = client.search(" ".join(query), k, source or (), highlights)
+    print_correction(results[0].taken_as if results else None)
     if as_json:
         print_json(SearchResults(results=results))
         return

@@ -1,6 +1,7 @@
 """Results go to standard output; progress and errors to standard error. Users' text is never markup."""
 
 import json
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from rich.text import Text
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from studybot.types import Citation, FileProblem, SearchResult, Sourced
+    from studybot.types import Citation, FileProblem, SearchResult
 
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
@@ -34,9 +35,30 @@ def print_problems(console: Console, label: str, problems: "list[FileProblem]") 
         console.print(Text.assemble((f"{label} ", "yellow"), (problem.source, "bold"), f": {problem.reason}"))
 
 
-def print_quoted(label: str, origin: "Sourced", text: str) -> None:
+def print_cited(answer: str, end: str = "\n") -> None:
+    from studybot.text.quoting import words_and_markers
+
+    for words, marker in words_and_markers(answer + end):
+        _print_as_written(words)
+        out.print(marker, style="cyan", end="")
+
+
+def print_quoted(label: str, origin: "Citation | SearchResult", text: str) -> None:
     out.print(Text.assemble((f"{label} ", "bold cyan"), (origin.place, "bold")))
-    out.print(Padding(Text(text), (0, 0, 0, 4), expand=False), soft_wrap=False)
+    if origin.has_code:
+        _print_as_written(textwrap.indent(text, "    ") + "\n")
+    else:
+        out.print(Padding(Text(text), (0, 0, 0, 4), expand=False), soft_wrap=False)
+
+
+def print_correction(taken_as: str | None) -> None:
+    if taken_as:
+        err.print(f"Taken as: {taken_as}", style="italic")
+
+
+def _print_as_written(text: str) -> None:
+    """Rich would turn its tabs into spaces."""
+    print(text, end="", file=out.file, flush=True)
 
 
 def print_citations(citations: "list[Citation]") -> None:
@@ -61,7 +83,10 @@ def passage_being_read(passage: "SearchResult") -> Iterator[None]:
     """On a terminal it is erased afterwards."""
     from rich.live import Live
 
-    text = Text(" ".join(passage.text.split()), style="dim")
+    from studybot.text.spans import tidy
+
+    text = Text(passage.text if passage.has_code else tidy(passage.text), style="dim")
+    text = Text("\n").join(text.split()[: err.height // 3])
     text.truncate(min(_MOST_SHOWN_CHARACTERS, err.width * err.height // 3), overflow="ellipsis")
     shown = Group(
         Text.assemble(("Reading this passage (not the answer): ", "italic"), (passage.place, "bold")),

@@ -7,7 +7,16 @@ from rich.text import Text
 from typer import Argument, Option
 
 from studybot.cli import options
-from studybot.cli.output import err, out, print_citations, print_json, progress_bar, typed_line
+from studybot.cli.output import (
+    err,
+    out,
+    print_citations,
+    print_cited,
+    print_correction,
+    print_json,
+    progress_bar,
+    typed_line,
+)
 
 if TYPE_CHECKING:
     from studybot.client import Client
@@ -53,6 +62,7 @@ def quiz(
         if not following:
             err.print(_NO_QUESTIONS)
             break
+        print_correction(None if results else following.taken_as)
         out.print(Text(f"\n{len(results) + 1}. {following.question}", "bold"))
         if (is_right := _judged(client, following)) is None:
             break
@@ -68,12 +78,12 @@ def _judged(client: "Client", item: "QuizQuestion") -> bool | None:
     if (reply := typed_line("Your answer, or Enter to see it: ")) is None:
         return None
     if not reply:
-        out.print(item.answer)
+        print_cited(item.answer)
         print_citations(item.citations)
         return False
     with err.status("Marking"):
         marked = client.mark(item.question, reply)
-    out.print(marked.feedback)
+    print_cited(marked.feedback)
     print_citations(marked.citations)
     is_right = marked.verdict == "right"
     overruling = typed_line(f"Enter goes on, and o counts it as {'wrong' if is_right else 'right'}: ") or ""
@@ -99,7 +109,7 @@ def mark(
     if as_json:
         print_json(marked)
     else:
-        out.print(marked.feedback)
+        print_cited(marked.feedback)
         print_citations(marked.citations)
 
 

@@ -12,10 +12,12 @@ from studybot.errors import InputError
 from studybot.study.cards import Card
 from studybot.study.clozes import term_pattern
 from studybot.study.maths import readable
+from studybot.text.quoting import words_and_markers
 
 _STYLE = """.card { font: 20px/1.4 sans-serif; }
 .cloze { font-weight: bold; color: #3578d8; }
 small { opacity: .7; }"""
+_SPACING = re.compile(r"[ \t]{2,}|\t|(?<=\n) ")  # which HTML would close up
 _SOURCE = "<p><small>{{Source}}</small></p>"
 _CLOZE_FRONT = "<p><small>{{Topic}}</small></p>{{cloze:Text}}"
 # Anki knows a note type by its id, so neither these nor their fields may ever change.
@@ -67,10 +69,11 @@ def _cloze(card: Card) -> str:
 
 
 def _text(text: str) -> str:
-    return _escaped(readable(text))
+    return "".join(_escaped(readable(words) + marker) for words, marker in words_and_markers(text))
 
 
 def _escaped(text: str) -> str:
     """Anki would also act on {{c2::…}}, [sound:…] and [latex], and its MathJax on a backslash's bracket."""
     inert = re.sub(r"[{}:\[]", lambda found: f"&#{ord(found[0])};", html.escape(text))
-    return re.sub(r"\\(?![a-zA-Z])", r"<span>\\</span>", inert).replace("\n", "<br>")
+    inert = re.sub(r"\\(?![a-zA-Z])", r"<span>\\</span>", inert)
+    return _SPACING.sub(r'<span style="white-space:pre">\g<0></span>', inert).replace("\n", "<br>")

@@ -4,7 +4,10 @@ from studybot.text.latex_maths import unicode_maths
 from studybot.text.spans import Span, spans
 
 
-def readable(text: str) -> str:
+def readable(text: str, has_code: bool = False) -> str:
+    """`has_code` is for lines of a program with no fence round them, as in a quote."""
+    if has_code:
+        return text
     parts, done = [], 0
     for span in spans(text):
         if span.is_formula and (shown := unicode_maths(span.content)):

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 
 from studybot.text.spans import CODE_KINDS, code_block, spans
 from studybot.types import Sentence, join_sentences
@@ -19,9 +20,10 @@ def without_markers(text: str) -> str:
     return MARKER.sub(lambda found: _NO_BREAK_SPACE + found[0][1:], text)
 
 
-def with_plain_spaces(answer: str) -> str:
-    """For showing, once the markers have been found. Code can then be copied and run."""
-    return answer.replace(_NO_BREAK_SPACE, " ")
+def words_and_markers(answer: str) -> Iterator[tuple[str, str]]:
+    """Each run of text, with its own spaces again so that code can be copied, and the marker after it."""
+    parts = (part.replace(_NO_BREAK_SPACE, " ") for part in MARKER.split(answer))
+    return itertools.zip_longest(parts, MARKER.findall(answer), fillvalue="")
 
 
 def ends_in_code(text: str) -> bool:

@@ -1,6 +1,7 @@
 """A passage as a search result."""
 
 from studybot.text.links import link_to
+from studybot.text.quoting import holds_code
 from studybot.types import Passage, SearchResult
 
 
@@ -14,4 +15,5 @@ def result_of(passage: Passage, score: float = 0, excerpt: str | None = None) ->
         score=round(score, 3),
         url=link_to(first.url, first.location),
         excerpt=excerpt,
+        has_code=holds_code(passage.sentences),
     )

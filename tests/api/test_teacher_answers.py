@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from studybot import Assistant, readers
 from studybot.indexing.teacher_notes import read_notes, save_note
-from studybot.text.quoting import MARKER, with_plain_spaces
+from studybot.text.quoting import words_and_markers
 from tests.api.in_process import serving_here
 from tests.scripted import ScriptedWriter
 
@@ -110,7 +110,8 @@ def test_an_answer_with_times_signs_and_code_is_given_and_edited_as_it_was_typed
     save(taught, "What is in the video?", typed).raise_for_status()
     told = ask(taught, "What is in the video?")["answer"].partition("\n")[2]
     assert (
-        with_plain_spaces(MARKER.sub("", told)) == f"{lines}\n```\n{code}\n```\n\nOr:\n```\nx  = [1]\n```\n"
+        "".join(words for words, _ in words_and_markers(told))
+        == f"{lines}\n```\n{code}\n```\n\nOr:\n```\nx  = [1]\n```\n"
     )
     assert typed in [note.answer for note in read_notes(taught.folder)]
 

@@ -1,5 +1,6 @@
 """One question with its answer and sources."""
 
+from itertools import chain
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,35 +11,43 @@ from textual.message import Message
 from textual.widgets import Static
 
 from studybot.study.maths import readable
+from studybot.text.quoting import words_and_markers
+from studybot.text.spans import tidy
 from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, PassagesFound, SearchResult
 
-_PREVIEW_CHARACTERS = 220
+_PREVIEW_CHARACTERS, _PREVIEW_LINES = 220, 4
 _MOST_PREVIEWS = 4  # with more citations, their quotes would push the answer off the screen
 
 
 def with_markers(answer: str) -> Content:
-    return Content(readable(answer)).highlight_regex(r"(?<= )\[\d+\]", style="bold $text-accent")
+    parts = ((readable(words), (marker, "bold $text-accent")) for words, marker in words_and_markers(answer))
+    return Content.assemble(*chain.from_iterable(parts))
 
 
-def preview(text: str) -> str:
-    line = " ".join(readable(text).split())
-    return line if len(line) <= _PREVIEW_CHARACTERS else f"{line[:_PREVIEW_CHARACTERS].rpartition(' ')[0]} …"
+def preview(text: str, has_code: bool) -> str:
+    whole = text if has_code else tidy(readable(text))
+    shown = "\n".join(whole.split("\n")[:_PREVIEW_LINES])
+    if len(shown) > _PREVIEW_CHARACTERS:
+        shown = shown[:_PREVIEW_CHARACTERS].rpartition(" ")[0]
+    return shown if shown == whole else f"{shown} …"
 
 
 class Source(Static, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "In context")]
 
     class Chosen(Message):
-        def __init__(self, origin: Citation | SearchResult, context: str) -> None:
+        def __init__(self, origin: Citation | SearchResult, context: SearchResult | None) -> None:
             super().__init__()
             self.origin, self.context = origin, context
 
-    def __init__(self, origin: Citation | SearchResult, context: str, is_brief: bool = False) -> None:
+    def __init__(
+        self, origin: Citation | SearchResult, context: SearchResult | None = None, is_brief: bool = False
+    ) -> None:
         if isinstance(origin, Citation):
             label, text = f"[{origin.n}]", origin.quote
         else:
             label, text = "•", origin.excerpt or origin.text
-        quoted = "" if is_brief else f"\n{preview(text)}"
+        quoted = "" if is_brief else f"\n{preview(text, origin.has_code)}"
         content = Content.assemble((f"{label} ", "bold $text-accent"), (origin.place, "bold"), quoted)
         super().__init__(content, classes="highlighted" if origin.highlighted else "")
         self._origin, self._passage = origin, context
@@ -95,7 +104,7 @@ class ExchangeView(VerticalGroup):
         self.add_class("finished")
 
     def _show_being_read(self, passage: SearchResult) -> None:
-        label, text = "Reading this passage (not the answer): ", readable(passage.text)
+        label, text = "Reading this passage (not the answer): ", readable(passage.text, passage.has_code)
         self._being_read.update(Content.assemble((label, "italic"), (passage.place, "bold"), f"\n{text}"))
         self._being_read.display = True
 
@@ -104,15 +113,13 @@ class ExchangeView(VerticalGroup):
         self._being_read.display = False
         if answer.related:
             self.mount(Static("The nearest lines:", classes="aside"))
-        self.mount(*self._sources(answer.citations), *(Source(one, one.text) for one in answer.related))
+        self.mount(*self._sources(answer.citations), *(Source(one) for one in answer.related))
         self.add_class("finished", answer.status if answer.citations or answer.related else "remark")
 
     def _sources(self, citations: list[Citation]) -> list[Source]:
         is_brief = len(citations) > _MOST_PREVIEWS
         return [Source(citation, self._context_of(citation), is_brief) for citation in citations]
 
-    def _context_of(self, citation: Citation) -> str:
-        holders = (
-            p.text for p in self.found.passages if p.source == citation.source and citation.quote in p.text
-        )
-        return next(holders, citation.quote)
+    def _context_of(self, citation: Citation) -> SearchResult | None:
+        holders = (p for p in self.found.passages if p.source == citation.source and citation.quote in p.text)
+        return next(holders, None)

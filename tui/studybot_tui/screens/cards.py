@@ -82,9 +82,7 @@ class CardsScreen(SideScreen):
 
     def action_source(self) -> None:
         if self.card:
-            self.app.push_screen(
-                ContextDialog(self.course, self.card.citations[0], self.card.citations[0].quote)
-            )
+            self.app.push_screen(ContextDialog(self.course, self.card.citations[0]))
 
     @work
     async def action_topic(self) -> None:

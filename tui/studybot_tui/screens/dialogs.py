@@ -28,9 +28,14 @@ class ContextDialog(ModalScreen[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, course: OpenCourse, origin: Citation | SearchResult, passage: str) -> None:
+    def __init__(
+        self, course: OpenCourse, origin: Citation | SearchResult, context: SearchResult | None = None
+    ) -> None:
+        """`context` is the passage that holds a citation's quote."""
         super().__init__()
-        self._course, self._origin, self._passage = course, origin, passage
+        widest = context or origin
+        self._course, self._origin, self._has_code = course, origin, widest.has_code
+        self._passage = widest.quote if isinstance(widest, Citation) else widest.text
         self._quote = origin.quote if isinstance(origin, Citation) else origin.excerpt or ""
         self._heading, self._text = Static(classes="heading"), Static(id="context")
         self._link = Static(classes="aside")
@@ -55,7 +60,7 @@ class ContextDialog(ModalScreen[None]):
             return
         self._at += step
         self._origin = self._whole[self._at]
-        self._passage = self._origin.text
+        self._passage, self._has_code = self._origin.text, self._origin.has_code
         self._draw()
 
     def action_copy(self) -> None:
@@ -75,9 +80,11 @@ class ContextDialog(ModalScreen[None]):
         before, quote, after = (
             self._passage.partition(self._quote) if self._quote else (self._passage, "", "")
         )
-        marked = readable(quote), "bold $text-accent on $accent 15%"
+        marked = readable(quote, self._origin.has_code), "bold $text-accent on $accent 15%"
         self._heading.update(Content(self._origin.place))
-        self._text.update(Content.assemble(readable(before), marked, readable(after)))
+        self._text.update(
+            Content.assemble(readable(before, self._has_code), marked, readable(after, self._has_code))
+        )
         self._link.update(Content(self._origin.url or ""))
         self._link.display = bool(self._origin.url)
 

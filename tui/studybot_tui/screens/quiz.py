@@ -76,7 +76,8 @@ class QuizScreen(SideScreen):
         self._box.display = False
 
     async def _ask(self, item: QuizQuestion) -> None:
-        self.say(f"question {len(self._results) + 1} of {_COUNT}, {sum(self._results)} right so far")
+        taken = f", taken as “{item.taken_as}”" if item.taken_as else ""
+        self.say(f"question {len(self._results) + 1} of {_COUNT}, {sum(self._results)} right so far{taken}")
         await self._show(Static(Content(readable(item.question)), classes="question"))
         marked = None
         while not marked:  # a fault leaves the reply in its box
@@ -92,7 +93,7 @@ class QuizScreen(SideScreen):
         await self._sheet.mount(
             Static(Content(f"You: {reply}"), classes="aside"),
             Static(with_markers(marked.feedback), classes=f"feedback {marked.verdict * bool(reply)}"),
-            *(Source(citation, citation.quote) for citation in marked.citations),
+            *(Source(citation) for citation in marked.citations),
             self._counted,
         )
         self._box.clear()

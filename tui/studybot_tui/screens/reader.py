@@ -35,7 +35,9 @@ class ReaderScreen(SideScreen):
         if passages is not None:
             self._passages = [*map(result_of, passages)]
             self._list.set_options(
-                Content.assemble((str(one.location), "$text-muted"), f"\n{readable(one.text)}\n")
+                Content.assemble(
+                    (str(one.location), "$text-muted"), f"\n{readable(one.text, one.has_code)}\n"
+                )
                 for one in self._passages
             )
             self._list.highlighted = 0
@@ -43,7 +45,7 @@ class ReaderScreen(SideScreen):
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         passage = self._passages[message.option_index]
-        self.app.push_screen(ContextDialog(self.course, passage, passage.text))
+        self.app.push_screen(ContextDialog(self.course, passage))
 
     def action_search(self) -> None:
         self.app.push_screen(SearchScreen(self.course, self._source))

@@ -56,7 +56,8 @@ class SearchScreen(SideScreen):
             self._results = found
             self._list.set_options(_entry(result, query) for result in found)
             self._list.highlighted = 0
-            self.say(counted(len(found), "highlighted passage" if self._highlights else "passage"))
+            taken = f", taken as “{found[0].taken_as}”" if found and found[0].taken_as else ""
+            self.say(counted(len(found), "highlighted passage" if self._highlights else "passage") + taken)
 
     def on_input_changed(self) -> None:
         self._typed.set()
@@ -66,7 +67,7 @@ class SearchScreen(SideScreen):
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         result = self._results[message.option_index]
-        self.app.push_screen(ContextDialog(self.course, result, result.text))
+        self.app.push_screen(ContextDialog(self.course, result))
 
     def action_move(self, step: int) -> None:
         self._list.highlighted = (self._list.highlighted or 0) + step
@@ -77,7 +78,7 @@ class SearchScreen(SideScreen):
 
 
 def _entry(result: SearchResult, query: str) -> Content:
-    text = Content(preview(result.text))
+    text = Content(preview(result.text, result.has_code))
     if stems := content_stems(query):
         text = text.highlight_regex(
             rf"(?i)\b(?:{'|'.join(map(re.escape, stems))})\w*", style="bold underline"

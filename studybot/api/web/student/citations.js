@@ -2,10 +2,25 @@
 import { button, element } from "./dom.js";
 import { placeWithin, quoteOf } from "./places.js";
 
-const LIST_ITEM = /^(?:-|(\d+)\.) /;
+const LIST_ITEM = /^(?:-|(\d+)\.)(?: |$)/;
+const FENCED = /^(`{3,})\n([^]+?)\n\1$/m;
 
 export function citedText(study, text, citations) {
   const shown = element("div", { class: "answer" });
+  // The split gives lines, a fence and the code within it, in turn.
+  text.split(FENCED).forEach((part, at) => {
+    if (at % 3 === 0) addLines(shown, study, part, citations);
+    if (at % 3 === 2) (shown.lastChild?.querySelector("li:last-child") ?? shown).append(element("pre", {}, withPlainSpaces(part)));
+  });
+  return shown;
+}
+
+/** A source's own " [1]" comes with a no-break space, which would spoil code that is copied. */
+function withPlainSpaces(text) {
+  return text.replaceAll("\u00a0", " ");
+}
+
+function addLines(shown, study, text, citations) {
   for (const line of text.split("\n").filter((one) => one.trim())) {
     const item = LIST_ITEM.exec(line);
     const content = withMarkers(study, line.slice(item?.[0].length), citations);
@@ -17,13 +32,12 @@ export function citedText(study, text, citations) {
     if (shown.lastChild?.localName !== tag) shown.append(element(tag));
     shown.lastChild.append(element("li", { value: item[1] }, ...content));
   }
-  return shown;
 }
 
 function withMarkers(study, line, citations) {
   // The split gives words, a marker's number and the full stop after it, in turn.
   return line.split(/ \[(\d+)\](\.?)/).map((part, at, parts) => {
-    if (at % 3 === 0) return part && study.typeset(part);
+    if (at % 3 === 0) return part && study.typeset(withPlainSpaces(part));
     if (at % 3 === 2) return null;
     const cited = citations.find(({ n }) => n === Number(part));
     const attributes = { class: "marker", "aria-label": `Citation ${part}` };
@@ -56,5 +70,5 @@ function card(study, origin) {
   const place = element("span", { class: "place" }, element("b", {}, origin.source), " ", placeWithin(origin));
   return element("button", { type: "button", class: "card", click: opener(study, origin) },
     origin.n && element("span", { class: "marker" }, String(origin.n)),
-    element("span", { class: "body" }, place, element("span", { class: "quote" }, study.typeset(quoteOf(origin)))));
+    element("span", { class: "body" }, place, element("span", { class: "quote" }, study.typeset(quoteOf(origin), origin.has_code))));
 }

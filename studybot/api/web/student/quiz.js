@@ -6,6 +6,11 @@ import { Task } from "./task.js";
 const MOST_EXCLUDED = 100; // so that a request stays within the limit on its body
 const VERDICTS = { right: "Right", partly: "Partly right", wrong: "Not right", unsure: "Check it yourself" };
 
+/** A fence of code must open its line. */
+function followedBy(words, answer) {
+  return words + (answer.startsWith("```") ? "\n" : " ") + answer;
+}
+
 export function quizPanel(study, narrowing) {
   const input = textField("Topic of the quiz", "A topic, or blank for any");
   const current = element("div", {}, note("Studybot sets questions from the course, and marks your answers against it."));
@@ -32,18 +37,18 @@ export function quizPanel(study, narrowing) {
       (mark) => settle(item, answering, typed(reply), mark));
     const reveal = () => {
       task.stop();
-      settle(item, answering, "", { feedback: `The course's answer: ${item.answer}`, citations: item.citations });
+      settle(item, answering, "", { feedback: followedBy("The course's answer:", item.answer), citations: item.citations });
     };
     const answering = element("div", {}, form(check, reply, element("button", { class: "primary" }, "Check")),
       element("div", { class: "actions" }, button("Show the answer", reveal, { class: "small" })));
     current.replaceChildren(element("article", { class: "quiz" },
-      note(`Question ${asked.length}`), element("h3", {}, study.typeset(item.question)), answering));
+      item.taken_as && note(`Taken as: ${item.taken_as}`), note(`Question ${asked.length}`), element("h3", {}, study.typeset(item.question)), answering));
     study.announce(item.question);
     reply.focus();
   }
 
   function settle(item, answering, reply, { verdict, feedback, citations }) {
-    const shown = citations.length ? [feedback, citations] : [`${feedback} ${item.answer}`, item.citations];
+    const shown = citations.length ? [feedback, citations] : [followedBy(feedback, item.answer), item.citations];
     const onward = button("Next question", next, { class: "primary" });
     // The marker can be wrong or unsure, so the student has the last word.
     const overrule = button("I was right", () => {

@@ -14,7 +14,8 @@ export function searchPanel(study, narrowing) {
     if (!typed(input)) return;
     found.replaceChildren();
     task.run("Searching the course…", "v1/search", { query: typed(input), k: RESULTS, ...narrowing() }, ({ results }) => {
-      const words = results.length ? "The nearest passages, the best first." : "Nothing was found in these sources.";
+      const taken = results[0]?.taken_as ? `Taken as: ${results[0].taken_as}. ` : "";
+      const words = results.length ? `${taken}The nearest passages, the best first.` : "Nothing was found in these sources.";
       found.replaceChildren(note(words), sourceCards(study, results, RESULTS) || "");
       study.announce(words);
     });
