@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from studybot import readers
 from studybot.errors import InputError, UnreadableFileError
 from studybot.indexing.adding import safe_name
 from studybot.indexing.note_markdown import as_markdown, as_typed
@@ -16,7 +17,7 @@ from studybot.text.decoding import decode
 from studybot.text.spans import tidy
 from studybot.text.wording import wording_of
 
-NOTES_FOLDER = "Teacher's answers"  # which a citation shows
+NOTES_FOLDER = readers.NOTES_FOLDER  # which a citation shows
 MOST_HEADING_CHARACTERS = 200
 MOST_NOTE_WORDS, _MOST_NOTE_CHARACTERS = 150, 2000  # so that one answer can hold it, with its markers
 _MOST_NAME_CHARACTERS = 50

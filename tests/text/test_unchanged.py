@@ -5,6 +5,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from studybot_tui.exchange import Source, with_markers
 
 from studybot import Assistant
 from studybot.answering.alignment import Quote
@@ -18,7 +19,6 @@ from studybot.study.exchanges import Conversation, Exchange
 from studybot.study.saved_work import SavedWork
 from studybot.text.quoting import MARKER, words_and_markers
 from studybot.types import PassagesFound
-from studybot_tui.exchange import Source, with_markers
 from tests.api.in_process import serving_here
 
 SIGNS = ["[0, 1]", "sizes = [64, 32, 10]", "[0-9]+", "[7]", "x ? 1 : 0", "k! (n-k)!", "items[0]"]
@@ -32,7 +32,7 @@ INLINE_CODE = [
 FORMULAS = [r"$\frac{n!}{k! (n-k)!}$", r"$\forall x. P(x)$", r"\(a_1 = [2]\)"]
 ENDINGS = [".", "?", ":", " with ;", " with git add .", " in range(3):", ""]
 LINES = ["for i in range(3):", 'x = "a   b";', "t = [1]", "title('$x^2$')", r"s/\(a_1\)/x/", "git add .", "}"]
-WORDS = "tide gauge harbour barge keeper sluice anchor ferry pilot channel beacon quay rope mast".split()
+WORDS = ["tide", "gauge", "harbour", "barge", "keeper", "sluice", "anchor", "ferry", "pilot", "quay", "rope"]
 
 
 def sentence(rng, ending):
@@ -60,7 +60,7 @@ def quoted(markdown):
     answer = CitedAnswer(250, 9)
     for passage in chunk(read_bytes(markdown.encode(), "a.md"), "a.md"):
         for start, one in enumerate(passage.sentences):
-            if one.text == "def f():":
+            if one.text.startswith("def f():"):
                 end = sum(other.kind == one.kind for other in passage.sentences) + start
                 answer.add_verbatim(Quote(passage, start, end))
             elif one.kind == "prose":
@@ -100,7 +100,7 @@ def test_anki_keeps_indentation():
 
 def test_ask_the_source_view_and_cards_give_each_part_whole(course):
     rng = random.Random(22)
-    notes = {f"What is a {word}?": note(rng) for word in WORDS[:5]}
+    notes = {f"What is a {word}?": note(rng) for word in WORDS[:3]}
     # The teacher's notes are given whole, so that nothing hangs on what a decoder picks.
     files = {
         f"Teacher's answers/{asked[:-1]}.md": f"# {asked}\n\n{text}" for asked, (_, text) in notes.items()

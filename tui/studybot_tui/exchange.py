@@ -1,6 +1,5 @@
 """One question with its answer and sources."""
 
-from itertools import chain
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -20,8 +19,10 @@ _MOST_PREVIEWS = 4  # with more citations, their quotes would push the answer of
 
 
 def with_markers(answer: str) -> Content:
-    parts = ((readable(words), (marker, "bold $text-accent")) for words, marker in words_and_markers(answer))
-    return Content.assemble(*chain.from_iterable(parts))
+    return Content().join(
+        Content.assemble(readable(words), (marker, "bold $text-accent"))
+        for words, marker in words_and_markers(answer)
+    )
 
 
 def preview(text: str, has_code: bool) -> str:
