@@ -10,7 +10,7 @@ from studybot.text.spans import masked
 from studybot.types import Passage
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_OPENING_CAPITAL = re.compile(r"(?:^|(?<=[.!?] ))[A-Z](?=[a-z]+\b)", re.MULTILINE)
+_OPENING_CAPITAL = re.compile(r"(?:^|(?<=[.!?:] ))[A-Z](?=[a-z]+\b)", re.MULTILINE)
 
 
 class Speech(NamedTuple):

@@ -36,6 +36,12 @@ def test_real_words_names_and_code_are_left_alone(searcher):
         assert searcher.spelt(typed) == typed
 
 
+def test_a_word_that_opens_a_speakers_turn_brings_no_capital(course):
+    assistant = Assistant()
+    assistant.index(course({"a.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>Dredging is slow.\n"}))
+    assert assistant.search("dredgng")[0].taken_as == "dredging"
+
+
 def test_it_follows_the_index_and_search_uses_it(searcher, course):
     assert searcher.spelt("sofmax brakish") == "softmax brakish"
     assistant = Assistant()
