@@ -47,7 +47,8 @@ def test_it_follows_the_index_and_search_uses_it(searcher, course):
     assistant = Assistant()
     assistant.index(course({"notes.md": "Bees dance.", "sea.md": "Brackish water is salty."}))
     assert searcher.spelt("sofmax brakish") == "sofmax brackish"
-    assert assistant.search("brakish")[0] == assistant.search("brackish")[0]
+    rightly_spelt = assistant.search("brackish")[0]
+    assert assistant.search("brakish")[0] == rightly_spelt.model_copy(update={"taken_as": "brackish"})
 
 
 TERMS = """exocytosis/endocytosis hypokalemia/hyperkalemia exergonic/endergonic microphage/macrophage
