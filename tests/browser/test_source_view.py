@@ -1,7 +1,11 @@
 """A citation opens its source at the quote."""
 
+import pytest
+from selenium.webdriver import Keys
+
 from tests.browser.student import answered
 from tests.classroom import DRAUGHT
+from tests.viewing.illustrated import illustrated
 
 FERRY, LIGHTHOUSE = "What is the draught of the ferry?", "When was the lighthouse built?"
 # The share of the picture's dark pixels, in the mark's rows, that the mark covers.
@@ -122,3 +126,22 @@ def test_without_share_files_only_the_servers_own_machine_gets_more_than_the_pas
     answered(page, FERRY)
     page.click("Citation 1")
     page.find("canvas")
+
+
+def test_a_figure_is_shown(page, room, study_page):
+    room.share_files()
+    with illustrated(room):
+        study_page()
+        page.click("Search")
+        page.fill("Search the course", "hull of a trawler" + Keys.ENTER)
+        page.click("hull of a trawler")
+        canvas, frame = page.find("canvas", "Page 1 of trawlers.pdf"), page.find(".sheet .figure")
+        assert frame.size["width"] == pytest.approx(canvas.size["width"] / 2, abs=2)
+        assert page.is_in_view(frame)
+        page.click("Close the source")
+        study_page()
+        page.click("Search")
+        page.fill("Search the course", "cross section of the sluice" + Keys.ENTER)
+        page.click("A cross section")
+        page.find("canvas", "The picture in sluice.pptx")
+        page.check("figure")

@@ -28,3 +28,16 @@ def test_a_transcribed_recording_plays_but_not_one_that_was_refused_or_has_gone(
 
 def test_a_pdf_is_known_by_its_content(store):
     assert pdf_of(store, "fake.pdf") is None
+
+
+def test_an_archive_that_opens_with_a_pdf_is_none(store, course):
+    course({"fake.pdf": b"PK\x03\x04 notes.pdf%PDF-1.4"})
+    assert pdf_of(store, "fake.pdf") is None
+    course({"fake.pdf": b"%PDF-1.4"})
+    assert pdf_of(store, "fake.pdf").name == "fake.pdf"
+
+
+def test_captions_play_the_recording_that_they_stand_for_whatever_its_name(store):
+    with store.writing() as change:
+        change.note_problem("seminar.wav", "Its captions, fake.pdf, are read in its place.")
+    assert recording_of(store, "fake.pdf").name == "seminar.wav"

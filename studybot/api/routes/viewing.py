@@ -15,14 +15,14 @@ from studybot.api.courses import ServedCourse
 from studybot.api.failures import RefusalError
 from studybot.api.schemas import CourseName, with_example
 from studybot.api.service import Running, Service
-from studybot.api.viewing.context import ShownSentence, find_quote
-from studybot.api.viewing.files import pdf_of, recording_of
+from studybot.api.viewing.context import FoundQuote, ShownSentence, find_quote
+from studybot.api.viewing.files import pdf_of, recording_of, slides_of
 from studybot.api.viewing.formulas import TextPart, typeset
 from studybot.api.viewing.outline import CourseOutline, outline_of
-from studybot.api.viewing.pages import PagePicture, Pages
+from studybot.api.viewing.pages import FigurePicture, PagePicture, Pages
 from studybot.api.viewing.tickets import key_behind, ticket_for
 from studybot.errors import InputError
-from studybot.types import Location
+from studybot.types import Location, Region
 
 router = APIRouter(tags=["viewing"])
 _MOST_AROUND, _MOST_QUOTE_CHARACTERS = 100, 20_000
@@ -60,6 +60,10 @@ class PageRequest(_Quoted):
     page: int = Field(ge=1)
 
 
+class FigureRequest(_Quoted):
+    model_config = with_example(source="lecture.pptx", quote="[figure] The architecture")
+
+
 class Recording(BaseModel):
     url: str = Field(description="Relative to the server. It needs no header, and works for 12 hours.")
     kind: Literal["audio", "video"]
@@ -69,6 +73,7 @@ class SourceView(BaseModel):
     sentences: list[ShownSentence]
     has_more: bool = Field(default=False, description="Whether a greater `around` would give more.")
     has_pages: bool = Field(default=False, description="Whether /v1/view/page can draw its pages.")
+    has_figure: bool = Field(default=False, description="Whether /v1/view/figure can give its picture.")
     recording: Recording | None = None
 
 
@@ -105,6 +110,7 @@ async def view(body: ViewRequest, request: Request, service: Running) -> SourceV
             sentences=found.with_context(body.around),
             has_more=body.around < min(_MOST_AROUND, max(found.at, len(found.passages) - 1 - found.at)),
             has_pages=bool(place.page and pdf_of(course.store, body.source)),
+            has_figure=bool(_figure_of(found, body.location) and slides_of(course.store, body.source)),
             recording=_playable(request, course, body.source, recording) if recording else None,
         )
 
@@ -126,6 +132,20 @@ async def page(body: PageRequest, request: Request, service: Running) -> PagePic
         quoted = [found.sentences[-1].text]
     pages: Pages = request.app.state.pages
     return await pages.picture(path, body.page, quoted, found.text_before)
+
+
+@router.post("/v1/view/figure")
+async def figure(body: FigureRequest, request: Request, service: Running) -> FigurePicture:
+    """Give the picture on a PowerPoint slide that a quote names. Another machine needs --share-files."""
+    course = await _admit(request, service, body.course)
+    if not _may_open(request, service):
+        raise _not_shared()
+    found = await asyncio.to_thread(find_quote, course.store, body.source, body.quote, body.location)
+    path = await asyncio.to_thread(slides_of, course.store, body.source)
+    if not (path and (place := _figure_of(found, body.location))):
+        raise RefusalError(404, "The quote is of no picture on a slide.", "Read the passage instead.")
+    pages: Pages = request.app.state.pages
+    return await pages.figure(path, *place)
 
 
 @router.get("/v1/recordings/{source:path}", include_in_schema=False)
@@ -159,6 +179,13 @@ async def formulas(body: FormulasRequest, request: Request, service: Running) ->
 
 async def _admit(request: Request, service: Service, course: str | None) -> ServedCourse:
     return await service.access.admit(request, course, "ask", is_light=True)
+
+
+def _figure_of(found: FoundQuote, cited: Location) -> tuple[int, Region] | None:
+    """Two pictures on a slide may have the same words, and then the cited place decides."""
+    places = [one.location for one in found.passages[found.at].sentences if one.location == cited]
+    places += [one.location for one in found.sentences]
+    return next(((place.slide, place.figure) for place in places if place.slide and place.figure), None)
 
 
 def _may_open(request: Request, service: Service) -> bool:

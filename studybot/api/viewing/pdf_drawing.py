@@ -5,6 +5,7 @@ import ctypes
 import io
 import math
 import re
+from collections.abc import Sequence
 from contextlib import closing
 from difflib import Match, SequenceMatcher
 from pathlib import Path
@@ -23,12 +24,13 @@ _LEAST_RUN, _LONGEST_GAP = 4, 120  # letters: that agree, and that the page may 
 _LEAST_FOUND, _SURE_RUN = 0.6, 24  # the share of a sentence, or the letters of its start or end
 
 
-def draw_page(_: GoingOn, path: Path, number: int, sentences: list[str], before: str = "") -> PagePicture:
+def draw_page(_: GoingOn, path: Path, number: int, sentences: Sequence[str], before: str = "") -> PagePicture:
     """`before` is the text that leads up to the quote's sentences."""
     try:
         with closing(pypdfium2.PdfDocument(path)) as document:
             if number > len(document):
                 raise InputError(f"The PDF has no page {number}.", f"Ask for 1 to {len(document)}.")
+            document.init_forms()  # or what is filled in would not show
             with closing(document[number - 1]) as page:
                 width, height = page.get_size()
                 image = page.render(scale=min(_WIDTH / width, _MOST_HEIGHT / height)).to_pil()
@@ -41,7 +43,7 @@ def draw_page(_: GoingOn, path: Path, number: int, sentences: list[str], before:
         raise UnreadableFileError("The page can't be drawn.", "Read its text instead.") from error
 
 
-def _marks(page: Any, sentences: list[str], before: str) -> list[Rectangle]:
+def _marks(page: Any, sentences: Sequence[str], before: str) -> list[Rectangle]:
     """Only letters and digits are compared, since the reader rewrote formulas, hyphens and ligatures."""
     with closing(page.get_textpage()) as text:
         letters = [

@@ -28,7 +28,10 @@ class Part:
         self._archive, self._members, self._name = archive, members, name
 
     def xml(self) -> Any:
-        return parsed(self._archive.read(self._members[self._name]))
+        return parsed(self.content())
+
+    def content(self) -> bytes:
+        return self._archive.read(self._members[self._name])
 
     def linked(self, key: str | None) -> "Part | None":
         return self._part(self._links[key][1]) if key in self._links else None

@@ -9,6 +9,7 @@ from studybot.readers.box_order import Box, in_reading_order
 from studybot.readers.left_out import HIDDEN_SLIDE, LeftOut
 from studybot.readers.list_numbers import labelled, numeral, whole_number
 from studybot.readers.office.archive import is_on, local_name, opened
+from studybot.readers.office.figures import figure_blocks, pictures_on, slide_parts, slide_size
 from studybot.readers.office.graphics import graphic_blocks
 from studybot.readers.office.package import main_part
 from studybot.readers.office.runs import RunReader
@@ -26,8 +27,8 @@ def read_slides(data: bytes) -> Document:
     runs, textless = RunReader(LeftOut()), []
     with opened(data, "presentation") as file:
         deck = main_part(file)
-        for number, entry in enumerate(deck.xml().iterfind("{*}sldIdLst/{*}sldId"), 1):
-            part = deck.linked(next((key for name, key in entry.items() if name.endswith("}id")), None))
+        size = slide_size(deck)
+        for number, part in enumerate(slide_parts(deck), 1):
             if part is None or not is_on((slide := part.xml()).get("show", "1")):
                 runs.left_out[HIDDEN_SLIDE if part else "missing slide"] += 1
                 continue
@@ -37,6 +38,8 @@ def read_slides(data: bytes) -> Document:
             ]
             notes = _blocks(part.related_xml("notesSlide"), runs)
             blocks += (found := on_slide(number, in_reading_order(boxes), notes))
+            title = found[0].location.heading if found else None
+            blocks += figure_blocks(pictures_on(slide, part, size), boxes, number, title)
             runs.left_out["comment"] += sum(map(len, part.related_xml("comments")))
             if not found and slide.find(".//{*}pic") is not None:
                 textless.append(str(number))

@@ -43,8 +43,10 @@ def borders_round_column_labels(xs: list[float], top: float, outside: list[Line]
     columns = [
         [one for one in labels if left < (one.left + one.right) / 2 < right] for left, right in pairwise(xs)
     ]
-    is_one_each = all(len(column) == 1 for column in columns[1:]) and len(columns[0]) < 2
-    if len(labels) < 2 or not is_one_each or not all(map(_is_label, labels)):
+    is_one_each = all(len(column) == 1 for column in columns[1:]) and all(
+        len(column) < 2 for column in columns
+    )
+    if min(len(labels), len(columns)) < 2 or not is_one_each or not all(map(_is_label, labels)):
         return []
     height = labels[0].baseline + labels[0].size
     return [Box(xs[0], height, xs[-1], height), *(Box(x, top, x, height) for x in xs)]

@@ -17,7 +17,10 @@ class TextBox:
     right: float
 
     def is_over(self, other: "TextBox") -> bool:
-        return self.lines[-1].baseline - other.lines[0].baseline > 0.5 * other.lines[0].size
+        return (
+            min(self.lines[0].baseline, self.lines[-1].baseline) - other.lines[0].baseline
+            > 0.5 * other.lines[0].size
+        )
 
 
 def boxes_of(lines: list[Line]) -> list[TextBox]:

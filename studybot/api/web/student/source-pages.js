@@ -1,9 +1,10 @@
-// A PDF's page as a picture, with the quote's lines marked and a way to the other pages.
+// A PDF's page as a picture, with the quote's lines or figure marked and a way to the other pages.
 import { button, element, note } from "./dom.js";
 import { faultNotice, isStop } from "./faults.js";
 
-/** Resolves once the quote's page is drawn. `reveal` is called with each new page's first mark, or else the page. */
-export async function sourcePages(study, quoted, signal, reveal) {
+/** Resolves once the quote's page is drawn. `reveal` is called with each new page's first mark, or else the page.
+`figure` is the location of one that the quote names. */
+export async function sourcePages(study, quoted, figure, signal, reveal) {
   const sheet = element("div", { class: "sheet" });
   const frame = element("div", { class: "frame", tabindex: 0, role: "group", "aria-label": "The page" }, sheet);
   const counter = element("span", { "aria-live": "polite" });
@@ -16,11 +17,12 @@ export async function sourcePages(study, quoted, signal, reveal) {
 
   async function draw(page) {
     const drawn = await study.server.call("v1/view/page", { ...quoted, page }, { signal, isSlow: true });
-    sheet.replaceChildren(await canvasOf(drawn, quoted.source), ...drawn.marks.map(markAt));
+    const framed = page === figure?.page ? [frameAt(figure.figure)] : [];
+    sheet.replaceChildren(await canvasOf(drawn.picture, `Page ${page} of ${quoted.source}`), ...framed, ...drawn.marks.map(markAt));
     counter.textContent = `Page ${page} of ${drawn.pages}`;
     back.setAttribute("aria-disabled", page === 1);
     on.setAttribute("aria-disabled", page === drawn.pages);
-    const isLost = page === quoted.location.page && !drawn.marks.length;
+    const isLost = page === quoted.location.page && !drawn.marks.length && !framed.length;
     remark.replaceChildren(isLost ? note("The quote is on this page, but can't be marked in the picture.") : "");
     shown = drawn;
   }
@@ -44,19 +46,25 @@ export async function sourcePages(study, quoted, signal, reveal) {
   }
 
   function show() {
-    const lefts = shown.marks.map((mark) => mark.left);
-    frame.scrollLeft = lefts.length ? Math.min(...lefts) * sheet.offsetWidth - 12 : 0;
-    reveal(sheet.querySelector(".line") ?? sheet);
+    const marks = [...sheet.querySelectorAll(".figure, .line")];
+    frame.scrollLeft = marks.length ? Math.min(...marks.map((mark) => mark.offsetLeft)) - 12 : 0;
+    reveal(marks[0] ?? sheet);
   }
 
   await draw(quoted.location.page);
   return { nodes: [remark, frame], controls: element("div", { class: "pager" }, back, counter, on, zoom), show };
 }
 
+/** The picture on a slide that the quote names. */
+export async function slideFigure(study, quoted, signal) {
+  const { picture } = await study.server.call("v1/view/figure", quoted, { signal, isSlow: true });
+  return element("div", { class: "frame" }, element("div", { class: "sheet" }, await canvasOf(picture, `The picture in ${quoted.source}`)));
+}
+
 /** A canvas needs nothing of a site's content policy, where an img would. */
-async function canvasOf({ picture, page }, source) {
+async function canvasOf(picture, label) {
   const image = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (byte) => byte.charCodeAt(0))]));
-  const canvas = element("canvas", { role: "img", "aria-label": `Page ${page} of ${source}` });
+  const canvas = element("canvas", { role: "img", "aria-label": label });
   canvas.style.aspectRatio = `${image.width} / ${image.height}`;
   new ResizeObserver(() => canvas.clientWidth && paint(canvas, image, canvas.clientWidth * devicePixelRatio)).observe(canvas);
   return canvas;
@@ -70,6 +78,10 @@ function paint(canvas, image, wanted) {
   target.height = Math.round(isLast ? image.height : image.height / 2);
   target.getContext("2d").drawImage(image, 0, 0, target.width, target.height);
   if (!isLast) paint(canvas, target, wanted);
+}
+
+function frameAt([left, top, right, bottom]) {
+  return Object.assign(markAt({ left, top, right, bottom }), { className: "figure" });
 }
 
 function markAt({ left, top, right, bottom }) {

@@ -3,7 +3,7 @@ import { button, element, note, scrollWithin, working } from "./dom.js";
 import { faultNotice, isStop } from "./faults.js";
 import { placeWithin, quoteOf } from "./places.js";
 import { addressOf } from "./server.js";
-import { sourcePages } from "./source-pages.js";
+import { slideFigure, sourcePages } from "./source-pages.js";
 import { sourceText } from "./source-text.js";
 
 const FIRST_AROUND = 3; // passages on either side
@@ -78,15 +78,24 @@ export class Viewer {
       this.#reveal(this.#body.querySelector("mark"));
     };
     showText(view, FIRST_AROUND);
-    if (view.has_pages) await this.#addPages(quoted, quote, signal);
+    const figure = view.sentences.find((sentence) => sentence.quoted && sentence.location.figure)?.location;
+    if (view.has_pages) await this.#addPages(quoted, origin.location.figure ? origin.location : figure, quote, signal);
+    if (view.has_figure) await this.#addFigure(quoted, signal);
+  }
+
+  async #addFigure(quoted, signal) {
+    const shown = await slideFigure(this.#study, quoted, signal).catch(() => note("The picture can't be shown here, so open the slides."));
+    if (signal.aborted) return;
+    this.#body.prepend(shown);
+    this.#reveal(shown);
   }
 
   /** The text stays until the picture has come, and for good if it can't. */
-  async #addPages(quoted, quote, signal) {
+  async #addPages(quoted, figure, quote, signal) {
     this.#tools.replaceChildren(working("Drawing the page…"));
     let pages;
     try {
-      pages = await sourcePages(this.#study, quoted, signal, (node) => this.#reveal(node));
+      pages = await sourcePages(this.#study, quoted, figure, signal, (node) => this.#reveal(node));
     } catch {
       if (!signal.aborted) this.#tools.replaceChildren(note("The page can't be shown at the moment, so here is its text."));
       return;
@@ -124,7 +133,7 @@ export class Viewer {
   }
 
   #reveal(node) {
-    scrollWithin(this.#body, node, 0.3);
+    scrollWithin(this.#body, node, node?.matches(".figure, .frame") ? 0.05 : 0.3);
   }
 
   #setOpen(isOpen) {
