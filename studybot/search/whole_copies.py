@@ -10,7 +10,7 @@ from studybot.storage.index.store import Transaction
 from studybot.text.words import squash
 from studybot.types import Passage, Sentence
 
-_LOOKED_AT = 12  # passages, for each one of highlights
+_LOOKED_AT = 8  # passages, for each one of highlights
 _LEAST_LETTERS = 25
 _LEAST_SHARE = 0.6  # of a sentence, since a highlight is often cut short
 _ANCHOR = 10  # letters
@@ -86,6 +86,10 @@ def _originals_of(copy: Sentence, originals: list[_Original]) -> list[_Original]
             return [one]
     rest, found = part, []
     on_page = [one for one in originals if one.sentence.location.page == copy.location.page and one.letters]
+    for one in on_page:  # it may start within one
+        start = one.letters.rfind(part[:_ANCHOR])
+        if not found and start > 0 and part.startswith(one.letters[start:]):
+            rest, found = part[len(one.letters) - start :], [one]
     while rest and (following := next((one for one in on_page if _opens(rest, one)), None)):
         found.append(following)
         rest = rest[len(following.letters) :]

@@ -14,6 +14,7 @@ export function placeWithin({ location: at, highlighted }) {
     at.seconds !== undefined && clock(at.seconds),
     speakerName(at.speaker),
     at.heading && `“${at.heading}”`,
+    at.figure && "figure",
     at.recognised && "recognised text",
     highlighted && "highlighted",
   ].filter(Boolean).join(", ");
