@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 unexport Q
 export QUESTION := $(value Q)
 
-.PHONY: ask install lint test test-lowest test-newest tui serve index
+.PHONY: ask install lint test test-large test-lowest test-newest tui serve index
 
 ask: index
 	@$(BIN)/studybot ask -- "$$QUESTION"
@@ -19,6 +19,10 @@ index: $(INSTALLED)
 
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# A few minutes with the default decoder, which it downloads. CI leaves these out.
+test-large: $(INSTALLED)
+	$(BIN)/pytest -m large tests/large
 
 # The tests that need no model, at each end of the versions that pyproject.toml allows. These need uv.
 test-lowest: RESOLUTION := lowest-direct

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from studybot.answering.decoder_choice import decoder_for
+from studybot.answering.decoder_choice import decoder_for, device_for
 from studybot.errors import InputError
 from studybot.loaded_models import LoadedModels
 from studybot.runtime.machine_capacity import device_in_use
@@ -87,7 +87,7 @@ class Assistant:
         self._models.load(self._embedder_name())
         _ = self._kept  # now, while the models' files are the ones that were loaded
         self._searcher.search(self._searcher.spelt("warm up"), 1)
-        self._models.prepare_for_follow_ups()
+        self._models.read_briefings()
 
     def search(
         self, query: str, *, k: int = 5, sources: Sequence[str] = (), highlights: bool = False
@@ -152,6 +152,12 @@ class Assistant:
 
         return showing_how_it_was_taken(question, events())
 
+    def read_ahead(self, unfinished: str, *, sources: Sequence[str] = (), highlights: bool = False) -> None:
+        """Reads the passages for a question that is still being typed, so that its answer comes sooner."""
+        unfinished = checked_question(unfinished)
+        self._require_fit()
+        self._tutor(_globs(sources), highlights, self._settings.strictness).read_ahead(unfinished)
+
     def quiz(
         self,
         count: int = 10,
@@ -181,7 +187,6 @@ class Assistant:
         return self._tutor([], False, self._settings.strictness).examiner.mark(question, reply)
 
     def status(self) -> Status:
-        choice = decoder_for(self._settings)
         with self._store.reading() as view:
             info, counts = view.info(), view.passage_counts()
             skipped, warnings = view.skipped(), view.warnings()
@@ -193,13 +198,21 @@ class Assistant:
             warnings=warnings,
             ignored=info.ignored,
             passages=sum(counts.values()),
-            device=device_in_use(self._settings.device),
+            device=device_in_use(device_for(self._settings)),
             embedder=info.embedder,
             reranker=self._settings.reranker,
-            decoder=DecoderStatus(
-                base=choice.base, adapter=str(choice.adapter) if choice.adapter else None, note=choice.note
-            ),
+            decoder=self._decoder_status(),
         )
+
+    def _decoder_status(self) -> DecoderStatus:
+        settings = self._settings
+        if settings.writer_url:
+            return DecoderStatus(
+                base=settings.writer_model or "the server's own", adapter=None, url=settings.writer_url
+            )
+        choice = decoder_for(settings)
+        adapter = str(choice.adapter) if choice.adapter else None
+        return DecoderStatus(base=choice.base, adapter=adapter, note=choice.note, url=settings.decoder_url)
 
     def _require_fit(self, *texts: str) -> None:
         self._store.require()

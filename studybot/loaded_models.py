@@ -6,7 +6,9 @@ Nothing here imports torch until a model is wanted, so commands that need none s
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from studybot.answering.decoder_choice import decoder_for
+from pydantic import SecretStr
+
+from studybot.answering.decoder_choice import decoder_for, device_for
 from studybot.errors import InputError
 from studybot.runtime.hub import DEFAULT_RERANKER, download_missing, tokenizer_folder
 from studybot.settings import Settings
@@ -16,15 +18,17 @@ if TYPE_CHECKING:
     import torch
 
     from studybot.answering.answerer import Answerer
-    from studybot.answering.own_writer import OwnWriter
+    from studybot.answering.own_engine import OwnEngine
     from studybot.answering.writer import Writer
     from studybot.decoder.sampling import Sampling
     from studybot.search.encoders import Embedder, Reranker
     from studybot.search.picker import Picker
     from studybot.search.searcher import Searcher
     from studybot.storage.index.store import Store
+    from studybot.types import Passage
 
 Part = TypeVar("Part")
+_LEAST_LARGE_WIDTH = 1536  # from about a billion weights, a decoder can follow instructions and judge
 
 
 class LoadedModels:
@@ -39,10 +43,10 @@ class LoadedModels:
 
         return Searcher(store, self.embedder, self.reranker)
 
-    def answerer(self, highlights: bool = False) -> "Answerer":
+    def answerer(self) -> "Answerer":
         from studybot.answering.answerer import Answerer
 
-        return Answerer(self.writer, self.picker.scores, self.reranker.scores, highlights)
+        return Answerer(self.writer, self.sentence_scores)
 
     def embed(self, embedder: str, texts: list[str]) -> list[bytes]:
         return [vector.tobytes() for vector in self.embedder(embedder).passages(texts)]
@@ -52,7 +56,7 @@ class LoadedModels:
         settings = self._settings
 
         def download_together() -> None:
-            decoder = [] if settings.decoder_url else [decoder_for(settings).base]
+            decoder = [] if settings.engine_url else [decoder_for(settings).base]
             download_missing([*decoder, embedder, settings.reranker, DEFAULT_RERANKER])  # the picker's base
 
         self._once(f"files with {embedder}", download_together)
@@ -61,15 +65,18 @@ class LoadedModels:
         self.download(embedder)
         _ = self.writer, self.picker, self.embedder(embedder), self.reranker
 
-    def prepare_for_follow_ups(self) -> None:
-        from studybot.answering.follow_ups import EXAMPLES
+    def read_briefings(self) -> None:
+        from studybot.answering.briefings import ANSWERING, CHECKING
+        from studybot.answering.follow_ups import REWRITING
 
-        if self.writer.is_large:
-            self.writer.taught(EXAMPLES)
+        if engine := self.writer.instructed:
+            for briefing in (ANSWERING, CHECKING, REWRITING):
+                engine.read(briefing)
 
     def require_few_tokens(self, question: str) -> None:
         """The decoder reads a question several times, while others wait. This loads only its tokenizer."""
-        if len(question.encode()) <= MOST_QUESTION_TOKENS:  # a token is at least a byte
+        # A token is at least a byte.
+        if len(question.encode()) <= MOST_QUESTION_TOKENS or self._settings.writer_url:
             return
         from studybot.decoder.tokenizer import Tokenizer
 
@@ -87,7 +94,7 @@ class LoadedModels:
 
         def choose() -> "torch.device":
             keep_freed_memory()
-            return choose_device(self._settings.device)
+            return choose_device(device_for(self._settings))
 
         return self._once("device", choose)
 
@@ -114,26 +121,45 @@ class LoadedModels:
         return self._once("picker", lambda: Picker.load(self.device, self._settings.full_precision))
 
     @property
-    def own_writer(self) -> "OwnWriter":
-        from studybot.answering.own_writer import OwnWriter
+    def own_engine(self) -> "OwnEngine":
+        from studybot.answering.own_engine import OwnEngine
 
         settings = self._settings
         return self._once(
-            "own writer",
-            lambda: OwnWriter(decoder_for(settings), self.device, self._sampling(), settings.full_precision),
+            "own engine",
+            lambda: OwnEngine(decoder_for(settings), self.device, self._sampling(), settings.full_precision),
         )
 
     @property
     def writer(self) -> "Writer":
-        settings = self._settings
-        if not (url := settings.decoder_url):
-            return self.own_writer
-        from studybot.answering.remote_writer import RemoteWriter
+        return self._once("writer", self._writer)
 
-        key = settings.decoder_key.get_secret_value() if settings.decoder_key else None
-        return self._once(
-            "remote writer", lambda: RemoteWriter(decoder_for(settings), self._sampling(), url, key)
+    def _writer(self) -> "Writer":
+        from studybot.answering.chat_engine import ChatEngine
+        from studybot.answering.completions_engine import CompletionsEngine
+        from studybot.answering.copying_writer import CopyingWriter
+        from studybot.answering.prompted_writer import PromptedWriter
+        from studybot.decoder.config import DecoderConfig
+        from studybot.decoder.heads import read_heads
+
+        settings, sampling = self._settings, self._sampling()
+        if url := settings.writer_url:
+            return PromptedWriter(
+                ChatEngine(url, settings.writer_model, _told(settings.writer_key), sampling), {}
+            )
+        choice, url = decoder_for(settings), settings.decoder_url
+        engine = (
+            CompletionsEngine(choice, sampling, url, _told(settings.decoder_key)) if url else self.own_engine
         )
+        if (
+            choice.is_tuned
+            or DecoderConfig.read(tokenizer_folder(choice.base)).hidden_size < _LEAST_LARGE_WIDTH
+        ):
+            return CopyingWriter(engine, choice.calibration, self.sentence_scores)
+        return PromptedWriter(engine, read_heads(choice.heads) if choice.heads else {})
+
+    def sentence_scores(self, question: str, passages: list["Passage"]) -> list[list[float]]:
+        return self.picker.scores(question, passages)
 
     def _once(self, name: str, load: Callable[[], Part]) -> Part:
         from studybot.runtime.turns import model_turn
@@ -153,3 +179,7 @@ class LoadedModels:
         usual_temperature = 1.0 if settings.top_k or settings.top_p else 0.0
         temperature = usual_temperature if settings.temperature is None else settings.temperature
         return Sampling(temperature, settings.top_k, settings.top_p, settings.seed)
+
+
+def _told(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

@@ -24,10 +24,19 @@ DEFAULT_COURSE = "studybot"
 DEFAULT_RATE = 20  # requests a minute from one visitor
 # The settings that decide what an index's answers say, apart from the strictness.
 SHAPING = (
-    *("device", "model", "adapter", "reranker", "full_precision", "decoder_url"),
+    *(
+        "device",
+        "model",
+        "adapter",
+        "reranker",
+        "full_precision",
+        "decoder_url",
+        "writer_url",
+        "writer_model",
+    ),
     *("temperature", "top_k", "top_p", "seed"),
 )
-_SECRETS = ("database_url", "decoder_url", "decoder_key", "key", "server")
+_SECRETS = ("database_url", "decoder_url", "decoder_key", "writer_url", "writer_key", "key", "server")
 
 
 def _server_url(typed: str) -> str:
@@ -99,6 +108,9 @@ class Settings(BaseSettings):
     transcriber: str = DEFAULT_TRANSCRIBER
     decoder_url: _Url | None = None
     decoder_key: SecretStr | None = None
+    writer_url: _Url | None = None
+    writer_model: str | None = None
+    writer_key: SecretStr | None = None
     full_precision: bool = False
     strictness: float = Field(0.45, ge=0, le=1)
     temperature: float | None = Field(None, ge=0, le=10)
@@ -126,6 +138,11 @@ class Settings(BaseSettings):
     def trusts_own_machine(self) -> bool:
         """Not where there is a proxy, whose visitors may all seem to come from this machine."""
         return not (self.behind_proxy or self.allow_host)
+
+    @property
+    def engine_url(self) -> str | None:
+        """Where questions and passages are sent, if the model that writes doesn't run in this process."""
+        return self.writer_url or self.decoder_url
 
     @classmethod
     def settings_customise_sources(

@@ -282,6 +282,7 @@ class DecoderStatus(Value):
     base: str
     adapter: str | None
     note: str | None = None  # why the small decoder was taken in place of the large one
+    url: str | None = None  # the server that questions and passages are sent to, if any
 
 
 class Status(Value):

@@ -166,7 +166,7 @@ def classrooms(tmp_path_factory, tokenizer):
     """Starts servers, each with records of its own, on the same two courses and models."""
     root, writer = tmp_path_factory.mktemp("classroom").resolve(), ScriptedWriter(tokenizer)
     models = LoadedModels(load_settings())
-    models._parts["own writer"] = writer
+    models._parts["writer"] = writer
     for course, files in COURSES.items():
         (root / course).mkdir()
         for name, content in files.items():

@@ -1,33 +1,35 @@
 """Stands in for the large decoder, whose weights the tests don't download. All else is real."""
 
 from studybot import Assistant
-from studybot.answering.decoder_choice import DecoderChoice
-from studybot.answering.writer import Reading
+from studybot.answering.engine import Engine, Reading
+from studybot.answering.prompted_writer import PromptedWriter
 from studybot.decoder.heads import Opinion
 from studybot.loaded_models import LoadedModels
 from studybot.settings import load_settings
 
+SURE = 30  # log odds
 
-class ScriptedWriter:
-    """It gives the reply whose cue is in the request or what was read, and says No to anything `refused`."""
 
-    choice, is_large, reads_whole_passages = DecoderChoice("scripted", None, None), True, True
+class ScriptedWriter(PromptedWriter, Engine):
+    """It gives the reply whose cue is in the request or what was read, and says No to anything `refused`.
 
-    def __init__(self, tokenizer):
-        self.tokenizer, self.heads = tokenizer, {}
-        self.replies, self.refused, self.states = {}, [], None
-        self.requests, self.readings = [], []
+    If anything is `needed`, it finds an answer only in a reading that holds it.
+    """
 
-    def read(self, excerpts, any_order=False):
-        self.readings.append(" ".join(excerpt.text for excerpt in excerpts))
-        return _Reading(self, self.readings[-1])
+    def __init__(self, tokenizer=None):
+        super().__init__(self, {})
+        self.tokenizer, self.replies, self.refused, self.states = tokenizer, {}, [], None
+        self.needed, self.odds = "", SURE
+        self.requests, self.readings, self.judged = [], [], []
 
-    def taught(self, examples):
-        return _Reading(self, "")
+    def read(self, briefing, excerpts=()):
+        text = " ".join(excerpt.text for excerpt in excerpts)
+        self.readings += [text] * bool(text)
+        return _Reading(self, text)
 
     def assistant(self):
         models = LoadedModels(load_settings())
-        models._parts["own writer"] = self
+        models._parts["writer"] = self
         return Assistant(shared_models=models)
 
 
@@ -36,12 +38,17 @@ class _Reading(Reading):
         self._writer, self._text = writer, text
 
     def opinion(self, request):
+        writer = self._writer
+        writer.judged.append(request)
         return Opinion(
-            -3 if any(word in request for word in self._writer.refused) else 3, self._writer.states
+            -SURE if any(word in request for word in writer.refused) else writer.odds, writer.states
         )
 
-    def objection(self, request):
-        raise AssertionError("only a tuned decoder knows the decline word")
+    def readiness(self, request):
+        is_ready = self._writer.needed in self._text and not any(
+            word in request for word in self._writer.refused
+        )
+        return Opinion(SURE if is_ready else -SURE, self._writer.states)
 
     def drafts(self, request, most_tokens, is_free=False):
         self._writer.requests.append(request)

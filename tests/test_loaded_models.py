@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from studybot_tui.open_course import OpenCourse
 
-from studybot.answering import own_writer
+from studybot.answering import own_engine
 from studybot.api.courses import open_courses
 from studybot.client import Client
 from studybot.settings import load_settings
@@ -12,13 +12,13 @@ from studybot.settings import load_settings
 
 @pytest.fixture
 def decoders_loaded(monkeypatch):
-    loaded, load = [], own_writer.load_fastest
+    loaded, load = [], own_engine.load_fastest
 
     def noting(*arguments):
         loaded.append(load(*arguments))
         return loaded[-1]
 
-    monkeypatch.setattr(own_writer, "load_fastest", noting)
+    monkeypatch.setattr(own_engine, "load_fastest", noting)
     return loaded
 
 

@@ -2,9 +2,10 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from studybot.text.numbers import is_number
 from studybot.text.sentences import leans_back
 from studybot.text.words import content_stems
 from studybot.types import Passage, Sentence, join_sentences
@@ -15,9 +16,6 @@ _MOST_QUOTES = 3
 _NUMBER_WEIGHT = 2.0
 _SENTENCE_COST = 0.6  # what one more sentence must add, where a word found in one place only adds 1
 _QUOTE_COST = 2.6
-_LEAST_CLOSENESS = 0.0
-
-Closeness = Callable[[str, list[str]], list[float]]  # the reranker's logits
 
 
 @dataclass(frozen=True)
@@ -64,9 +62,13 @@ class Quote:
         return self.start <= other.start and other.end <= self.end and self.passage == other.passage
 
 
-def quoted_text(quotes: list[Quote]) -> str:
-    """As the decoder is shown them, with their speakers."""
-    return "\n".join(join_sentences(quote.sentences, name_speakers=True) for quote in quotes)
+def shown_alone(quotes: list[Quote]) -> str:
+    """As the check reads them: with their headings, their tables' headers and their speakers."""
+    return "\n".join(
+        f"({quote.passage.context}) {join_sentences(sentences, name_speakers=True)}"
+        for quote in quotes
+        if (sentences := [*(quote.header.sentences if quote.header else ()), *quote.sentences])
+    )
 
 
 def _terms(text: str) -> set[str]:
@@ -81,7 +83,7 @@ def align(claim: str, passages: list[Passage]) -> list[Quote]:
     held = [[_terms(sentence.text) & wanted for sentence in passage.sentences] for passage in passages]
     places = Counter(term for passage in held for sentence in passage for term in sentence)
     weights = {
-        term: (0.5 if " " in term else _NUMBER_WEIGHT if term[0].isdigit() else 1.0) / count**0.5
+        term: (0.5 if " " in term else _NUMBER_WEIGHT if is_number(term) else 1.0) / count**0.5
         for term, count in places.items()
     }
     runs = [run for passage, terms in zip(passages, held, strict=True) for run in _runs(passage, terms)]
@@ -93,7 +95,7 @@ def align(claim: str, passages: list[Passage]) -> list[Quote]:
             for quote, terms in runs
         ]
         quote, terms = runs[gains.index(max(gains))]
-        brings_number = any(term.replace(".", "").isdigit() for term in terms & wanted)
+        brings_number = any(map(is_number, terms & wanted))
         if not terms & wanted or (quotes and max(gains) < _QUOTE_COST and not brings_number):
             break
         quotes.append(quote)
@@ -103,11 +105,9 @@ def align(claim: str, passages: list[Passage]) -> list[Quote]:
     return quotes
 
 
-def closest(claim: str, sentences: list[Quote], closeness: Closeness) -> list[Quote]:
-    """The one that is nearest in meaning, unless none is near."""
-    quotable = [quote for quote in sentences if quote.sentences[0].kind not in ("heading", "columns")]
-    scores = closeness(claim, [quote.text for quote in quotable])
-    return [quotable[scores.index(max(scores))]] if scores and max(scores) >= _LEAST_CLOSENESS else []
+def quotes_for(claim: str, passages: list[Passage]) -> list[Quote]:
+    """As they are checked and cited."""
+    return [quote.with_referent() for quote in align(claim, passages)]
 
 
 def _runs(passage: Passage, terms: list[set[str]]) -> Iterator[tuple[Quote, set[str]]]:

@@ -1,113 +1,121 @@
-"""One question's way from the passages to an answer: read, judge, write, align, check and cite."""
+"""The one loop from passages to a reply: read, write, check, mend and cite."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
-from studybot.answering import prompt
-from studybot.answering.alignment import Closeness, Quote, align, closest, quoted_text
-from studybot.answering.citing import BRIEF_WORDS, CitedAnswer
-from studybot.answering.declining import declined, lacking, nearest
-from studybot.answering.drafts import split_verdict, without_attribution
-from studybot.answering.judge import Judge
-from studybot.answering.selection import Selection, SentenceScores, picked_sentences, whole_passages
-from studybot.answering.support import Fault
-from studybot.answering.writer import Writer
+from studybot.answering.alignment import Quote
+from studybot.answering.checking import Checker, Claim, reads_well
+from studybot.answering.citing import CitedAnswer
+from studybot.answering.declining import LACKING_WORDS, declined, lacking, nearest
+from studybot.answering.drafts import lacking_part, split_list_mark, split_verdict, without_attribution
+from studybot.answering.selection import SentenceScores
+from studybot.answering.task import Task
+from studybot.answering.writer import Draft, Writer
 from studybot.runtime.torch_device import release_freed_memory
+from studybot.text.sentences import leans_back
 from studybot.types import Answer, AnswerPiece, Hit
 
-# What is left of the chance of an answer once a decoder tuned to copy has made up a number or a name.
-_AFTER_AN_INVENTION = 0.5
-_SENTENCES_OF_A_PART = 2
+_WORDS_A_SENTENCE = 20  # which sets the most sentences of a reply
 
 
 @dataclass(frozen=True)
 class Answerer:
     writer: Writer
     sentence_scores: SentenceScores
-    closeness: Closeness
-    highlights: bool = False
 
-    def select(self, question: str, hits: list[Hit]) -> Selection | None:
-        selector = whole_passages if self.writer.reads_whole_passages else picked_sentences
-        return selector(question, hits, self.sentence_scores, self.highlights)
-
-    def stream(
-        self, question: str, hits: list[Hit], strictness: float, is_follow_up: bool = False
-    ) -> Iterator[AnswerPiece | Answer]:
-        answer = CitedAnswer()
-        yield from self._part(answer, question, hits, strictness, is_follow_up)
-        yield from self.ending(answer, question, hits)
-
-    def stream_parts(self, parts: dict[str, list[Hit]], strictness: float) -> Iterator[AnswerPiece | Answer]:
-        """Each question is answered from its own passages, and those with no answer are named last."""
-        answer, share, unanswered = CitedAnswer(), BRIEF_WORDS // len(parts), []
-        for at, (question, hits) in enumerate(parts.items()):
-            answer.start_part(share, _SENTENCES_OF_A_PART)
-            yield from self._part(answer, question, hits, strictness, is_follow_up=at > 0)
-            unanswered += [question] * answer.is_empty
-        if not answer.cites_nothing:
-            yield from (answer.add_remark(lacking(part, share)) for part in unanswered)
-        yield from self.ending(answer, *next(iter(parts.items())))
-
-    def ending(self, answer: CitedAnswer, question: str, hits: list[Hit]) -> Iterator[AnswerPiece | Answer]:
+    def stream(self, task: Task, hits: list[Hit], strictness: float) -> Iterator[AnswerPiece | Answer]:
+        answer = CitedAnswer(task.most_words, task.most_words // _WORDS_A_SENTENCE, task.known)
+        if draft := self.writer.draft(task, hits, strictness):
+            yield from _written(draft, task, answer)
+        for thing in [] if answer.cites_nothing else task.things:
+            if not answer.repeats(thing) and answer.room >= LACKING_WORDS:
+                yield from self._left_out(
+                    replace(task, subject=thing, manner="gist"), hits, strictness, answer
+                )
         if answer.cites_nothing:
-            yield from declined(related=nearest(question, hits, self.sentence_scores, self.highlights))
+            yield from declined(related=nearest(task.question, hits, self.sentence_scores, task.highlights))
         else:
             yield answer.finish()
         release_freed_memory()
 
-    def _part(
-        self, answer: CitedAnswer, question: str, hits: list[Hit], strictness: float, is_follow_up: bool
+    def first_claim(self, task: Task, hits: list[Hit]) -> Claim | None:
+        """For a caller that cites it in a list of its own."""
+        draft = self.writer.draft(task, hits, 0)
+        first = next(draft.sentences(), None) if draft else None
+        if not draft or not first or isinstance(first, Quote):
+            return None
+        sentence = without_attribution(split_list_mark(first[1])[1])
+        return next(iter(Checker(draft, task).claims(sentence, must_answer=False)), None)
+
+    def _left_out(
+        self, task: Task, hits: list[Hit], strictness: float, answer: CitedAnswer
     ) -> Iterator[AnswerPiece]:
-        if selection := self.select(question, hits):
-            judge = Judge(self.writer, question, selection, is_follow_up)
-            if (chance := judge.chance_of_an_answer()) >= strictness:
-                is_sure = chance * _AFTER_AN_INVENTION >= strictness
-                yield from self.written(judge, answer, is_sure)
+        """A point on one of the things compared, or a line that says that there is none."""
+        answer.start_part(answer.room, most_sentences=1)
+        answer.new_line("-")
+        if draft := self.writer.draft(task, hits, strictness):
+            yield from _written(draft, task, answer)
+        if answer.is_empty:
+            answer.new_line()
+            yield answer.add_remark(lacking(f"anything about {task.subject}", f"anything {task.subject}"))
 
-    def written(self, judge: Judge, answer: CitedAnswer, is_sure: bool = True) -> Iterator[AnswerPiece]:
-        verdict, sentence, fault = None, "", None
-        pointers = quoted_text(judge.selection.pointers)
-        request = prompt.to_answer(judge.question, self.writer.choice.is_tuned, pointers)
-        for sentence in judge.reading.sentences(request):
-            if answer.is_empty and verdict is None:
-                verdict, sentence = split_verdict(sentence)
-            sentence = without_attribution(sentence)
-            if not sentence or (not answer.is_empty and answer.repeats(sentence)):
-                continue
-            quotes, fault = self.checked(judge, sentence)
-            if fault or not answer.fits(sentence, quotes):
-                break  # what follows may lean on it
-            if answer.is_empty:
-                answer.open_with(judge.verdict(verdict, sentence, quotes))
-            yield answer.add(sentence, quotes)
-            if answer.is_full:
-                break
-        if answer.is_empty and fault in ("number", "name") and self.writer.choice.is_tuned and not is_sure:
+
+def _written(draft: Draft, task: Task, answer: CitedAnswer) -> Iterator[AnswerPiece]:
+    checker, layout = Checker(draft, task), _Layout(task, answer)
+    verdict, was_dropped = None, False
+    for drafted in draft.sentences():
+        must_answer = answer.is_empty and task.manner is None
+        if isinstance(drafted, Quote):
+            if not answer.cites(drafted) and reads_well(drafted):
+                yield from answer.add_verbatim(drafted)
+            continue
+        opening, sentence = split_verdict(layout.bare(*drafted))
+        verdict = opening if answer.is_empty and verdict is None else verdict
+        sentence = without_attribution(sentence)
+        if (part := lacking_part(sentence)) is not None:
+            if not answer.is_empty and not task.manner and answer.room >= LACKING_WORDS:
+                yield answer.add_remark(lacking(part, task.subject))
             return
-        if answer.is_empty and (quotes := self._to_quote(judge, sentence or judge.question)):
-            answer.open_with(judge.verdict(None, quoted_text(quotes), quotes))
-            for quote in quotes:
-                yield from answer.add_verbatim(quote)
-        for quote in judge.selection.musts:
-            if not answer.is_empty and not answer.cites(quote):
-                yield from answer.add_verbatim(quote)
+        # Two things that are contrasted may be told in the same words.
+        is_said = answer.repeats(sentence) and not task.things
+        if not sentence or sentence.endswith(":") or is_said or (was_dropped and leans_back(sentence)):
+            continue
+        claims = checker.claims(sentence, must_answer)
+        if claims and answer.is_empty and verdict is not None:
+            is_settled = draft.settles(verdict, claims[0].quotes)
+            claims = [] if is_settled is None and must_answer else claims
+            answer.open_with(verdict if is_settled else None)
+        pieces = [piece for claim in claims for piece in layout.add(claim)]
+        yield from pieces
+        was_dropped = not pieces
+        if answer.is_full or (must_answer and was_dropped):
+            return
 
-    def checked(self, judge: Judge, sentence: str, is_free: bool = False) -> tuple[list[Quote], Fault | None]:
-        """A rewording may share the most words with the wrong place, so it gets a second one."""
-        quotes = align(sentence, judge.selection.passages)
-        if fault := judge.fault(sentence, quotes, is_free):
-            wider = [quote.with_referent() for quote in quotes]
-            if wider != quotes and not judge.fault(sentence, wider, is_free):
-                return wider, None
-            others = closest(sentence, judge.selection.shown, self.closeness)
-            if any(not any(quote.holds(other) for quote in quotes) for other in others):
-                return others, judge.fault(sentence, others, is_free)
-        return quotes, fault
 
-    def _to_quote(self, judge: Judge, failed: str) -> list[Quote]:
-        """The source's own words, to stand in for a first sentence that failed."""
-        quotes = align(failed, judge.selection.passages)
-        if not self.writer.reads_whole_passages:
-            return quotes[:1] or judge.selection.shown[:1]
-        return quotes if quotes and judge.is_answered_by(quotes) else []
+class _Layout:
+    """Keeps a draft's steps and points as lines, and numbers those that are shown."""
+
+    def __init__(self, task: Task, answer: CitedAnswer) -> None:
+        self._task, self._answer, self._steps = task, answer, count(1)
+        self._line, self._is_open, self._was_listed = -1, False, False
+        self._mark: str | None = None
+
+    def bare(self, line: int, sentence: str) -> str:
+        if line == self._line:
+            return sentence
+        mark, sentence = split_list_mark(sentence)
+        self._line, self._is_open = line, False
+        self._mark = {"steps": mark, "compare": mark and "point"}.get(self._task.manner or "")
+        return sentence
+
+    def add(self, claim: Claim) -> list[AnswerPiece]:
+        answer, (text, quotes) = self._answer, claim
+        if text is None and (answer.cites(quotes[0]) or answer.repeats(quotes[0].text)):
+            return []
+        if not answer.fits(f"- {text or quotes[0].text}", quotes):
+            return []
+        if not self._is_open and (self._mark or self._was_listed):
+            answer.new_line(f"{next(self._steps)}." if self._mark == "step" else "-" * bool(self._mark))
+        self._is_open, self._was_listed = True, bool(self._mark)
+        return answer.add_verbatim(quotes[0]) if text is None else [answer.add(text, quotes)]

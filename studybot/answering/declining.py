@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from studybot.answering.alignment import Quote
-from studybot.answering.citing import without_markers
+from studybot.answering.citing import first_words
 from studybot.answering.selection import SentenceScores, rank_sentences, says_the_same
+from studybot.text.numbers import numbers
 from studybot.text.results import result_of
+from studybot.text.words import content_stems
 from studybot.types import Answer, AnswerPiece, Hit, SearchResult
 
 DECLINE_TEXT = "No answer was found in the course material."
 _RELATED, _MOST_EXCERPT_WORDS = 3, 60
-_LACKING = "No answer was found to “{}”"
+LACKING_WORDS, _FEW_WORDS = 22, 2
+_LACKING = "The passages that were found don't say"
+_LACKING_THE_REST = "No answer was found to the rest of the question."
 
 
 def declined(
@@ -32,10 +36,14 @@ def nearest(question: str, hits: list[Hit], score: SentenceScores, highlights: b
     return related[:_RELATED]
 
 
-def lacking(part: str, most_words: int) -> str:
-    return _LACKING.format(_cut(without_markers(part), most_words - len(_LACKING.split()) + 1))
+def lacking(part: str, asked: str) -> str:
+    """Nothing checks it, so it names the part only if it does so in the student's own words."""
+    stems = set(content_stems(part))
+    is_asked = bool(stems) and len(stems - set(content_stems(asked))) <= (len(stems) > _FEW_WORDS)
+    is_short = len(f"{_LACKING} {part}".split()) <= LACKING_WORDS
+    is_plain = not numbers(part) - numbers(asked)
+    return f"{_LACKING} {part}." if is_asked and is_short and is_plain else _LACKING_THE_REST
 
 
 def _cut(text: str, most_words: int) -> str:
-    words = text.split()
-    return text if len(words) <= most_words else " ".join(words[:most_words]) + "…"
+    return text if len(text.split()) <= most_words else first_words(text, most_words).rstrip() + "…"

@@ -16,19 +16,19 @@ SIZES = {"large": LARGE_BASE, "small": SMALL_BASE}
 SHIPPED_ADAPTERS = {base: Path(__file__).parent.parent / "decoder" / size for size, base in SIZES.items()}
 CARD_FILE, HEADS_FILE, REPLY_FILE = "adapter.json", "heads.safetensors", "reply.safetensors"
 _LARGE_WEIGHTS = 2.6e9
-_FORMAT_VERSION = 2
+_FORMAT_VERSION = 3
 
 
 class TrainingCard(Value):
     """Stands beside what was trained: an adapter's weights, its heads, or a whole decoder."""
 
-    format_version: int = 1  # 2 where there is no calibration, which release 1 can't read
+    format_version: int = 1  # 2 and 3 have no calibration; 3's heads and reply adapter are for other prompts
     base: str | None  # None for a whole decoder: one exported, or trained from scratch
     calibration: Calibration | None = Calibration()  # None if the base's own weights are unchanged
 
     @classmethod
     def of(cls, base: str | None, calibration: Calibration | None) -> "TrainingCard":
-        return cls(format_version=1 if calibration else 2, base=base, calibration=calibration)
+        return cls(format_version=1 if calibration else _FORMAT_VERSION, base=base, calibration=calibration)
 
     @classmethod
     def read(cls, folder: Path) -> "TrainingCard":
@@ -73,10 +73,20 @@ def decoder_for(settings: Settings) -> DecoderChoice:
     # Servers that were set up with release 1 run its export, and don't name it.
     if settings.decoder_url:
         return choose_decoder("small", settings.adapter)
-    if lack := lacks_room_for(_LARGE_WEIGHTS, settings.device, settings.full_precision):
+    lack = lacks_room_for(_LARGE_WEIGHTS, device_for(settings), settings.full_precision)
+    if lack and not settings.writer_url:
         note = f"Using the small decoder, which is wrong more often: the large one {lack}."
         return replace(choose_decoder("small", settings.adapter), note=note)
     return choose_decoder("large", settings.adapter)
+
+
+def device_for(settings: Settings) -> str:
+    """The large decoder on the CPU is right more often than the small one on a card that can't hold it."""
+    wants_large = base_named(settings.model or "large") == LARGE_BASE and not settings.engine_url
+    if settings.device != "auto" or not wants_large:
+        return settings.device
+    lacks = [lacks_room_for(_LARGE_WEIGHTS, device, settings.full_precision) for device in ("auto", "cpu")]
+    return "cpu" if lacks[0] and not lacks[1] else "auto"
 
 
 def base_named(model: str) -> str:

@@ -11,6 +11,11 @@ _ATTRIBUTION = re.compile(
     rf"|,? (?:according to|as per|as (?:stated|mentioned|described) in) {_DOCUMENTS}(?=[,.]|$)",
     re.IGNORECASE,
 )
+_LACKING = re.compile(
+    rf"(?:however, |but )?{_DOCUMENTS} do(?:es)? ?n[o'’]t (?:say|specify|state|mention|provide|give|explain)"
+    r"(?: (?:any )?(?:information|details) (?:on|about))?(.*)",
+    re.IGNORECASE,
+)
 _LIST_MARK = re.compile(r"\s*(?:(?:\**(?:step )?(\d{1,2})[.):])|[-•*](?=\s))", re.IGNORECASE)
 _BOLD = re.compile(r"(?<![\w)])\*\*(?=\w)(.+?)\*\*")
 _TITLE = re.compile(r"[A-Z][a-z-]+(?: (?:[A-Z][\w-]+|and|of|to|in|the)){1,4}(?=:)")
@@ -39,6 +44,12 @@ def without_attribution(sentence: str) -> str:
     """The student gave no "documents", and the citation says where a claim is from."""
     claim = _ATTRIBUTION.sub("", sentence)
     return claim if claim[:8] == sentence[:8] else _opened(claim)
+
+
+def lacking_part(sentence: str) -> str | None:
+    """What it says that the passages lack, or None if it says something else."""
+    found = _LACKING.match(sentence)
+    return found[1].strip(" .") if found else None
 
 
 def _opened(rest: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from studybot.answering import prompt
 from studybot.answering.alignment import align
 from studybot.answering.citing import MARKER
 from studybot.answering.confidence import chance_of
+from studybot.answering.prompt import Briefing, Excerpt
 from studybot.answering.writer import Writer
 from studybot.text.words import content_stems
 from studybot.types import Answer, Mark, Passage, Sentence, Verdict
@@ -21,9 +21,18 @@ _OPENINGS: dict[Verdict, str] = {
 }
 _UNANSWERED = "No answer to that question was found in the course material, so the reply can't be marked."
 
+# The marking heads belong to this wording, and to that of the next two functions.
+MARKING = Briefing(
+    "You are a careful tutor. Answer only with what the documents say, never from your own knowledge."
+)
+
+
+def whether_right(reply: str) -> str:
+    return f"A student answered: “{reply}”\nIs the student's answer correct? Reply Yes or No."
+
 
 def marking_key(question: str, answer: str, quoted: str) -> Passage:
-    """What the decoder reads before a reply. The heads belong to this wording."""
+    """What the decoder reads before a reply."""
     lines = [quoted, f"Question: {question}", f"Correct answer: {answer}"]
     return Passage(
         source="", context="Marking key", sentences=[Sentence(text=line, kind="lines") for line in lines]
@@ -35,19 +44,20 @@ def marked(writer: Writer, question: str, own: Answer, reply: str, found: Sequen
     if own.status == "declined":
         return Mark(verdict="unsure", feedback=_UNANSWERED, citations=[])
     verdict = _verdict(writer, question, own, reply, found)
-    return Mark(verdict=verdict, feedback=f"{_OPENINGS[verdict]} {own.answer}", citations=own.citations)
+    gap = "\n" if own.answer.startswith("```") else " "
+    return Mark(verdict=verdict, feedback=_OPENINGS[verdict] + gap + own.answer, citations=own.citations)
 
 
 def _verdict(writer: Writer, question: str, own: Answer, reply: str, found: Sequence[Passage]) -> Verdict:
     answer = re.sub("[“”]", "", MARKER.sub("", own.answer))
     if _is_word_for_word(question, answer, reply):
         return "right"
-    if "right_reply" not in writer.heads:
+    if not writer.instructed or "right_reply" not in writer.heads:
         return "unsure"
     quoted = "\n".join(citation.quote for citation in own.citations)
     echoes = [f"{quoted}\n{echo}" for echo in _echoed(reply, question, found) if echo not in quoted]
-    keys = (prompt.Excerpt.of(marking_key(question, answer, one)) for one in [quoted, *echoes])
-    opinions = [writer.read([key]).opinion(prompt.whether_right(reply)) for key in keys]
+    keys = (Excerpt.of(marking_key(question, answer, one)) for one in [quoted, *echoes])
+    opinions = [writer.instructed.read(MARKING, [key]).opinion(whether_right(reply)) for key in keys]
     if opinions[0].states is None:  # the decoder's own Yes or No passes too many wrong replies
         return "unsure"
     right = chance_of(min(map(writer.heads["right_reply"].log_odds, opinions)))

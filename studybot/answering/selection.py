@@ -1,7 +1,7 @@
 """What the decoder reads of the passages that search found."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.alignment import Quote
@@ -11,7 +11,7 @@ from studybot.text.words import squash
 from studybot.types import Hit, Passage
 
 MOST_PASSAGES = 6
-WHOLE_PASSAGES, _PASSAGE_GAP = 4, 7.0  # in the reranker's logits, below the best
+FIRST_READING, DEEP_READING = 2, 5  # passages
 _MOST_SENTENCES, _SENTENCE_GAP, _MOST_WORDS = 4, 3.5, 160
 _FRONT_RUNNERS_GAP = 2.0
 _PASSAGE_SHARE = 0.2  # of the reranker's score, which the picker's leaves some use for
@@ -22,11 +22,10 @@ SentenceScores = Callable[[str, list[Passage]], list[list[float]]]
 
 @dataclass(frozen=True)
 class Selection:
-    shown: list[Quote]  # a sentence each: the best first, or else whole passages in order
+    shown: list[Quote]  # a sentence each, the best first
     relevance: float  # the picker's score for the best one
     topic: float  # the reranker's score for the best passage
-    pointers: list[Quote] = field(default_factory=list)  # among much else, where the answer likely is
-    musts: list[Quote] = field(default_factory=list)  # quoted after an answer that leaves them out
+    front_runners: list[Quote]  # those of `shown` that are nearly as good as the best
 
     @property
     def passages(self) -> list[Passage]:
@@ -52,16 +51,8 @@ def excerpts_of(shown: list[Quote]) -> list[Excerpt]:
     return excerpts
 
 
-def whole_passages(
-    question: str, hits: list[Hit], score: SentenceScores, highlights: bool = False
-) -> Selection | None:
-    close = [hit for hit in hits[:WHOLE_PASSAGES] if hit.score >= hits[0].score - _PASSAGE_GAP]
-    shown = [quote for hit in close for quote in sentences_of(hit.passage, highlights)]
-    picked = picked_sentences(question, close, score, highlights)
-    if not picked:
-        return None
-    pointers = [quote for quote in shown if any(must.holds(quote) for must in picked.musts)]
-    return replace(picked, shown=shown, pointers=pointers, musts=[])
+def whole_passages(hits: list[Hit], highlights: bool = False) -> list[Quote]:
+    return [quote for hit in hits for quote in sentences_of(hit.passage, highlights)]
 
 
 def picked_sentences(
@@ -82,7 +73,7 @@ def picked_sentences(
         shown.append(quote)
         if own >= best - _FRONT_RUNNERS_GAP and not quote.text.endswith("?"):
             front_runners.append(quote)
-    return Selection(shown, best, hits[0].score, musts=front_runners)
+    return Selection(shown, best, max(hit.score for hit in hits), front_runners)
 
 
 def rank_sentences(

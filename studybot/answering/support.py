@@ -4,39 +4,34 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal
 
-from studybot.answering.alignment import Quote
+from studybot.answering.alignment import Quote, shown_alone
+from studybot.text.numbers import numbers
 from studybot.text.words import FUNCTION_WORDS, content_stems, names, stem, words
 from studybot.types import Passage
 
 Fault = Literal["unquoted", "number", "name", "meaning"]
 
-_NUMBER = re.compile(r"(?:(?<![\w)\]])[-−](?=\d))?\d+(?:\.\d+)?")
-_COUNTS = "two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(value) for value, word in enumerate(_COUNTS.split(), start=2)}
-_AMOUNTS = "twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion"
-_NUMBER_WORDS = frozenset(map(stem, [*_DIGITS, *_AMOUNTS.split(), "half", "twice"]))
 _QUALIFIERS = frozenset(["not", "no", "never", "cannot", "without", "only", "if", "unless", "than"])
 _LINKS = "after although before both despite during like neither only since though under unlike until whereas"
 _BEFORE_A_NAME = FUNCTION_WORDS | {*_LINKS.split(), "each", "every", "no", "without"}
 
 
-def numbers(text: str) -> set[str]:
-    return set(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text).replace("−", "-")))
-
-
 def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passage]) -> Fault | None:
-    if not quotes:
+    # A figure's labels show where it stands, but not what it shows.
+    if all(sentence.text.startswith("[figure]") for quote in quotes for sentence in quote.sentences):
         return "unquoted"
-    quoted, around = "\n".join(quote.text for quote in quotes), _text_of([quote.passage for quote in quotes])
-    # A number in the question may be a false premise, so it counts only where the passage has it too.
-    if numbers(claim) - numbers(quoted) - (numbers(question) & numbers(around)):
-        return "number"
-    spelled = {word for word in words(claim) if stem(word) in _NUMBER_WORDS - set(content_stems(around))}
-    if any(_DIGITS.get(word) not in numbers(quoted) for word in spelled):
+    quoted = "\n".join(one.text for quote in quotes for one in quote.with_header())
+    around = _text_of([quote.passage for quote in quotes])
+    # The question may rest on a false premise. It only picks out which of the passage's numbers is meant.
+    if numbers(claim, is_claim=True) - numbers(quoted) - (numbers(question) & numbers(around)):
         return "number"
     named = [*names(claim), *_first_name(claim)]
     is_unmet = {*map(stem, named)} - set(content_stems(_text_of(read)))
     return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
+
+
+def unquoted_words(claim: str, quotes: list[Quote]) -> set[str]:
+    return set(content_stems(claim)) - set(content_stems(shown_alone(quotes)))
 
 
 def _first_name(claim: str) -> list[str]:

@@ -1,97 +1,63 @@
-"""What is asked of a decoder, whichever engine runs it: to read passages, judge them and write."""
+"""What the loop in `answerer.py` needs of whoever writes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-import torch
+from studybot.answering.alignment import Quote
+from studybot.answering.engine import Engine
+from studybot.answering.prompt import Briefing, Excerpt
+from studybot.answering.support import Fault
+from studybot.answering.task import Task
+from studybot.decoder.heads import Head
+from studybot.types import Hit, Passage
 
-from studybot.answering import prompt
-from studybot.answering.decoder_choice import DecoderChoice
-from studybot.decoder.config import DecoderConfig
-from studybot.decoder.heads import Opinion, read_heads
-from studybot.decoder.sampling import Sampling
-from studybot.decoder.tokenizer import Tokenizer
-from studybot.text.sentences import split_sentences
-
-MOST_TOKENS = 140
-_LEAST_LARGE_WIDTH = 1536  # from about a billion weights
+Line = tuple[int, str]  # a sentence, after the number of the line that it was written on
 
 
-def decline_log_odds(logits: torch.Tensor, decline: int) -> float:
-    others = logits.float().clone()
-    others[decline] = -torch.inf
-    return float(logits[decline] - others.logsumexp(-1))
+class Draft(ABC):
+    """One task, once its passages have been read. Nothing in it has been checked."""
 
-
-class Reading(ABC):
-    """Some passages in the decoder's mind. No request sees another."""
+    passages: list[Passage]  # those read so far
+    is_sure: bool = True  # that they hold the answer
+    likeliest: Sequence[Quote] = ()  # to answer, where that is known without the draft
 
     @abstractmethod
-    def opinion(self, request: str) -> Opinion:
-        """On a request that is answered with Yes or No."""
+    def sentences(self) -> Iterator[Line | Quote]:
+        """A quote is to be shown as it stands."""
 
     @abstractmethod
-    def objection(self, request: str) -> float:
-        """The log odds that the reply opens with the decline word."""
+    def supports(self, claim: str, quotes: list[Quote]) -> bool:
+        """Whether the quotes, with nothing else, say all that the claim does."""
 
     @abstractmethod
-    def drafts(self, request: str, most_tokens: int, is_free: bool = False) -> Iterator[tuple[str, bool]]:
-        """The reply so far, and whether it has run into `most_tokens`.
+    def may_mend(self, quotes: list[Quote], fault: Fault | None) -> bool:
+        """Whether the quotes answer the question by themselves, though what was drafted from them failed."""
 
-        A free reply is written without the reply adapter, which has learned to give one short answer.
-        """
+    def rewritten(self, quotes: list[Quote]) -> list[str]:
+        """Another answer, from the quotes alone."""
+        return []
 
-    def sentences(self, request: str) -> Iterator[str]:
-        """Each whole sentence of the reply, which is written only as far as it is asked for."""
-        return (sentence for _, sentence in self.lined_sentences(request, MOST_TOKENS))
-
-    def lined_sentences(
-        self, request: str, most_tokens: int, is_free: bool = False
-    ) -> Iterator[tuple[int, str]]:
-        """The same, each with the number of its line."""
-        sentences: list[tuple[int, str]] = []
-        given, is_cut = 0, False
-        for text, is_cut in self.drafts(request, most_tokens, is_free):  # noqa: B007  the last one counts
-            sentences = [
-                (at, one) for at, line in enumerate(text.splitlines()) for one in split_sentences(line)
-            ]
-            # The last one may still grow.
-            yield from sentences[given:-1]
-            given = max(given, len(sentences) - 1)
-        if not is_cut:
-            yield from sentences[given:]
-
-    def free_lines(self, request: str, most_tokens: int) -> list[str]:
-        """None at all if the reply is cut off."""
-        *_, (text, is_cut) = ("", False), *self.drafts(request, most_tokens, is_free=True)
-        return [] if is_cut else [line.strip() for line in text.splitlines() if line.strip()]
+    def settles(self, verdict: bool, quotes: list[Quote]) -> bool | None:
+        """Whether the quotes alone give that Yes or No. None if they are about something else."""
+        return False
 
 
 class Writer(ABC):
-    def __init__(self, choice: DecoderChoice, folder: Path, sampling: Sampling) -> None:
-        """`folder` holds the base's tokenizer and config."""
-        self.choice, self.tokenizer, self.sampling = choice, Tokenizer(folder), sampling
-        self.heads = read_heads(choice.heads) if choice.heads else {}
-        self.is_large = DecoderConfig.read(folder).hidden_size >= _LEAST_LARGE_WIDTH
+    """Threads may share it."""
 
-    @property
-    def reads_whole_passages(self) -> bool:
-        """`studybot train` tunes a decoder on picked sentences, so a tuned one reads those."""
-        return self.is_large and not self.choice.is_tuned
-
-    def tokens_to_read(self, excerpts: list[prompt.Excerpt]) -> list[int]:
-        """With no excerpts, the decoder is left to its own knowledge."""
-        return prompt.passage_tokens(self.tokenizer, excerpts, self.choice.is_tuned)
-
-    def prompt_tokens(self, question: str, excerpts: list[prompt.Excerpt], pointers: str = "") -> list[int]:
-        request = prompt.to_answer(question, self.choice.is_tuned, pointers)
-        return self.tokens_to_read(excerpts) + prompt.request_tokens(self.tokenizer, request)
+    # For jobs that take instructions, such as rewriting a follow-up. None if the decoder can only copy.
+    instructed: Engine | None = None
+    heads: dict[str, Head]
 
     @abstractmethod
-    def read(self, excerpts: list[prompt.Excerpt], any_order: bool = False) -> Reading:
-        """With `any_order` the excerpts may be reordered, to go on from an earlier reading."""
+    def draft(self, task: Task, hits: list[Hit], strictness: float) -> Draft | None:
+        """None unless the chance that the passages hold the answer reaches `strictness`."""
 
     @abstractmethod
-    def taught(self, examples: prompt.WorkedExamples) -> Reading:
-        """A reading of the examples in place of passages."""
+    def first_reading(self, task: Task, hits: list[Hit]) -> tuple[Briefing | None, list[Excerpt]]:
+        """What its engine reads before the request."""
+
+    def read_ahead(self, task: Task, hits: list[Hit]) -> None:
+        """Does the part of `draft` that would still serve if the question's wording changed."""
+        if self.instructed:
+            self.instructed.read(*self.first_reading(task, hits))

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from studybot.answering.decoder_choice import device_for
 from studybot.api.access import Access
 from studybot.api.answers import Answers
 from studybot.api.courses import open_courses
@@ -59,7 +60,7 @@ class Service:
 
 def _workers(settings: Settings) -> int:
     """Apple's GPU shares the memory of a laptop, so it counts as a CPU."""
-    has_room = settings.decoder_url or device_in_use(settings.device).startswith("cuda")
+    has_room = settings.engine_url or device_in_use(device_for(settings)).startswith("cuda")
     return _WORKERS if has_room else _CPU_WORKERS
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from studybot.answering.alignment import QUOTE_WORDS, Quote
 from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, CitedAnswer
-from studybot.answering.judge import Judge
+from studybot.answering.task import Task
 from studybot.api.courses import ServedCourse
 from studybot.api.schemas import AskRequest
 from studybot.indexing.teacher_notes import NOTES_FOLDER, is_teacher_note
@@ -73,13 +73,9 @@ def _note_for(
     rival = max((one.score for one in found.passages if not is_teacher_note(one.source)), default=0)
     if likeness < _ALIKE and rival > max(0, note.found.score + _COURSES_LEAD):
         return None
-    answerer = course.models.answerer()
     hits = [Hit(passage=passage, score=note.found.score) for passage in note.passages]
-    if not (selection := answerer.select(question, hits)):
-        return None
     share = min(1, max(_LEAST_SHARE, (_NEARLY_THE_SAME - likeness) / (_NEARLY_THE_SAME - _UNLIKE)))
-    chance = Judge(answerer.writer, question, selection).chance_of_an_answer()
-    return note if chance >= share * strictness else None
+    return note if course.models.writer.draft(Task(question), hits, share * strictness) else None
 
 
 def _nearest_notes(course: ServedCourse, asked: AskRequest, question: str) -> list[_Note]:

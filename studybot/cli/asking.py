@@ -1,7 +1,8 @@
 """Commands that question the course: ask, chat and search."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
@@ -89,7 +90,7 @@ def chat(
         summary = client.load()
     err.print(client.note() or summary)
     history: list[Turn] = []
-    while (question := typed_line("\nYou: ")) is not None:
+    for question in _typed_questions(lambda text: client.typed(text, source or (), highlights)):
         try:
             events = client.stream(
                 question,
@@ -105,6 +106,24 @@ def chat(
             print_error(error.problem, error.remedy)
         except KeyboardInterrupt:
             err.print("\nStopped.")
+
+
+def _typed_questions(on_change: Callable[[str], None]) -> Iterator[str]:
+    """Until the input ends. Only a terminal shows a line before it is finished."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        while (line := typed_line("\nYou: ")) is not None:
+            yield line
+        return
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.output import create_output
+
+    session: PromptSession[str] = PromptSession(
+        [("bold ansicyan", "\nYou: ")], output=create_output(sys.stderr)
+    )
+    session.default_buffer.on_text_changed += lambda buffer: on_change(buffer.text)
+    with suppress(EOFError):
+        while True:
+            yield session.prompt().strip()
 
 
 def _print_answer(question: str, events: "Iterator[AnswerEvent]", as_json: bool) -> "Answer":

@@ -120,6 +120,7 @@ def status(
         "Device": state.device,
         "Decoder": state.decoder.base,
         "Adapter": state.decoder.adapter or "none",
+        "Notes go to": state.decoder.url or "no other program: the decoder runs here",
         "Embedder": state.embedder,
         "Reranker": state.reranker,
         "Sources": f"{counted(len(state.sources), 'file')}, {counted(state.passages, 'passage')}",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from studybot.client.discovery import announced
+from studybot.client.read_ahead import ReadAhead
 from studybot.client.remote import Remote
 from studybot.errors import InputError, ServerError
 from studybot.settings import load_settings
@@ -25,6 +26,7 @@ class Client:
 
     def __init__(self, **given: Any) -> None:
         self._given, self.settings = given, load_settings(**given)
+        self._ahead, self._narrowing = ReadAhead(self._read_ahead), (list[str](), False)
         unheeded = [
             name
             for name, value in given.items()
@@ -76,6 +78,16 @@ class Client:
     def search(self, query: str, k: int, sources: Sequence[str], highlights: bool) -> list[SearchResult]:
         return self._backend().search(checked_question(query), k=k, sources=sources, highlights=highlights)
 
+    def typed(self, unfinished: str, sources: Sequence[str] = (), highlights: bool = False) -> None:
+        """Call it as the question changes, once `load` has returned."""
+        self._narrowing = list(sources), highlights
+        self._ahead.typed(unfinished)
+
+    def _read_ahead(self, unfinished: str) -> None:
+        """Only in this process: what hasn't been sent never leaves it, and takes no time from others."""
+        if not self.settings.engine_url and not isinstance(backend := self._backend(), Remote):
+            backend.read_ahead(unfinished, sources=self._narrowing[0], highlights=self._narrowing[1])
+
     def stream(
         self,
         question: str,
@@ -85,6 +97,7 @@ class Client:
         detail: Detail = "auto",
     ) -> Iterator[AnswerEvent]:
         settings = self.settings
+        self._ahead.wait()
         leaves_it_to_the_server = settings.server and "strictness" not in settings.model_fields_set
         return self._backend().stream(
             checked_question(question),

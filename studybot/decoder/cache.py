@@ -60,19 +60,26 @@ class CachePart(KVCache):
         super().__init__(config, tokens, device, dtype)
         self._earlier, self.length = earlier, sum(part.capacity for part in earlier)
 
-    def halve(self) -> None:
-        """From float32, for a part that is kept for long. It is widened again wherever it is used."""
-        if self._keys[0].dtype == torch.float32:
-            halves = _zeros((2, len(self._keys), *self._keys[0].shape), self._keys[0].device, torch.float16)
-            halves.copy_(torch.stack([torch.stack(self._keys), torch.stack(self._values)]))
-            self._keys, self._values = halves[0].unbind(), halves[1].unbind()
+    def entries(self) -> Tensor:
+        """(2, layers, 1, kv heads, tokens, head size): its keys and values, at 16 bits."""
+        dtype = torch.float16 if self._keys[0].dtype == torch.float32 else self._keys[0].dtype
+        return torch.stack(
+            [torch.stack([one.to(dtype) for one in kind]) for kind in (self._keys, self._values)]
+        )
+
+    def hold(self, entries: Tensor) -> None:
+        """In place of its own. They are widened wherever they are used."""
+        self._keys, self._values = entries[0].unbind(), entries[1].unbind()
 
     def extend(
         self, layer: int, positions: Tensor, keys: Tensor, values: Tensor, visible: int
     ) -> tuple[Tensor, Tensor]:
         self._keys[layer].copy_(keys)
         self._values[layer].copy_(values)
-        parts = [*self._earlier, self]
+        return self.joined([*self._earlier, self], layer)
+
+    @staticmethod
+    def joined(parts: "list[CachePart]", layer: int) -> tuple[Tensor, Tensor]:
         return (
             torch.cat([part._keys[layer] for part in parts], dim=2),
             torch.cat([part._values[layer] for part in parts], dim=2),

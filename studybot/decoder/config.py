@@ -31,6 +31,17 @@ class DecoderConfig:
         return self.hidden_size // self.num_attention_heads
 
     @property
+    def layer_weight_count(self) -> int:
+        heads = 2 * (self.num_attention_heads + self.num_key_value_heads)
+        return (
+            self.num_hidden_layers * self.hidden_size * (heads * self.head_size + 3 * self.intermediate_size)
+        )
+
+    @property
+    def weight_count(self) -> int:
+        return self.layer_weight_count + (2 - self.shares_head) * self.vocab_size * self.hidden_size
+
+    @property
     def shares_head(self) -> bool:
         """Whether one tensor can serve as both embedding and head, once their scales are folded in."""
         return self.tie_word_embeddings and self.scales.embedding_multiplier * self.scales.logits_scaling == 1

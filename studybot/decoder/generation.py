@@ -11,8 +11,8 @@ from studybot.decoder.sampling import Sampling
 from studybot.decoder.static_step import StaticStep
 from studybot.runtime.turns import model_turn
 
-# By the length of the match. On a CPU, checking up to four tokens costs little more than one.
-_DRAFT_LENGTHS = (0, 2, 3, 5, 7)
+# By the length of the match. On a CPU, checking up to six tokens costs little more than one.
+_DRAFT_LENGTHS = (0, 3, 5, 5, 5)
 _LONGEST_MATCH = len(_DRAFT_LENGTHS) - 1
 
 
@@ -31,7 +31,10 @@ class Generation:
         after: Prefix | None = None,
         batcher: Batcher | None = None,
     ) -> None:
-        """Generations that are given one `batcher` share their passes, if their threads run at once."""
+        """With no prompt, this decoder reads the last token of `after` again, which another may have read.
+
+        Generations that are given one `batcher` share their passes, if their threads run at once.
+        """
         self._text = [*(after.tokens if after else []), *prompt]
         self._limit, self._batcher = len(self._text) + most_tokens, batcher or Batcher(decoder)
         require_room(decoder, self._limit)
@@ -43,10 +46,11 @@ class Generation:
             if after:
                 after.copy_to(self._cache)
         self._batcher.writers.add(self)
-        for piece in in_pieces(decoder, prompt):
+        self._cache.length -= not prompt
+        for piece in in_pieces(decoder, prompt or self._text[-1:]):
             self.next_logits = self._feed(piece, wanted=1)[0].clone()
 
-    def tokens(self, sampling: Sampling, end: int, most_drafted: int = 7) -> Iterator[int]:
+    def tokens(self, sampling: Sampling, end: int, most_drafted: int = 5) -> Iterator[int]:
         """Answers mostly repeat their passages, so one pass also checks the tokens that followed there.
 
         A drafted token is kept only if it is the one chosen anyway, so drafting never changes the text.
@@ -79,6 +83,6 @@ def draft_from_earlier(text: list[int], most: int) -> list[int]:
         length = 0
         while length < _LONGEST_MATCH and text[end - length] == text[-1 - length]:
             length += 1
-        if length > best_length:
+        if length >= best_length:  # the latest, since the briefing comes before the passages
             best_length, best_end = length, end
     return text[best_end + 1 : best_end + 1 + min(most, _DRAFT_LENGTHS[best_length])]

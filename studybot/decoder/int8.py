@@ -1,4 +1,4 @@
-"""The decoder at 8 bits, for a CPU or MPS, where the time of a token is the time to read the weights.
+"""The decoder at 8 bits, for a CPU, MPS or a small card. The time of a token is the time to read the weights.
 
 A few channels hold values hundreds of times the rest, which would leave the others no bits. So every
 projection's input is first turned by an orthogonal matrix, which spreads those over all channels and which
@@ -23,9 +23,8 @@ _NORM_BEFORE = {"qkv": "attention_norm", "gate_up": "feed_forward_norm"}
 Tensors = dict[str, Tensor]
 
 
-def suits(config: DecoderConfig, device: torch.device) -> bool:
-    """CUDA has the memory for bfloat16, and is faster with it."""
-    return device.type != "cuda" and config.head_size % _BLOCK == 0 and config.intermediate_size % _BLOCK == 0
+def suits(config: DecoderConfig) -> bool:
+    return config.head_size % _BLOCK == 0 and config.intermediate_size % _BLOCK == 0
 
 
 @cache
@@ -42,6 +41,8 @@ def _turned_in_blocks(x: Tensor) -> Tensor:
     return (x.reshape(-1, _BLOCK) @ _hadamard(x.device)).view(x.shape)
 
 
+@cache
+@torch.inference_mode(False)
 def _mixing(width: int) -> Tensor:
     """(blocks, blocks): orthogonal."""
     blocks = width // _BLOCK
@@ -63,23 +64,24 @@ class _Unturn(nn.Module):
 
 
 class TurningFirst(nn.Module):
-    def __init__(self, product: Int8Product) -> None:
+    def __init__(self, product: nn.Module) -> None:
         super().__init__()
         self.product = product
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.product.forward(_turned_in_blocks(x))
+        product: Tensor = self.product.forward(_turned_in_blocks(x))
+        return product
 
 
 class _Lookup(nn.Module):
-    """The table stays in its file, on the CPU, so only the rows that are used take memory."""
+    """The table stays in its file, where unused rows take no memory, unless a CUDA graph must read it."""
 
-    def __init__(self, table: Tensor) -> None:
+    def __init__(self, table: Tensor, device: torch.device) -> None:
         super().__init__()
-        self._table = table
+        self._table = table.to(device) if device.type == "cuda" else table
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return self._table[tokens.cpu()].float().to(tokens.device)
+        return self._table[tokens.to(self._table.device)].float().to(tokens.device)
 
 
 def is_int8(decoder: Decoder) -> bool:
@@ -145,7 +147,7 @@ def assemble(config: DecoderConfig, tensors_of: Callable[[str], Tensors], device
         made = best_kernel(device)(tensors[f"{name}.levels"], tensors[f"{name}.scales"], device)
         return TurningFirst(made) if name == "down" else made
 
-    decoder.set_submodule("embedding", _Lookup(tensors_of("embedding")["embedding"]))
+    decoder.set_submodule("embedding", _Lookup(tensors_of("embedding")["embedding"], device))
     decoder.head = product(tensors_of("head"), "head")
     for depth, layer in enumerate(decoder.layers):
         tensors = tensors_of(f"layers.{depth}")

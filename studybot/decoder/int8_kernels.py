@@ -1,6 +1,8 @@
 """Products with 8-bit weights, one for each kind of device, and the check that chooses among them."""
 
 import logging
+import timeit
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from typing import ClassVar
@@ -43,12 +45,38 @@ class Int8Product(nn.Module):
 
 
 class WeightOnly(Int8Product):
-    """torch's own kernel, for Arm and MPS. For many tokens the system's float product is the faster."""
+    """torch's own kernel, for Arm and MPS. For many tokens the system's float product may be the faster."""
 
     def _product(self, x: Tensor) -> Tensor:
-        if len(x) > _FEW_TOKENS:
+        if len(x) > _FEW_TOKENS and _widening_is_faster(x.device):
             return super()._product(x)
         return torch._weight_int8pack_mm(x.contiguous(), self._levels, self._scales)
+
+
+@cache
+def _widening_is_faster(device: torch.device) -> bool:
+    if device.type == "cpu":
+        return True
+    levels, x = torch.ones(4096, 2048, dtype=torch.int8, device=device), torch.ones(128, 2048, device=device)
+    scales = torch.ones(len(levels), device=device)
+
+    def seconds(product: Callable[[Tensor], Tensor]) -> float:
+        return min(timeit.repeat(lambda: float(product(x)[0, 0]), number=1, repeat=3))  # the first compiles
+
+    return seconds(Int8Product(levels, scales, device)) < seconds(
+        lambda x: torch._weight_int8pack_mm(x, levels, scales)
+    )
+
+
+class CudaIntegers(Int8Product):
+    """cuBLAS's product of bytes, for a card that lacks bfloat16 or the memory for it."""
+
+    _ROW_STEP = 32  # it takes no fewer than 17 tokens
+
+    def _product(self, x: Tensor) -> Tensor:
+        steps = x.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+        rounded = nn.functional.pad((x / steps).round_().to(torch.int8), (0, 0, 0, -len(x) % self._ROW_STEP))
+        return (torch._int_mm(rounded, self._levels.T)[: len(x)] * steps).mul_(self._scales)
 
 
 class _OneDnn(Int8Product):
@@ -120,7 +148,7 @@ class ShortSums(Int8Product):
     def _keep(self, levels: Tensor, scales: Tensor) -> None:
         from studybot.decoder import avx2
 
-        self._multiply, self._scales = avx2.multiply, scales.numpy()
+        self._multiply, self._row_scales = avx2.multiply, scales.numpy()
         # NumPy asks the system for huge pages, which are read faster, but doesn't align to a cache line.
         memory = np.empty(levels.numel() + _CACHE_LINE, np.uint8)
         self._packed = memory[-memory.ctypes.data % _CACHE_LINE :][: levels.numel()]
@@ -132,9 +160,9 @@ class ShortSums(Int8Product):
         self._blocks = (64, wide) if wide >= self._LEAST_ROOM else (32, narrow)
 
     def _product(self, x: Tensor) -> Tensor:
-        out, inputs = x.new_empty(len(x), len(self._scales)), x.detach().contiguous().numpy()
+        out, inputs = x.new_empty(len(x), len(self._row_scales)), x.detach().contiguous().numpy()
         self._multiply(
-            inputs, self._packed, self._scales, out.numpy(), *self._blocks, torch.get_num_threads()
+            inputs, self._packed, self._row_scales, out.numpy(), *self._blocks, torch.get_num_threads()
         )
         return out
 
@@ -146,7 +174,7 @@ def candidates(device: torch.device) -> list[type[Int8Product]]:
             return [OneDnnLinear, OneDnnConvolution]
         is_compiled = find_spec("studybot.decoder.avx2") is not None  # only where pip found a C compiler
         return [ShortSums, OneDnnConvolution] if is_compiled else [OneDnnConvolution]
-    return [WeightOnly]
+    return [CudaIntegers, WeightOnly] if device.type == "cuda" else [WeightOnly]
 
 
 @cache

@@ -6,28 +6,24 @@ from collections import OrderedDict
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.prefix import Prefix
 
-_MOST_TOKENS = 1200  # about two readings of the large decoder, which take 200 MB
+_MOST_TOKENS = 800  # one deep reading of the large decoder, or three first ones, which take 130 MB
 
 
 class KeptPrefixes:
-    """A prompt is always read in the same sections, so what happens to be kept changes no result."""
-
     def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
         # By all their tokens, the least lately used first, each with how many of those are its own.
         self._kept: OrderedDict[tuple[int, ...], tuple[Prefix, int]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def read(self, sections: list[list[int]], any_order: bool = False) -> Prefix | None:
-        """With `any_order`, the sections that were read before are taken first, in the order of that time."""
+    def read(self, sections: list[list[int]], after: Prefix | None = None) -> Prefix | None:
+        """The sections that were read before are taken first, in the order of that time."""
         unread, chain = list(sections), list[tuple[Prefix, int]]()
-        last: Prefix | None = None
+        last = after
         while unread:
             before = last.tokens if last else []
             with self._lock:
-                found = [
-                    (self._kept.get((*before, *one)), one) for one in (unread if any_order else unread[:1])
-                ]
+                found = [(self._kept.get((*before, *one)), one) for one in unread]
             kept, section = next((pair for pair in found if pair[0]), found[0])
             last = kept[0] if kept else Prefix(self._decoder, section, last)
             unread.remove(section)

@@ -44,13 +44,28 @@ class Prefix:
                 ].clone()
             self._parts = [*self._parts, part]
 
+    @classmethod
+    @model_turn()
+    def of_entries(cls, decoder: Decoder, tokens: list[int], entries: Tensor) -> "Prefix":
+        """Others can go on from it, but it has no logits or states of its own."""
+        prefix, part = (
+            cls(decoder, []),
+            CachePart(decoder.config, len(tokens), decoder.device, decoder.dtype, []),
+        )
+        part.hold(entries.to(decoder.device))
+        prefix.tokens, prefix._parts = tokens, [part]
+        return prefix
+
     @model_turn()
     @torch.inference_mode()
-    def halved(self) -> "Prefix":
-        """Itself, in half the memory."""
-        for part in self._parts:
-            part.halve()
-        return self
+    def entries(self) -> Tensor:
+        """For `of_entries`, in half the memory of float32."""
+        return torch.cat([part.entries() for part in self._parts], dim=4)
+
+    def held(self) -> dict[int, tuple[Tensor, Tensor]]:
+        """A copy of each layer's keys and values."""
+        layers = range(self._decoder.config.num_hidden_layers)
+        return {layer: CachePart.joined(self._parts, layer) for layer in layers}
 
     @model_turn()
     @torch.inference_mode()

@@ -18,6 +18,7 @@ from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.generation import Generation
 from studybot.decoder.int8_kernels import best_kernel
+from studybot.decoder.loading import holds_at_16_bits
 from studybot.decoder.sampling import Sampling
 from studybot.errors import StudybotError
 from studybot.runtime.cpu_share import MOST_THREADS
@@ -124,12 +125,7 @@ def device_limits(device: torch.device) -> tuple[float, float]:
 def rate_limits(decoder: Decoder) -> Rates:
     """If prefill were only matrix products, and decoding only the reading of the weights."""
     config, (bandwidth, operations) = decoder.config, device_limits(decoder.device)
-    heads = 2 * (config.num_attention_heads + config.num_key_value_heads)
-    weights = (
-        config.num_hidden_layers
-        * config.hidden_size
-        * (heads * config.head_size + 3 * config.intermediate_size)
-    )
+    weights = config.layer_weight_count
     bytes_each = 1 if int8.is_int8(decoder) else decoder.dtype.itemsize
     return Rates(
         operations / (2 * weights),
@@ -140,7 +136,7 @@ def rate_limits(decoder: Decoder) -> Rates:
 def with_random_weights(config: DecoderConfig, device: torch.device) -> dict[str, Rates]:
     keep_freed_memory()
     decoder = Decoder.with_random_weights(config).requires_grad_(False)
-    if int8.suits(config, device):
+    if int8.suits(config) and not holds_at_16_bits(device, config):
         plain = decoder
         converted = partial(int8.quantise, config, lambda name: plain.get_parameter(f"{name}.weight"))
         decoder = int8.assemble(config, converted, device)

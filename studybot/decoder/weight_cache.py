@@ -47,8 +47,6 @@ class WeightCache:
             return
         self._folder.mkdir(parents=True, exist_ok=True)
         root = self._folder.parent
-        for whole_model in root.glob("*.pt"):  # of the first layout
-            whole_model.unlink()
         others = [path for path in root.iterdir() if path != self._folder and path.is_dir()]
         for old in sorted(others, key=lambda path: -path.stat().st_mtime_ns)[_MODELS_KEPT - 1 :]:
             shutil.rmtree(old, ignore_errors=True)

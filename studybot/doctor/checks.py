@@ -29,7 +29,7 @@ def check_memory(settings: Settings) -> Finding:
             detail=f"{detail} {choice.note}",
             remedy="Ask a larger machine with --server, or name --model small to accept this.",
         )
-    runs_the_large_one = choice.base == LARGE_BASE and not settings.decoder_url
+    runs_the_large_one = choice.base == LARGE_BASE and not settings.engine_url
     unnamed = settings.model_copy(update={"model": None, "adapter": None})
     if runs_the_large_one and decoder_for(unnamed).base != LARGE_BASE:
         detail += " That is too little for the large decoder."
@@ -47,7 +47,7 @@ def check_disk(settings: Settings) -> Finding:
         folders["index"] = settings.index
     free = {use: free_disk_space(folder) for use, folder in folders.items()}
     detail = f"Free: {', '.join(f'{size_in_words(size)} for the {use}' for use, size in free.items())}."
-    awaits_the_large_one = LARGE_BASE in _missing_models(settings) and not settings.decoder_url
+    awaits_the_large_one = LARGE_BASE in _missing_models(settings) and not settings.engine_url
     if min(free.values()) < _LEAST_DISK or (
         awaits_the_large_one and free["models"] < _DISK_FOR_THE_LARGE_DECODER
     ):
@@ -104,9 +104,10 @@ def embedder_in_use(settings: Settings) -> str:
 def _model_folders(settings: Settings) -> dict[str, Path | None]:
     decoder = decoder_for(settings).base
     encoders = (embedder_in_use(settings), settings.reranker, hub.DEFAULT_RERANKER)
-    return {decoder: hub.local_folder(decoder, weights=not settings.decoder_url)} | {
-        name: hub.local_folder(name) for name in encoders
-    }
+    own = (
+        {} if settings.writer_url else {decoder: hub.local_folder(decoder, weights=not settings.decoder_url)}
+    )
+    return own | {name: hub.local_folder(name) for name in encoders}
 
 
 def _missing_models(settings: Settings) -> list[str]:

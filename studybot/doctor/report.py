@@ -42,7 +42,7 @@ def shareable(text: str, settings: Settings) -> str:
 
 
 def _secrets(settings: Settings) -> set[str]:
-    stated = [settings.key, settings.decoder_key, settings.database_url]
+    stated = [settings.key, settings.decoder_key, settings.writer_key, settings.database_url]
     secrets = {secret.get_secret_value() for secret in stated if secret}
     if settings.database_url:
         # By hand, since a mistyped address may not parse.

@@ -4,11 +4,11 @@ import re
 from typing import Literal
 
 from studybot.evaluation.questions import Question
+from studybot.text.quoting import MARKER
 from studybot.text.words import squash
 from studybot.types import Answer, Value
 
-_MARKER = re.compile(r"\s*\[\d+\]")
-_OPENING_QUOTATION = re.compile(r"(?:Yes\. |No\. )?“.*?” \[1\]\.")
+_OPENING_QUOTATION = re.compile(r"(?:Yes\. |No\. )?“.*?” \[1\]", re.DOTALL)
 
 
 class Outcome(Value):
@@ -21,7 +21,7 @@ class Outcome(Value):
 
     @property
     def correct(self) -> bool:
-        return self.answered and self.key.is_answered_by(_MARKER.sub("", self.answer.answer))
+        return self.answered and self.key.is_answered_by(MARKER.sub("", self.answer.answer))
 
     @property
     def evidence_cited(self) -> bool:
@@ -38,7 +38,7 @@ class Outcome(Value):
     @property
     def own_words(self) -> bool:
         quoted = squash(" ".join(citation.quote for citation in self.answer.citations))
-        return self.answered and not all(squash(part) in quoted for part in _MARKER.split(self.answer.answer))
+        return self.answered and not all(squash(part) in quoted for part in MARKER.split(self.answer.answer))
 
 
 class Tally(Value):

@@ -17,7 +17,7 @@ _LENGTHS, _REPEATS = (8, 32, 64, 128, 192, 256, 384), 3
 
 @model_turn()  # an answer in another thread would run into the hooks
 @torch.inference_mode()
-def attention_weights(decoder: Decoder, tokens: list[int]) -> Tensor:
+def attention_weights(decoder: Decoder, tokens: list[int], first_query: int = 0) -> Tensor:
     """(layers, heads, queries, keys). The fast kernels never form these, so they are worked out here."""
     layers: list[Tensor] = []
 
@@ -28,9 +28,11 @@ def attention_weights(decoder: Decoder, tokens: list[int]) -> Tensor:
 
         def attend(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
             shared = keys[0].repeat_interleave(queries.shape[1] // keys.shape[1], dim=0)
-            scores = (queries[0].float() @ shared.float().mT / keys.shape[-1] ** 0.5).cpu()
+            scores = (queries[0, :, first_query:].float() @ shared.float().mT / keys.shape[-1] ** 0.5).cpu()
             layers.append(
-                scores.masked_fill(torch.ones_like(scores[0]).triu(1).bool(), -torch.inf).softmax(-1)
+                scores.masked_fill(
+                    torch.ones_like(scores[0]).triu(1 + first_query).bool(), -torch.inf
+                ).softmax(-1)
             )
             return placement.attend(queries, keys, values)
 

@@ -11,7 +11,7 @@ from studybot.errors import ModelError
 
 _CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
 # In bytes, beside the weights: search, the readings' caches and, in main memory, the system and a browser.
-_SPARE_MEMORY, _SPARE_GPU_MEMORY = 4.4e9, 1.8e9
+_SPARE_MEMORY, SPARE_GPU_MEMORY = 4.4e9, 2.0e9
 
 
 def expected_device() -> str:
@@ -39,7 +39,7 @@ def lacks_room_for(weights: float, device: str, full_precision: bool) -> str | N
     """None if a decoder with that many weights fits, or else the rest of a sentence about it."""
     kind, _, number = (expected_device() if device == "auto" else device).partition(":")
     if kind == "cuda":
-        needed = weights * (4 if full_precision else 2) + _SPARE_GPU_MEMORY
+        needed = weights * (4 if full_precision else 1) + SPARE_GPU_MEMORY
         present, holder = _gpu_memory(int(number or 0)), "the GPU"
     else:
         needed = weights * (4 if full_precision else 1) + _SPARE_MEMORY

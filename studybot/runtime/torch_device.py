@@ -99,3 +99,5 @@ def release_freed_memory() -> None:
     """After an answer. glibc would keep the holes in its heap, which come to over half a gigabyte."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+    if torch.backends.mps.is_available():  # whose allocator keeps a block of every size that it has seen
+        torch.mps.empty_cache()

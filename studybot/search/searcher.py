@@ -8,6 +8,7 @@ from studybot.search.contents import Contents
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.spelling import corrected
 from studybot.search.vectors import VectorIndex
+from studybot.search.whole_copies import with_whole_copies
 from studybot.storage.index.store import Store, Transaction, searchable_text
 from studybot.text.references import lists_references
 from studybot.types import Hit, Passage
@@ -45,20 +46,21 @@ class Searcher:
         highlights: bool = False,
         only: Collection[int] | None = None,
     ) -> list[Passage]:
-        """`only` holds ids of passages, and narrows the search further."""
+        """The nearest in meaning first. `only` holds ids of passages, and narrows the search further."""
         with self._store.reading() as view:
             self._vectors.catch_up(view)
             among = view.narrowed(sources, highlights)
             if only is not None:
                 among = set(only) if among is None else among.intersection(only)
             vector = self._embedder_named(view.info().embedder).queries([query])[0]
-            rankings = [
-                self._vectors.nearest(vector, _FUSED_DEPTH, among),
-                view.keyword_matches(query, _FUSED_DEPTH, among),
-            ]
-            return _varied(view, fuse(rankings), count)
+            nearest = self._vectors.nearest(vector, _FUSED_DEPTH, among)
+            chosen = _varied(view, fuse([nearest, view.keyword_matches(query, _FUSED_DEPTH, among)]), count)
+            ranks = {passage_id: rank for rank, passage_id in enumerate(nearest)}
+            by_meaning = sorted(chosen, key=lambda at: ranks.get(at, _FUSED_DEPTH))
+            return with_whole_copies(view, [chosen[at] for at in by_meaning], sources)
 
     def rerank(self, query: str, passages: list[Passage]) -> list[Hit]:
+        """The reranker is misled by shared words, so the order that they came in keeps a third of the say."""
         scores = self.reranker.scores(query, [searchable_text(passage) for passage in passages])
         hits = [
             Hit(
@@ -69,7 +71,8 @@ class Searcher:
             )
             for passage, score in zip(passages, scores, strict=True)
         ]
-        return sorted(hits, key=lambda hit: -hit.score)
+        by_score = sorted(range(len(hits)), key=lambda at: -hits[at].score)
+        return [hits[at] for at in fuse([by_score, by_score, [*range(len(hits))]])]
 
 
 def fuse(rankings: list[list[int]]) -> list[int]:
@@ -81,19 +84,21 @@ def fuse(rankings: list[list[int]]) -> list[int]:
     return sorted(scores, key=lambda passage_id: -scores[passage_id])
 
 
-def _varied(view: Transaction, ranked: list[int], count: int) -> list[Passage]:
-    """The first `count`, less the copies of one text, and with few from lists of references."""
-    chosen: dict[str, Passage] = {}
+def _varied(view: Transaction, ranked: list[int], count: int) -> dict[int, Passage]:
+    """The first `count` by their ids, less the copies of one text, and with few from lists of references."""
+    chosen: dict[str, tuple[int, Passage]] = {}
     references = 0
     for start in range(0, len(ranked), count):
-        for passage in view.passages(ranked[start : start + count]):
+        ids = ranked[start : start + count]
+        for at, passage in zip(ids, view.passages(ids), strict=True):
             text = " ".join(passage.spoken_text.split())
             if text in chosen:
-                chosen[text] = max(chosen[text], passage, key=lambda copy: copy.highlighted)
+                first, other = chosen[text]
+                chosen[text] = first, max(other, passage, key=lambda copy: copy.highlighted)
                 continue
             references += (is_list := lists_references(passage))
             if not is_list or references <= _MOST_REFERENCES:
-                chosen[text] = passage
+                chosen[text] = at, passage
         if len(chosen) >= count:
             break
-    return [*chosen.values()][:count]
+    return dict([*chosen.values()][:count])

@@ -84,7 +84,7 @@ def _originals_of(copy: Sentence, originals: list[_Original]) -> list[_Original]
     for one in originals:
         if part in one.letters and len(part) >= _LEAST_SHARE * len(one.letters):
             return [one]
-    rest, found = part, []
+    rest, found = part, list[_Original]()
     on_page = [one for one in originals if one.sentence.location.page == copy.location.page and one.letters]
     for one in on_page:  # it may start within one
         start = one.letters.rfind(part[:_ANCHOR])

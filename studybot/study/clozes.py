@@ -35,10 +35,6 @@ def term_pattern(term: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?<!\d[.,]){re.escape(term)}(?![\w-]|[.,]\d)", re.IGNORECASE)
 
 
-def card_text(quote: Quote) -> str:
-    return quote.text
-
-
 class ClozeMaker:
     def __init__(self, passages: list[Passage]) -> None:
         self._passages, self._terms = passages, KeyTerms(passages)

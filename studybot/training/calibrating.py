@@ -6,8 +6,8 @@ import torch
 from sklearn.linear_model import LogisticRegression
 
 from studybot.answering.confidence import Calibration, Signals
+from studybot.answering.own_engine import log_odds_against
 from studybot.answering.prompt import decline_token
-from studybot.answering.writer import decline_log_odds
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.tokenizer import Tokenizer
 from studybot.training.examples import Example
@@ -26,7 +26,7 @@ def observe(decoder: Decoder, tokenizer: Tokenizer, example: Example) -> Iterato
     with torch.no_grad():
         logits = target_logits(decoder, row)
     for asked, first in zip(example.questions, logits, strict=True):
-        decline = decline_log_odds(first, decline_token(tokenizer))
+        decline = -log_odds_against(first, decline_token(tokenizer))
         yield Signals(decline, *(asked.search or (0, 0, 0))), asked.answer is not None
 
 

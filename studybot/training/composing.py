@@ -6,22 +6,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from studybot.answering.alignment import Quote, align
-from studybot.answering.judge import search_signals
+from studybot.answering.copying_writer import search_signals
 from studybot.answering.prompt import Excerpt
 from studybot.answering.selection import MOST_PASSAGES, excerpts_of, picked_sentences, rank_sentences
 from studybot.answering.support import find_fault
 from studybot.evaluation.questions import Question
-from studybot.indexing.chunking import chunk
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
-from studybot.search.searcher import Searcher
-from studybot.storage.index.schema import SourceRow
-from studybot.storage.index.store import Store, searchable_text
+from studybot.storage.index.store import Store
 from studybot.text.sentences import split_sentences
 from studybot.training.courses import TrainingCourse
 from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
 from studybot.training.examples import Asked, Example
-from studybot.types import Passage
+from studybot.training.searching import searcher_of
 
 _CANDIDATES = 3  # fewer than a real search reranks, which would take most of the time here
 # The picker has seen these questions and is too sure of them, so counts and order are partly left to chance.
@@ -52,18 +49,8 @@ class _Located:
 class Composer:
     def __init__(self, course: TrainingCourse, store: Store, encoders: Encoders) -> None:
         self._course, self._encoders = course, encoders
-        self._passages: list[Passage] = []
-        store.create(course.origin, "")
-        with store.writing() as change:
-            for source, document in course.documents.items():
-                if passages := chunk(document, source):
-                    vectors = encoders.embedder.passages([searchable_text(passage) for passage in passages])
-                    change.put_source(
-                        SourceRow(path=source), passages, [vector.tobytes() for vector in vectors]
-                    )
-                    self._passages += passages
-        self._finder = EvidenceFinder(self._passages)
-        self._searcher = Searcher(store, lambda _: encoders.embedder, encoders.reranker)
+        self._finder = EvidenceFinder(course.passages())
+        self._searcher = searcher_of(course, store, encoders.embedder, encoders.reranker)
 
     def for_training(self, rng: random.Random, uses: int) -> Iterator[Example]:
         located = list(filter(None, map(self._locate, self._course.questions)))

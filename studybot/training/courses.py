@@ -10,7 +10,16 @@ from studybot.indexing.chunking import chunk
 from studybot.types import Document, Passage, Value
 
 _WRITTEN = Path(__file__).parent / "written"
-_HELD_OUT_EVERY = 7
+_HELD_OUT = (
+    *(
+        "beta-agonist-tolerance",
+        "delay-based-congestion-control",
+        "island-vole-cycles",
+        "radish-male-sterility",
+    ),
+    *("intro-immune-system", "intro-sql-joins-and-transactions"),
+    *("syllabus-introductory-statistics", "syllabus-online-nutrition"),
+)
 
 
 class ClaimPair(Value):
@@ -27,16 +36,18 @@ class TrainingCourse:
     documents: dict[str, Document]
     questions: list[Question]
     claims: list[ClaimPair] = field(default_factory=list)
+    name: str = ""
 
     def passages(self) -> list[Passage]:
         return [passage for source, document in self.documents.items() for passage in chunk(document, source)]
 
 
 def written_courses(held_out: bool) -> list[TrainingCourse]:
-    """The model-written practice courses."""
+    """The model-written practice courses. First-year ones and syllabi come first, being most like users'."""
     courses = []
-    for number, path in enumerate(sorted(_WRITTEN.glob("*.toml"))):
-        if (number % _HELD_OUT_EVERY == 0) == held_out:
+    paths = sorted(_WRITTEN.glob("*.toml"))
+    for path in sorted(paths, key=lambda path: not path.name.startswith(("intro-", "syllabus-"))):
+        if (path.stem in _HELD_OUT) == held_out:
             stated = tomllib.loads(path.read_text(encoding="utf-8"))
             documents = {
                 d["name"]: readers.read_bytes(d["text"].encode(), d["name"]) for d in stated["documents"]
@@ -48,5 +59,5 @@ def written_courses(held_out: bool) -> list[TrainingCourse]:
                 for q in stated["questions"]
             ]
             claims = [*map(ClaimPair.model_validate, stated["claims"])]
-            courses.append(TrainingCourse("written", documents, questions, claims))
+            courses.append(TrainingCourse("written", documents, questions, claims, path.stem))
     return courses

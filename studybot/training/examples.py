@@ -18,7 +18,7 @@ _REMEDY = (
 class Asked(Value):
     question: str = Field(min_length=1)
     answer: str | None = Field(min_length=1)  # None to decline
-    search: tuple[float, float, float] | None = None  # `judge.search_signals`, for calibration
+    search: tuple[float, float, float] | None = None  # `copying_writer.search_signals`, for calibration
 
 
 class Example(Value):

@@ -6,8 +6,8 @@ import pickle
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
 import torch
 from torch import Tensor
@@ -22,6 +22,17 @@ CHECKPOINT_FILE = "checkpoint.pt"
 _WARM_UP_SHARE = 0.04
 _VALIDATIONS = 6
 _CHECKPOINT_STEPS = 10
+
+
+class _Weighted(Protocol):
+    @property
+    def tokens(self) -> Tensor: ...
+
+    @property
+    def weights(self) -> Tensor: ...
+
+
+Item = TypeVar("Item", bound=_Weighted)
 
 
 @dataclass(frozen=True)
@@ -46,11 +57,11 @@ def summed_loss(logits: Tensor, pack: Pack) -> Tensor:
     return losses @ pack.weights.to(logits.device)
 
 
-def _row_losses(decoder: Decoder, packs: list[Pack]) -> Iterator[Tensor]:
+def row_losses(decoder: Decoder, packs: list[Pack]) -> Iterator[Tensor]:
     return (summed_loss(target_logits(decoder, row), row) for row in rows(packs))
 
 
-def _weight(packs: list[Pack]) -> float:
+def _weight(packs: list[Item]) -> float:
     return sum(float(pack.weights.sum()) for pack in packs)
 
 
@@ -59,17 +70,17 @@ def rate_share(done: int, steps: int) -> float:
     return min((done + 1) / max(1.0, _WARM_UP_SHARE * steps), 1 - done / steps)
 
 
-class Trainer:
+class Trainer(Generic[Item]):
     def __init__(
         self,
         decoder: Decoder,
-        packs: list[Pack],
+        packs: list[Item],
         options: TrainingOptions,
         folder: Path,
-        losses: Callable[[list[Pack]], Iterator[Tensor]] | None = None,
+        losses: Callable[[list[Item]], Iterator[Tensor]],
     ) -> None:
         """`losses` gives a summed loss for each pass that some packs need."""
-        self._losses = losses or partial(_row_losses, decoder)
+        self._losses = losses
         self._decoder, self._options = decoder, options
         self._checkpoint = folder / CHECKPOINT_FILE
         self._trained = {name: tensor for name, tensor in decoder.named_parameters() if tensor.requires_grad}
@@ -77,7 +88,8 @@ class Trainer:
             self._trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
         )
         rng = random.Random(options.seed)
-        order = [pack for _ in range(options.epochs) for pack in rng.sample(packs, len(packs))]
+        epochs = (packs if options.in_order else rng.sample(packs, len(packs)) for _ in range(options.epochs))
+        order = [pack for epoch in epochs for pack in epoch]
         self._batches = [order[at : at + options.batch] for at in range(0, len(order), options.batch)]
         # A constant divisor gives each token the same say, whichever batch it falls in.
         self._mean_batch_weight = _weight(order) / len(self._batches)
@@ -101,7 +113,7 @@ class Trainer:
         self._optimiser.load_state_dict(saved["optimiser"])
         self._done = saved["done"]
 
-    def run(self, validation: list[Pack]) -> Iterator[Step]:
+    def run(self, validation: list[Item]) -> Iterator[Step]:
         total = len(self._batches)
         for batch in self._batches[self._done :]:
             loss = self._learn(batch)
@@ -115,10 +127,10 @@ class Trainer:
             yield Step(self._done, total, tokens, loss, self.mean_loss(validation) if validates else None)
 
     @torch.no_grad()
-    def mean_loss(self, packs: list[Pack]) -> float:
+    def mean_loss(self, packs: list[Item]) -> float:
         return sum(map(float, self._losses(packs))) / _weight(packs)
 
-    def _learn(self, batch: list[Pack]) -> float:
+    def _learn(self, batch: list[Item]) -> float:
         total_loss = 0.0
         for loss in self._losses(batch):
             (loss / self._mean_batch_weight).backward()  # type: ignore[no-untyped-call]

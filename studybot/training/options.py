@@ -18,3 +18,4 @@ class TrainingOptions(Value):
     rank: int = Field(default=16, ge=1)
     layers: int = Field(default=20, ge=1)  # counted from the top
     seed: int = 0
+    in_order: bool = Field(default=False, exclude=True)  # for examples that share what they read

@@ -34,15 +34,15 @@ class Pack:
         return (related & (self.examples[:, None] == self.examples)).tril()
 
 
-def pack(example: Example, tokenizer: Tokenizer, is_tuned: bool = True) -> Pack:
-    tokens = prompt.passage_tokens(tokenizer, example.passages, is_tuned)
+def pack(example: Example, tokenizer: Tokenizer) -> Pack:
+    tokens = prompt.passage_tokens(tokenizer, example.passages)
     shared = len(tokens)
     positions, owners = list(range(shared)), [0] * shared
     predictors: list[int] = []
     targets: list[int] = []
     weights: list[float] = []
     for owner, asked in enumerate(example.questions, start=1):
-        question = prompt.request_tokens(tokenizer, prompt.to_answer(asked.question, is_tuned))
+        question = prompt.request_tokens(tokenizer, prompt.to_answer(asked.question))
         reply = (
             [*tokenizer.encode(asked.answer), tokenizer.end]
             if asked.answer

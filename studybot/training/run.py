@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -17,7 +18,7 @@ from studybot.runtime.hub import model_folder
 from studybot.runtime.torch_device import working_dtype
 from studybot.training import calibrating
 from studybot.training.examples import TRAIN_FILE, VALIDATION_FILE, Example, read_examples
-from studybot.training.loop import CHECKPOINT_FILE, Step, Trainer
+from studybot.training.loop import CHECKPOINT_FILE, Step, Trainer, row_losses
 from studybot.training.lora import add_lora, extract_adapter
 from studybot.training.options import TrainingOptions
 from studybot.training.packing import Pack, pack
@@ -51,7 +52,7 @@ def train(
         if options.from_scratch
         else _adapted_decoder(base, options, device)
     )
-    trainer = Trainer(decoder, packs, options, out)
+    trainer = Trainer(decoder, packs, options, out, partial(row_losses, decoder))
     if resume:
         trainer.resume()
     for step in trainer.run(validation_packs[:_WATCHED_EXAMPLES]):

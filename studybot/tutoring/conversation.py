@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from studybot.answering.follow_ups import Taken, standalone
+from studybot.answering.follow_ups import standalone
 from studybot.answering.writer import Writer
 from studybot.text.cleaning import clean_text
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
@@ -33,15 +33,13 @@ def real_turns(history: Sequence[Turn]) -> list[Turn]:
     ]
 
 
-def taken(writer: Writer, material: Material, message: str, history: list[Turn], may_split: bool) -> Taken:
-    if not writer.is_large:
-        return Taken(_with_earlier_topic(message, history))
-    rewritten = standalone(writer, message, [] if _names_its_topic(message) else history, may_split)
-    if rewritten.question == message:
-        return rewritten
-    if not rewritten.parts and _is_new_topic(message, rewritten.question, material):
-        return Taken(message)
-    return Taken(message) if _only_asks_again(rewritten.question, message, history) else rewritten
+def taken(writer: Writer, material: Material, message: str, history: list[Turn]) -> str:
+    if not writer.instructed:
+        return _with_earlier_topic(message, history)
+    rewritten = standalone(writer.instructed, message, [] if _names_its_topic(message) else history)
+    if rewritten == message or _is_new_topic(message, rewritten, material):
+        return message
+    return message if _only_asks_again(rewritten, message, history) else rewritten
 
 
 def _names_its_topic(message: str) -> bool:
@@ -67,7 +65,7 @@ def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> 
         wish = wish_of(turn.question)
         if wish.kind == "question" or not wish.lacks_subject:
             subject = material.searcher.spelt(wish.subject)
-            return topic_of(wish_of(taken(writer, material, subject, history[:at], False).question).subject)
+            return topic_of(wish_of(taken(writer, material, subject, history[:at])).subject)
     return ""
 
 

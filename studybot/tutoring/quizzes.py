@@ -9,9 +9,11 @@ from itertools import filterfalse
 from studybot.answering.alignment import Quote
 from studybot.answering.answerer import Answerer
 from studybot.answering.citing import MARKER, citation_of
+from studybot.answering.engine import Engine
 from studybot.answering.marking import marked
-from studybot.answering.prompt import WorkedExamples
-from studybot.study.clozes import BLANK, ClozeMaker, card_text, term_pattern
+from studybot.answering.prompt import Briefing, Worked
+from studybot.answering.task import Task
+from studybot.study.clozes import BLANK, ClozeMaker, term_pattern
 from studybot.study.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
 from studybot.text.cleaning import clean_text
 from studybot.text.words import content_stems, squash
@@ -45,11 +47,11 @@ def _request(fact: str, title: str) -> str:
     return f"{source}Fact: {fact}\nAsk for it in at most 10 plain words."
 
 
-_EXAMPLES = WorkedExamples(
+_EXAMPLES = Briefing(
     "You write flashcards. Give one short, simple question whose answer is the fact's main point. "
     "Name what it is about, and don't give the answer away.",
     tuple(
-        (_request(fact, title), question)
+        Worked(_request(fact, title), question)
         for fact, title, question in (
             ("Neap tides are weak because the sun and moon pull apart.", "", "Why are neap tides weak?"),
             ("The region that makes ribosomes is known as the nucleolus.", "", "What is the nucleolus?"),
@@ -87,9 +89,9 @@ class Examiner:
             return
         passages, asked = self._passages(topic), {*map(squash, exclude)}
         tries = _TRIES_A_QUESTION * count + _SPARE_TRIES
-        can_write = self.answerer.writer.reads_whole_passages
+        engine = self.answerer.writer.instructed
         for item in (
-            self._written(passages, topic, tries, asked) if can_write else self._gaps(passages, topic)
+            self._written(engine, passages, topic, tries, asked) if engine else self._gaps(passages, topic)
         ):
             if squash(item.question) not in asked:
                 asked.add(squash(item.question))
@@ -100,12 +102,11 @@ class Examiner:
                     return
 
     def mark(self, question: str, reply: str) -> Mark:
-        spelt = self.material.searcher.spelt
-        hits, strictness = self.material.search(spelt(question)), _MARKING_STRICTNESS * self.strictness
+        hits, strictness = self.material.search(question), _MARKING_STRICTNESS * self.strictness
         own = self.kept.made(
-            self._origin(question), Answer, partial(self._own_answer, spelt(question), hits, strictness)
+            self._origin(question), Answer, partial(self._own_answer, question, hits, strictness)
         )
-        return marked(self.answerer.writer, question, own, spelt(reply), [hit.passage for hit in hits])
+        return marked(self.answerer.writer, question, own, reply, [hit.passage for hit in hits])
 
     def _origin(self, question: str) -> object:
         return self.material.store.state(), question
@@ -130,7 +131,7 @@ class Examiner:
             yield QuizQuestion(question=question, answer=f"{term} [1].", citations=[citation_of(1, quote)])
 
     def _written(
-        self, passages: list[Passage], topic: str, tries: int, asked: set[str]
+        self, engine: Engine, passages: list[Passage], topic: str, tries: int, asked: set[str]
     ) -> Iterator[QuizQuestion]:
         """`tries` bounds the new questions that the decoder writes."""
         ranked = (quote for quote, _ in sorted(scored_sentences(passages), key=lambda pair: -pair[1]))
@@ -146,16 +147,12 @@ class Examiner:
         for fact in sorted(spread, key=lambda fact: not _mentions(fact.text, topic)):
             if repeats.met(fact.text):
                 continue
-            request = _request(card_text(fact), fact.passage.context.partition(" › ")[0])
+            request = _request(fact.text, fact.passage.context.partition(" › ")[0])
             if not self.kept.find((_EXAMPLES, request), _Draft) and (tries := tries - 1) < 0:
                 return
-            question = self.kept.made((_EXAMPLES, request), _Draft, partial(self._draft, request)).question
+            question = self.kept.made((_EXAMPLES, request), _Draft, partial(_draft, engine, request)).question
             if _makes_sense_alone(question) and squash(question) not in asked:
                 yield from self._if_agreed(question, fact.text)
-
-    def _draft(self, request: str) -> _Draft:
-        lines = self.answerer.writer.taught(_EXAMPLES).free_lines(request, _QUESTION_TOKENS)
-        return _Draft(question=" ".join(clean_text(" ".join(lines)).split()))
 
     def _if_agreed(self, question: str, fact: str) -> Iterator[QuizQuestion]:
         """If Studybot, given nothing but the question, answers with the fact."""
@@ -177,9 +174,14 @@ class Examiner:
             yield QuizQuestion(question=question, answer=own.answer, citations=own.citations)
 
     def _own_answer(self, question: str, hits: list[Hit], strictness: float) -> Answer:
-        *_, own = self.answerer.stream(question, hits, strictness)
+        *_, own = self.answerer.stream(Task(question, highlights=self.material.highlights), hits, strictness)
         assert isinstance(own, Answer)
         return own
+
+
+def _draft(engine: Engine, request: str) -> _Draft:
+    lines = engine.read(_EXAMPLES).free_lines(request, _QUESTION_TOKENS)
+    return _Draft(question=" ".join(clean_text(" ".join(lines)).split()))
 
 
 def _is_to_learn(fact: Quote) -> bool:

@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from studybot.answering import prompt
 from studybot.answering.alignment import Quote
 from studybot.answering.answerer import Answerer
-from studybot.answering.drafts import without_attribution
-from studybot.answering.judge import Judge
-from studybot.answering.selection import Selection, sentences_of
+from studybot.answering.task import Task
 from studybot.storage.index.store import Store
 from studybot.text.words import squash
 from studybot.tutoring.kept_work import KeptWork
 from studybot.tutoring.listing import Point, key_quote, listed
 from studybot.tutoring.stretches import stretches
-from studybot.types import AnswerEvent, Passage, Value
+from studybot.types import AnswerEvent, Hit, Passage, Value
 
 _POINTS, _READ_OF_EACH = 10, 2  # passages
-_MAIN_POINT = "What is the main point?"
+_MAIN_POINT = Task("What is the main point?", "point")
 
 
 class _Written(Value):
@@ -39,10 +36,8 @@ def summary(
 def _points(readings: list[list[Passage]], answerer: Answerer, kept: KeptWork) -> Iterator[Point]:
     said = set()
     for done, read in enumerate(readings, start=1):
-        written = _Written()
-        if answerer.writer.reads_whole_passages:
-            origin = _MAIN_POINT, [passage.spoken_text for passage in read]
-            written = kept.made(origin, _Written, partial(_main_point, read, answerer))
+        origin = _MAIN_POINT, [passage.spoken_text for passage in read]
+        written = kept.made(origin, _Written, partial(_main_point, read, answerer))
         quotes = [Quote(read[at], start, end) for at, start, end in written.quotes]
         point = Point(written.text, quotes) if quotes else Point.quoting(key_quote(read))
         if squash(point.text) not in said:
@@ -51,10 +46,8 @@ def _points(readings: list[list[Passage]], answerer: Answerer, kept: KeptWork) -
 
 
 def _main_point(read: list[Passage], answerer: Answerer) -> _Written:
-    shown = [quote for passage in read for quote in sentences_of(passage, highlights=False)]
-    judge = Judge(answerer.writer, _MAIN_POINT, Selection(shown, relevance=0, topic=0))
-    sentence = without_attribution(next(judge.reading.sentences(prompt.to_answer(_MAIN_POINT, False)), ""))
-    quotes, fault = answerer.checked(judge, sentence)
-    if fault:
+    claim = answerer.first_claim(_MAIN_POINT, [Hit(passage=passage, score=0) for passage in read])
+    if not claim or claim.text is None:
         return _Written()
-    return _Written(text=sentence, quotes=[(read.index(one.passage), one.start, one.end) for one in quotes])
+    places = [(read.index(one.passage), one.start, one.end) for one in claim.quotes]
+    return _Written(text=claim.text, quotes=places)

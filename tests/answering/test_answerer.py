@@ -1,65 +1,29 @@
 import pytest
-import torch
 
-from studybot.answering import prompt
-from studybot.answering.abbreviations import abbreviation_asked, spells_out
 from studybot.answering.answerer import Answerer
 from studybot.answering.confidence import Calibration
-from studybot.answering.declining import DECLINE_TEXT, nearest
-from studybot.answering.decoder_choice import DecoderChoice
+from studybot.answering.copying_writer import CopyingWriter
+from studybot.answering.declining import DECLINE_TEXT
 from studybot.answering.drafts import split_verdict
-from studybot.answering.selection import picked_sentences, whole_passages
-from studybot.answering.writer import Reading
-from studybot.decoder.heads import Head, Opinion
-from studybot.runtime.torch_device import choose_device
-from studybot.search.picker import Picker
-from studybot.types import Hit, Passage, Sentence
+from studybot.answering.task import Task
+from tests.answering.hits import GAUGE, QUESTION, SLUICE, alike, hit
+from tests.scripted import SURE, ScriptedWriter
 
-SLUICE, GAUGE = "The sluice opens at dawn.", "The gauge logged 12 readings."
-QUESTION = "What happens?"
+OTHERS = [
+    hit(text) for text in ("Pilots are paid.", "Herons nest.", "Buoys float.", "Silt settles.", "Ice melts.")
+]
 
 
-def hit(*texts, highlighted=False, score=5):
-    sentences = [Sentence(text=text, highlighted=highlighted) for text in texts]
-    return Hit(passage=Passage(source="a", context="Harbour", sentences=sentences), score=score)
+def scripted(draft, from_the_quote=""):
+    """Only the sluice answers, and any claim with "dusk" is unsupported."""
+    writer = ScriptedWriter()
+    writer.needed, writer.refused = "sluice", ["dusk"]
+    writer.replies = {GAUGE: draft, "sluice": from_the_quote}
+    return writer
 
 
-class Scripted(Reading):
-    """A writer and its reading in one. Only the sluice answers, and any claim with "dusk" is unsupported."""
-
-    choice, heads = DecoderChoice("scripted", None, None), {}
-
-    def __init__(self, draft, verdict=0, is_large=True):
-        self.draft, self.verdict, self.readings = draft, verdict, []
-        self.is_large = self.reads_whole_passages = is_large
-
-    def read(self, excerpts, any_order=False):
-        self.readings.append(" ".join(excerpt.text for excerpt in excerpts))
-        return self
-
-    def opinion(self, request):
-        if request == prompt.whether_answerable(QUESTION):
-            return Opinion(3 if SLUICE in self.readings[-1] else -3, None)
-        return Opinion((-3 if "dusk" in request else 3) if "Claim:" in request else self.verdict, None)
-
-    def objection(self, request):
-        raise AssertionError("only a tuned decoder knows the decline word")
-
-    def drafts(self, request, most_tokens, is_free=False):
-        self.request = request
-        yield self.draft, False
-
-
-def alike(question, passages):
-    return [[0] * len(passage.sentences) for passage in passages]
-
-
-def answer_with(writer, first=(SLUICE, GAUGE), picker_scores=(5, -5)):
-    def closeness(claim, texts):
-        return [5 if text == SLUICE and ("sluice" in claim or "gate" in claim) else -5 for text in texts]
-
-    answerer = Answerer(writer, lambda *_: [picker_scores], closeness)
-    *pieces, answer = answerer.stream(QUESTION, [hit(*first)], 0.5)
+def answer_with(writer, hits=None, question=QUESTION, strictness=0.5):
+    *pieces, answer = Answerer(writer, alike).stream(Task(question), hits or [hit(SLUICE, GAUGE)], strictness)
     assert "".join(piece.text for piece in pieces) == answer.answer
     return answer.answer
 
@@ -70,63 +34,121 @@ def answer_with(writer, first=(SLUICE, GAUGE), picker_scores=(5, -5)):
         ("At dawn the sluice opens.", "At dawn the sluice opens [1]."),
         (f"At dawn the sluice opens. {SLUICE}", "At dawn the sluice opens [1]."),
         (f"{SLUICE} {GAUGE}", "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."),
-        (f"At dawn the sluice opens. Herons nest nearby. {GAUGE}", "At dawn the sluice opens [1]."),
+        (
+            f"{SLUICE} Herons nest nearby. {GAUGE}",
+            "The sluice opens at dawn [1]. The gauge logged 12 readings [2].",
+        ),
+        (f"{SLUICE} Herons nest nearby. They logged 12 readings.", "The sluice opens at dawn [1]."),
+        (f"{SLUICE} The gauge logged 13 readings.", f"The sluice opens at dawn [1]. “{GAUGE}” [2]"),
         ("According to the provided document, the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The main point is that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The documents also explain that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The sluice opens at dawn, as stated in the documents.", "The sluice opens at dawn [1]."),
-        ("The gate is raised each morning.", "The gate is raised each morning [1]."),
-        ("The sluice opens at 5.", "“The sluice opens at dawn.” [1]"),
-        (f"The sluice opens at dusk. {GAUGE}", "“The sluice opens at dawn.” [1]"),
+        ("The sluice opens at 5.", f"“{SLUICE}” [1]"),
+        ("The sluice opens at dusk.", f"“{SLUICE}” [1]"),
+        ("The sluice opens at dawn, which spares crews toil after dusk.", "The sluice opens at dawn [1]."),
         ("The gauge logged 13 readings.", DECLINE_TEXT),
         ("Herons nest nearby.", DECLINE_TEXT),
+        (f"The documents don't say what happens. {SLUICE}", DECLINE_TEXT),
     ],
 )
-def test_what_fails_the_check_is_never_streamed(draft, shown):
-    writer = Scripted(draft)
+def test_what_fails_the_check_is_mended_or_never_streamed(draft, shown):
+    writer = scripted(draft)
     assert answer_with(writer) == shown
     assert writer.readings.count(f"{SLUICE} {GAUGE}") == 1
 
 
-def test_a_yes_or_no_question_gets_the_source_when_the_draft_agrees_with_the_asker():
-    writer = Scripted("Yes, the sluice opens at dusk.", verdict=-3)
-    writer.heads = {"yes_or_no": Head(torch.empty(0), torch.empty(0), torch.tensor([0.0, 9.0]))}
-    assert answer_with(writer) == "No. “The sluice opens at dawn.” [1]"
-    writer.verdict = 0.5
-    assert answer_with(writer) == "“The sluice opens at dawn.” [1]"
-    writer.draft = "Yes, herons nest at dusk."
-    assert answer_with(writer) == DECLINE_TEXT
+def test_a_failed_answer_is_written_again_from_its_quote_alone_and_checked_again():
+    assert (
+        answer_with(scripted("The sluice opens at 5.", "At dawn the sluice opens."))
+        == "At dawn the sluice opens [1]."
+    )
+    assert answer_with(scripted("The sluice opens at 5.", "The sluice opens at dusk.")) == f"“{SLUICE}” [1]"
+
+
+def test_the_check_sees_the_quote_and_neither_the_question_nor_the_other_sentences():
+    writer = scripted("At dawn the sluice opens.")
+    answer_with(writer, question="When do pilots row?")
+    assert writer.judged == [f"Quote: (Harbour) {SLUICE}\nClaim: At dawn the sluice opens."]
+
+
+def test_words_that_the_quote_lacks_count_against_a_sentence_even_if_the_question_has_them():
+    padding = "for weary northern pilots rowing heavy timber barges "
+    padding += "past crumbling granite piers toward distant markets"
+    writer = scripted(f"The sluice opens at dawn {padding}.")
+    writer.odds = 3
+    assert answer_with(writer, question=f"Does it open {padding}?") == f"“{SLUICE}” [1]"
+    writer.replies[GAUGE] = "The sluice is opened at dawn."
+    assert answer_with(writer) == "The sluice is opened at dawn [1]."
 
 
 @pytest.mark.parametrize(
-    ("draft", "shown"),
+    ("text", "kind", "is_shown"),
     [
-        (SLUICE, "The sluice opens at dawn [1]."),
-        ("Yes, at dawn the sluice opens.", "“The sluice opens at dawn.” [1]"),
-        ("Herons nest nearby.", "“The sluice opens at dawn.” [1]"),
+        ("The sluice opens at dawn.", "speech", True),
+        ("so the the sluice, um, opens at dawn and", "speech", False),
+        ("sluice opens: tensor([0.25, 0.75])", "lines", False),
+        ("The ____ sluice opens at dawn.", "prose", False),
     ],
 )
-def test_a_decoder_that_cannot_judge_must_keep_to_the_source(draft, shown):
-    assert answer_with(Scripted(draft, verdict=5, is_large=False)) == shown
+def test_only_words_that_read_well_stand_in(text, kind, is_shown):
+    writer = scripted("", "The sluice opens at dusk.")
+    assert answer_with(writer, [hit(text, kind=kind)]) == (f"“{text}” [1]" if is_shown else DECLINE_TEXT)
+
+
+@pytest.mark.parametrize(("place", "depths"), [(0, [2]), (1, [2]), (4, [2, 5]), (5, [2, 5])])
+def test_it_reads_on_only_while_it_is_unsure(place, depths):
+    writer = scripted("", SLUICE)
+    shown = answer_with(writer, [*OTHERS[:place], hit(SLUICE), *OTHERS[place:]])
+    assert [reading.count(".") for reading in writer.readings] == depths
+    assert shown == ("The sluice opens at dawn [1]." if place < 5 else DECLINE_TEXT)
+
+
+def test_a_part_that_the_first_passages_lack_is_looked_for_further_down():
+    writer = scripted(f"{SLUICE} {GAUGE}", f"{SLUICE} The documents don't say what was logged.")
+    shown = answer_with(writer, [hit(SLUICE), *OTHERS[:2], hit(GAUGE)])
+    assert shown == "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."
 
 
 @pytest.mark.parametrize(
-    ("opening", "judged", "shown"),
+    ("remark", "shown"),
     [
-        ("Yes, ", 3, "Yes. "),
-        ("No. ", -3, "No. "),
-        ("Yes, ", -3, "No. "),
-        ("Yes, ", -1.5, ""),
-        ("Yes, ", -0.2, ""),
-        ("", 3, ""),
+        (
+            "The documents don't say who built the gate.",
+            "The passages that were found don't say who built the gate.",
+        ),
+        (
+            "The text does not mention that Brunel built it in 1840.",
+            "No answer was found to the rest of the question.",
+        ),
     ],
 )
-def test_a_verdict_is_given_only_when_the_quote_settles_it(opening, judged, shown):
-    assert answer_with(Scripted(opening + SLUICE, judged)) == f"{shown}The sluice opens at dawn [1]."
+def test_a_missing_part_is_named_only_in_the_students_words(remark, shown):
+    asked = "When does the gate open, and who built it?"
+    assert (
+        answer_with(scripted(f"{SLUICE} {remark}"), question=asked)
+        == f"The sluice opens at dawn [1]. {shown}"
+    )
 
 
-def test_a_true_sentence_that_is_beside_the_point_gets_no_verdict():
-    assert answer_with(Scripted(f"Yes. {GAUGE}", verdict=3)) == "The gauge logged 12 readings [1]."
+@pytest.mark.parametrize(
+    ("opening", "for_yes", "shown"),
+    [
+        ("Yes, ", SURE, "Yes. "),
+        ("No. ", -SURE, "No. "),
+        ("Yes, ", -SURE, ""),
+        ("No, ", 0, ""),
+        ("", SURE, ""),
+    ],
+)
+def test_a_verdict_is_given_only_if_the_quote_alone_gives_the_same(opening, for_yes, shown):
+    writer = scripted(opening + SLUICE)
+    writer.odds = for_yes
+    assert answer_with(writer) == f"{shown}The sluice opens at dawn [1]."
+
+
+def test_a_verdict_from_a_true_sentence_about_something_else_is_declined():
+    assert answer_with(scripted(f"Yes. {GAUGE}")) == DECLINE_TEXT
 
 
 @pytest.mark.parametrize(
@@ -144,91 +166,38 @@ def test_a_verdict_is_told_from_a_sentence_that_opens_alike(sentence, parts):
     assert split_verdict(sentence) == parts
 
 
-def test_nothing_is_written_from_passages_that_lack_the_answer():
-    assert answer_with(Scripted(GAUGE), first=[GAUGE]) == DECLINE_TEXT
-
-
-def test_a_decline_gives_the_best_line_of_each_passage_and_no_line_twice():
-    hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True), hit("Pilots are paid.")]
-
-    def scores(question, passages):
-        return [[5 * (one.text == SLUICE) for one in passage.sentences] for passage in passages]
-
-    related = nearest(QUESTION, hits, scores, highlights=False)
-    assert [(one.excerpt, one.text) for one in related] == [
-        (SLUICE, f"{GAUGE} {SLUICE}"),
-        ("Pilots are paid.", "Pilots are paid."),
-    ]
-
-
-def test_passages_far_behind_the_best_are_not_read():
-    hits = [hit(SLUICE, GAUGE, score=6), hit("Pilots are paid.", score=2), hit("Herons nest.", score=-8)]
-    read = whole_passages(QUESTION, hits, alike).excerpts
-    assert [excerpt.text for excerpt in read] == [f"{SLUICE} {GAUGE}", "Pilots are paid."]
-    assert whole_passages(QUESTION, [], alike) is None
-
-
-@pytest.mark.parametrize(("gauge_score", "is_close"), [(4, True), (2, False)])
-def test_close_picks_are_shown_to_a_large_decoder_and_quoted_after_a_small_one(gauge_score, is_close):
-    large, small = Scripted(SLUICE), Scripted(SLUICE, is_large=False)
-    assert answer_with(large, picker_scores=(5, gauge_score)) == "The sluice opens at dawn [1]."
-    assert SLUICE in large.request
-    assert (GAUGE in large.request) == is_close
-    added = " “The gauge logged 12 readings.” [2]" if is_close else ""
-    assert answer_with(small, picker_scores=(5, gauge_score)) == f"The sluice opens at dawn [1].{added}"
+def copying(draft, gauge_score=-5, calibration=None):
+    engine = ScriptedWriter()
+    engine.replies = {"Question": draft}
+    return CopyingWriter(engine, calibration, lambda *_: [[5, gauge_score]])
 
 
 @pytest.mark.parametrize(
-    ("question", "text", "is_it"),
+    ("draft", "shown"),
     [
-        ("What does MHW stand for?", "MHW = mean high water.", True),
-        ("whats dop short for", "The depth of penetration (DoP) is small.", True),
-        ('What does "RNLI" mean?', "The Royal National Lifeboat Institution, or RNLI, is a charity.", True),
-        ("Full form of IALA?", "IALA, the International Association of Lighthouse Authorities", True),
-        ("What does MHW stand for?", "MHW was higher in March.", False),
-        ("What does it mean?", "In tides it is the range.", False),
+        (SLUICE, "The sluice opens at dawn [1]."),
+        ("Yes, at dawn the sluice opens.", f"“{SLUICE}” [1]"),
+        ("Herons nest nearby.", f"“{SLUICE}” [1]"),
     ],
 )
-def test_an_abbreviation_is_found_where_it_is_spelled_out(question, text, is_it):
-    assert spells_out(abbreviation_asked(question), text) == is_it
+def test_a_decoder_that_cannot_judge_must_keep_to_the_source(draft, shown):
+    assert answer_with(copying(draft)) == shown
 
 
-@pytest.fixture(scope="module")
-def picker():
-    return Picker.load(choose_device("cpu"))
-
-
-def shown(picker, question, hits, **narrowing):
-    return [quote.text for quote in picked_sentences(question, hits, picker.scores, **narrowing).shown]
-
-
-def test_the_picker_finds_the_sentence(picker):
-    built = "The dam was built by Ingrid Maar."
-    hits = [hit("Herons nest nearby.", built, GAUGE), hit(SLUICE)]
-    assert shown(picker, "Who built the dam?", hits)[0] == built
-
-
-def test_a_highlight_and_its_source_are_read_once_and_highlights_can_be_asked_alone(picker):
-    hits = [hit(GAUGE, SLUICE), hit(SLUICE, highlighted=True)]
-    assert shown(picker, "When does the sluice open?", hits).count(SLUICE) == 1
-    assert shown(picker, "What did the gauge log?", hits, highlights=True) == [SLUICE]
-    read = whole_passages(QUESTION, hits, alike, highlights=True).excerpts
-    assert [excerpt.text for excerpt in read] == [SLUICE]
+@pytest.mark.parametrize(("gauge_score", "added"), [(4, f" “{GAUGE}” [2]"), (2, "")])
+def test_a_close_pick_is_quoted_after_a_copying_decoders_answer(gauge_score, added):
+    assert answer_with(copying(SLUICE, gauge_score)) == f"The sluice opens at dawn [1].{added}"
 
 
 @pytest.mark.parametrize(
-    ("draft", "strictness", "status"),
+    ("draft", "strictness", "is_declined"),
     [
-        ("The sluice opens at 5.", 0.5, "declined"),
-        ("The sluice of Okafor opens at dawn.", 0.5, "declined"),
-        ("The sluice opens at 5.", 0.3, "answered"),
-        ("The sluice is opened at dusk.", 0.5, "answered"),
+        ("The sluice opens at 5.", 0.5, True),
+        ("The sluice of Okafor opens at dawn.", 0.5, True),
+        ("The sluice opens at 5.", 0.3, False),
+        ("The sluice is opened at dusk.", 0.5, False),
     ],
 )
-def test_a_tuned_decoder_that_invents_needs_twice_the_confidence_to_quote(draft, strictness, status):
-    writer = Scripted(draft, is_large=False)
-    writer.choice = DecoderChoice("scripted", None, Calibration(relevance=0, bias=1))  # a chance of 0.73
-    writer.objection = lambda _: 0
-    answerer = Answerer(writer, alike, lambda _, texts: [-5] * len(texts))
-    *_, answer = answerer.stream(QUESTION, [hit(SLUICE)], strictness)
-    assert answer.status == status
+def test_a_tuned_decoder_that_invents_needs_twice_the_confidence_to_quote(draft, strictness, is_declined):
+    writer = copying(draft, calibration=Calibration(relevance=0, bias=1))  # a chance of 0.73
+    assert (answer_with(writer, strictness=strictness) == DECLINE_TEXT) == is_declined

@@ -26,17 +26,17 @@ def test_a_rewrite_counts_only_if_it_brings_in_the_conversation_and_nothing_else
     writer, asked, written, taken
 ):
     writer.replies = {f"Last: {asked}": written}
-    assert standalone(writer, asked, HISTORY, may_split=False) == (taken, ())
+    assert standalone(writer, asked, HISTORY) == taken
 
 
-def test_a_first_question_in_one_part_costs_no_pass(writer):
-    assert standalone(writer, "Why does it open?", [], may_split=False) == ("Why does it open?", ())
+def test_a_first_question_costs_no_pass(writer):
+    assert standalone(writer, "Why does it open?", []) == "Why does it open?"
     assert writer.requests == []
 
 
 def test_the_decoder_reads_a_bounded_part_of_any_history(writer):
     history = [Turn(question=f"Is {at} " + "🦩" * 900, answer="[1] " + "tide " * 900) for at in range(100)]
-    standalone(writer, "Why?", history, may_split=False)
+    standalone(writer, "Why?", history)
     (request,) = writer.requests
     assert len(writer.tokenizer.encode(request)) < 300
     assert ["Is 96" in request, "Is 97" in request, "Is 99" in request] == [False, True, True]

@@ -32,6 +32,13 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
         ("Okafor saw that pilots are paid by the tide.", None),
         ("The north gauge logged 1,520 readings.", "number"),
         ("The survey ran for seven weeks.", "number"),
+        ("The survey ran for sixteen weeks.", "number"),
+        ("The survey ran for sixty-six weeks.", "number"),
+        ("The survey ran for 6 weeks.", None),
+        ("Dredging costs forty million a year.", None),
+        ("Dredging costs 40M a year.", None),
+        ("Silt does not reach the inner one.", None),
+        ("The sluice opens twice to flush the channel.", "number"),
         ("Dredging costs 40 billion a year.", "number"),
         ("Winter water cooled to 2 degrees.", "number"),
         ("The north gauge logged 900 readings.", "number"),
@@ -44,6 +51,11 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
 def test_numbers_and_names_must_come_from_the_course(claim, fault):
     question = "Did Jensen check the 900 readings?"
     assert find_fault(claim, align(claim, PASSAGES), question, PASSAGES) == fault
+
+
+def test_a_figures_labels_support_no_claim():
+    passages = [Passage(source="a", context="", sentences=[Sentence(text="[figure] Sluice · Basin")])]
+    assert find_fault("The sluice is a basin.", align("sluice basin", passages), "", passages) == "unquoted"
 
 
 def test_a_row_is_shown_and_cited_with_its_header():

@@ -88,7 +88,7 @@ def test_a_choice_of_sources_holds_for_the_teachers_notes_too(taught):
 def test_a_decoder_that_reads_whole_passages_is_asked_about_the_note_alone(taught, tokenizer, monkeypatch):
     writer = ScriptedWriter(tokenizer)
     writer.refused = ["phone"]
-    monkeypatch.setitem(taught.service.courses["studybot"].models._parts, "own writer", writer)
+    monkeypatch.setitem(taught.service.courses["studybot"].models._parts, "writer", writer)
     assert is_the_teachers(ask(taught, "Is a pocket calculator permitted?"))
     assert writer.readings == [CALCULATOR[1]]
     assert ask(taught, "Can I use a phone in the exam?")["status"] == "declined"

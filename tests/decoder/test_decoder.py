@@ -78,7 +78,8 @@ def test_drafting_gives_the_text_of_the_plain_uncached_loop_in_fewer_passes(real
 
 
 def test_a_draft_is_what_followed_the_longest_match():
-    assert draft_from_earlier([0, 0, 0, 0, 9, 2, 7, 1, 2, 3, 4, 5, 1, 2], most=7) == [3, 4, 5]
+    assert draft_from_earlier([0, 0, 0, 0, 9, 2, 7, 1, 2, 3, 4, 5, 1, 2], most=7) == [3, 4, 5, 1, 2]
+    assert draft_from_earlier([0, 0, 0, 0, 1, 6, 1, 7, 8, 9, 1], most=2) == [7, 8]
     assert draft_from_earlier([0, 1, 2, 3, 4, 5, 6], most=3) == []
 
 

@@ -54,8 +54,6 @@ def test_the_weight_cache_is_reused_renewed_and_never_needed(tmp_path):
         return decoder.head(decoder(torch.arange(5)))
 
     save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
-    (tmp_path / "cache").mkdir()
-    (tmp_path / "cache/of-the-first-layout.pt").touch()
     first = logits("cache")
     [file] = (tmp_path / "cache").glob("*/layers.1.pt")
     written = file.stat().st_mtime_ns

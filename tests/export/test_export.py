@@ -8,10 +8,10 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from studybot import StudybotError
 from studybot.answering import prompt
+from studybot.answering.completions_engine import CompletionsEngine
 from studybot.answering.confidence import Calibration
 from studybot.answering.decoder_choice import DecoderChoice, choose_decoder
-from studybot.answering.own_writer import OwnWriter
-from studybot.answering.remote_writer import RemoteWriter
+from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.generation import Generation
 from studybot.decoder.loading import StoredWeights, load_decoder
@@ -88,19 +88,19 @@ def test_llama_cpp_writes_what_we_write(exported, tokens, tokenizer):
 def test_a_remote_decoder_reads_as_ours_does_and_must_be_the_trained_one(exported):
     folder, greedy = exported[0], Sampling()
     untrained = DecoderChoice(str(folder), None, None)
-    own = OwnWriter(untrained, torch.device("cpu"), greedy, full_precision=True)
+    own = OwnEngine(untrained, torch.device("cpu"), greedy, full_precision=True)
     with serving(["llama-server", "--model", str(folder / GGUF_FILE)], "/health") as server:
-        remote = RemoteWriter(untrained, greedy, server.url, None)
-        theirs, ours = (writer.read([EXCERPT]) for writer in (remote, own))
-        request, doubt = prompt.to_answer(QUESTION, False), prompt.whether_answerable(QUESTION)
-        assert theirs.objection(request) < 0
+        remote = CompletionsEngine(untrained, greedy, server.url, None)
+        theirs, ours = (engine.read(None, [EXCERPT]) for engine in (remote, own))
+        request, doubt = prompt.to_answer(QUESTION), "Was it built in 1962? Reply Yes or No."
+        assert theirs.readiness(request).log_odds > 0
         assert theirs.opinion(doubt).log_odds == pytest.approx(ours.opinion(doubt).log_odds, abs=0.3)
         # Where two tokens are nearly tied, rounding to 8 bits may choose the other. A copy has no such ties.
         to_copy = f"Repeat this sentence exactly: {EXCERPT.text}"
-        sentences = theirs.sentences(to_copy)
-        assert next(sentences) == next(ours.sentences(to_copy))
+        sentences = theirs.sentences(to_copy, 60)
+        assert next(sentences) == next(ours.sentences(to_copy, 60))
         sentences.close()
         with pytest.raises(StudybotError, match="not Studybot's trained decoder"):
-            RemoteWriter(choose_decoder(str(folder), None), greedy, server.url, None)
+            CompletionsEngine(choose_decoder(str(folder), None), greedy, server.url, None)
     with pytest.raises(StudybotError, match="Can't use the decoder"):
-        theirs.objection(request)
+        theirs.readiness(request)

@@ -66,8 +66,7 @@ def packaging():
         "model.timing",
         "decoder.timing",
         "training.picker",
-        "training.heads",
-        "training.replies",
+        "training.large",
     )
     return {
         "extras": [*project["optional-dependencies"]],

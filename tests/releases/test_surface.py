@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +8,7 @@ from tests.releases import surface
 from tests.releases.installation import RELEASE_1, RELEASE_2, restored
 from tests.releases.surface import REQUIRED
 
+CHANGELOG = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
 RECORDED = {one.name: json.loads((one / "surface.json").read_bytes()) for one in (RELEASE_1, RELEASE_2)}
 
 
@@ -25,6 +28,12 @@ def breaks(recorded, current):
     return faults
 
 
+def is_announced(fault):
+    """A module's command may go, if the changelog has an upgrade step for it."""
+    gone = re.search(r": (studybot\.[\w.]+) is gone$", fault)
+    return gone and f"`python -m {gone[1]}`" in CHANGELOG.partition("### Upgrade steps")[2]
+
+
 def breaks_in(area):
     current = getattr(surface, area)()
     return [f"{name}: {fault}" for name, areas in RECORDED.items() for fault in breaks(areas[area], current)]
@@ -32,7 +41,7 @@ def breaks_in(area):
 
 @pytest.mark.parametrize("area", ["python_names", "commands", "settings", "packaging"])
 def test_all_that_was_declared_still_is(area):
-    faults = breaks_in(area)
+    faults = [fault for fault in breaks_in(area) if not is_announced(fault)]
     assert not faults, "; ".join(faults)
 
 

@@ -8,7 +8,7 @@ import pytest
     ("module", "arguments", "extra"),
     [
         ("studybot", ["train", "data"], "training"),
-        ("studybot.training.heads", ["--out", "heads"], "training"),
+        ("studybot.training.large", ["sets", "--out", "heads"], "training"),
         ("studybot", ["export", "out"], "export"),
         ("studybot", ["bench"], "bench"),
     ],

@@ -5,29 +5,30 @@ from pathlib import Path
 import pytest
 import torch
 
-from studybot import Assistant, StudybotError
-from studybot.answering import prompt
-from studybot.answering import writer as writing
+from studybot import Assistant, StudybotError, loaded_models
 from studybot.answering.decoder_choice import choose_decoder
-from studybot.answering.own_writer import OwnWriter
+from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.heads import Opinion, read_heads
 from studybot.decoder.sampling import Sampling
 from studybot.text.words import squash
-from studybot.training import heads
 from studybot.training.courses import written_courses
-from studybot.training.heads import fit, train_heads
-from studybot.training.judging import Labelled, sittings, verdicts
-from studybot.training.marking import marking_sittings
-from studybot.training.opinions import Observed
+from studybot.training.large import marking
+from studybot.training.large.claims import labelled_drafts, written_claims
+from studybot.training.large.heads import Observed, fit
+from studybot.training.large.lessons import lessons
+from studybot.training.large.recipe import train
 
 
 def observations(count, signal, seed):
     """Only the states tell the truth, and only by `signal`."""
     torch.manual_seed(seed)
     return [
-        Observed(at % 5, Labelled("supported", "", bool(at % 2)), float(torch.randn(())), states)
+        Observed(
+            str(at % 5),
+            bool(at % 2),
+            Opinion(float(torch.randn(())), torch.randn(10, 40) + signal * (at % 2)),
+        )
         for at in range(count)
-        for states in [torch.randn(10, 40) + signal * (at % 2)]
     ]
 
 
@@ -36,9 +37,9 @@ def test_a_head_is_only_as_sure_as_unseen_courses_allow(signal, is_sure):
     fitted = fit(observations(100, signal, seed=0))
     assert (fitted.trained_area > 0.9) == is_sure
     fresh = observations(100, signal, seed=1)
-    scores = torch.tensor([fitted.head.log_odds(Opinion(one.log_odds, one.states)) for one in fresh])
+    scores = torch.tensor([fitted.head.log_odds(one.opinion) for one in fresh])
     if is_sure:
-        assert ((scores > 0) == torch.tensor([one.asked.truth for one in fresh])).float().mean() > 0.9
+        assert ((scores > 0) == torch.tensor([one.truth for one in fresh])).float().mean() > 0.9
     else:
         assert scores.abs().mean() < 1
     assert abs(fitted.head.log_odds(Opinion(0, None))) < 0.5
@@ -46,41 +47,62 @@ def test_a_head_is_only_as_sure_as_unseen_courses_allow(signal, is_sure):
         fitted.head.log_odds(Opinion(0, torch.zeros(3, 3)))
 
 
-def test_a_question_counts_as_answerable_just_where_its_evidence_is_read():
+def test_an_answer_is_taught_only_where_all_its_evidence_is_read_and_a_decline_where_none_is():
     course = written_courses(held_out=True)[0]
-    keys = {prompt.whether_answerable(key.question): key for key in course.questions}
-    made = sittings(course, random.Random(0)) + verdicts(course)
-    for sitting in made:
-        for asked in (asked for asked in sitting.requests if asked.matter == "answerable"):
-            held = [squash(place.phrase) in squash(sitting.text) for place in keys[asked.request].evidence]
-            assert asked.truth == any(held) == (bool(held) and all(held))
-    assert len({(asked.matter, asked.truth) for sitting in made for asked in sitting.requests}) == 8
+    keys, passages, rng = {key.question: key for key in course.questions}, course.passages(), random.Random(0)
+    made = [one for reading in lessons(course, lambda _: rng.sample(passages, 3), rng) for one in reading]
+    for excerpts, posed in made:
+        read = squash(" ".join(excerpt.context + excerpt.text for excerpt in excerpts))
+        for one in posed:
+            held = [squash(place.phrase) in read for place in keys[one.question].evidence]
+            assert (one.is_answered, one.answer is None or all(held)) == (any(held), True)
+    kinds = {(keys[one.question].kind, one.is_answered) for lesson in made for one in lesson.posed}
+    assert kinds >= {
+        ("multi", True),
+        ("premise", True),
+        ("partial", True),
+        ("fact", False),
+        ("neartopic", False),
+    }
+    assert {len(lesson.excerpts) for lesson in made} >= {2, 5}
 
 
-def test_trained_heads_make_an_adapter_that_answers_from_whole_passages(
+def test_the_labelled_drafts_have_both_labels_and_come_from_practice_courses():
+    drafts, courses = labelled_drafts(), written_courses(True) + written_courses(False)
+    assert {one.is_supported for one in drafts} == {True, False}
+    assert {one.course for one in drafts} <= {course.name for course in courses}
+
+
+def test_one_run_makes_an_adapter_that_answers_and_a_second_goes_on_from_it(
     tiny_granite, sample_index, monkeypatch
 ):
-    monkeypatch.setattr(writing, "_LEAST_LARGE_WIDTH", 128)
-    writer = OwnWriter(choose_decoder(str(tiny_granite), None), torch.device("cpu"), Sampling())
-    courses = [replace(course, claims=course.claims[:3]) for course in written_courses(held_out=True)[:2]]
-    monkeypatch.setattr(heads, "marking_sittings", lambda: [made[-3:] for made in marking_sittings()[:5]])
-    train_heads(writer, courses, 2, Path("heads"))
-    first = read_heads(Path("heads/heads.safetensors"))
-    writer.decoder = None  # a second run must go on from the kept opinions
-    train_heads(writer, courses, 2, Path("heads"))
+    replies = 'question = "Why?"\nquote = "It rots."\nanswer = "Rot."\n'
+    replies += 'right = ["rot"]\nwrong = ["ice"]\npartly = ["r"]\n'
+    Path("marked.toml").write_text("".join(f"[[{subject}]]\n{replies}" for subject in "abc"))
+    monkeypatch.setattr(marking, "MARKED_REPLIES", Path("marked.toml"))
+    monkeypatch.setattr(loaded_models, "_LEAST_LARGE_WIDTH", 128)
+    engine = OwnEngine(choose_decoder(str(tiny_granite), None), torch.device("cpu"), Sampling())
+    courses = [
+        replace(course, questions=course.questions[::7], claims=course.claims[:3])
+        for course in written_courses(held_out=True)[:2]
+    ]
+    claims, said = [claim for course in courses for claim in written_claims(course)], []
+    fitted = train(engine, courses, claims, Path("run"), said.append)
+    first = read_heads(Path("run/heads.safetensors"))
+    assert fitted.keys() == first.keys() == {"answers", "supports", "right_reply", "partial_reply"}
+    assert said[0].startswith("Step 1 ")
+
+    monkeypatch.setattr(engine, "read", None)  # a second run must go on from what was kept
+    train(engine, courses, claims, Path("run"), said.append)
     assert torch.equal(
-        read_heads(Path("heads/heads.safetensors"))["supported"].weights, first["supported"].weights
+        read_heads(Path("run/heads.safetensors"))["supports"].weights, first["supports"].weights
     )
 
     monkeypatch.delenv("STUDYBOT_MODEL")
-    assistant = Assistant(sample_index, adapter="heads")
-    assert assistant.status().decoder.base == str(tiny_granite)
+    assistant = Assistant(sample_index, adapter="run")
+    assert (assistant.status().decoder.base, choose_decoder(None, "run").reply_adapter.is_file()) == (
+        str(tiny_granite),
+        True,
+    )
     declined = assistant.ask("What does BERT stand for?", strictness=1)
     assert (declined.status, len(declined.related)) == ("declined", 3)
-
-    trained = OwnWriter(choose_decoder(None, "heads"), torch.device("cpu"), Sampling())
-    assert train_heads(trained, [], 2, Path("again"), only_marking=True).keys() == {
-        "right_reply",
-        "partial_reply",
-    }
-    assert read_heads(Path("again/heads.safetensors")).keys() == first.keys()

@@ -1,36 +1,30 @@
-import random
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
+from torch.nn.functional import cross_entropy
 
 from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.decoder_choice import REPLY_FILE, TrainingCard, choose_decoder
-from studybot.answering.own_writer import OwnWriter
+from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.decoder import PROJECTIONS
+from studybot.decoder.generation import Generation
 from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest
+from studybot.decoder.prefix import Prefix
 from studybot.decoder.reply_adapter import with_reply_adapter
 from studybot.decoder.sampling import Sampling
-from studybot.decoder.tokenizer import Tokenizer
-from studybot.text.words import squash
-from studybot.training.courses import written_courses
-from studybot.training.examples import Asked, Example
-from studybot.training.lessons import lessons
-from studybot.training.lora import extract_adapter
-from studybot.training.options import TrainingOptions
-from studybot.training.packing import pack
-from studybot.training.replies import train_replies
-from studybot.training.top_layers import LowerStates, TopLayers
+from studybot.training.large.branches import Branches
+from studybot.training.large.lora import adapter_of, with_lora
 
+BRIEFING, REQUESTS = prompt.Briefing("Be a tutor."), ["What was logged?", "Who paid?", "When does it open?"]
 CPU = torch.device("cpu")
 EXCERPTS = [prompt.Excerpt(text="The sluice opens at dawn. The gauge logged 12 readings.")]
 
 
-def writer_of(base, adapter=None):
-    return OwnWriter(choose_decoder(str(base), adapter), CPU, Sampling(), full_precision=True)
+def engine_of(base, adapter=None, full_precision=True):
+    return OwnEngine(choose_decoder(str(base), adapter), CPU, Sampling(), full_precision)
 
 
 @pytest.mark.parametrize("part", PROJECTIONS)
@@ -55,48 +49,42 @@ def test_factors_of_another_model_are_refused(tiny_granite):
         with_reply_adapter(load_decoder(weights, CPU), weights, other)
 
 
-def test_training_sees_the_tokens_that_answering_writes_and_opinions_stay_as_they_were(tiny_granite):
-    plain, question = writer_of(tiny_granite), "When does the sluice open?"
-    lower = LowerStates(Path("states"), "tiny", top_layers=2)
-    top = TopLayers(plain.decoder, lower, rank=4, top_layers=2)
+def with_random_lora(engine):
+    replier = with_lora(engine.decoder, engine.weights, rank=4, top_layers=2)
     torch.manual_seed(0)
-    for factor in (tensor for tensor in top.adapted.parameters() if tensor.requires_grad):
-        torch.nn.init.normal_(factor, std=0.3)
-    extract_adapter(top.adapted).save(Path(), REPLY_FILE)
+    for factor in (tensor for tensor in replier.parameters() if tensor.requires_grad):
+        torch.nn.init.normal_(factor, std=0.1)
+    return replier
+
+
+def reply_logits(engine, replier):
+    """For two of three requests. The reply to the last one starts at row 2."""
+    branches = Branches(engine, engine.read(BRIEFING, EXCERPTS), REQUESTS)
+    return branches, branches.reply_logits(replier, {0: [40, 41], 2: [50, 51, 52]})
+
+
+def test_training_sees_the_states_that_judge_and_the_logits_that_write(tiny_granite):
+    plain = engine_of(tiny_granite)
+    replier = with_random_lora(plain)
+    adapter_of(replier).save(Path(), REPLY_FILE)
     TrainingCard.of(str(tiny_granite), None).save(Path())
-    trained, request = writer_of(tiny_granite, "."), prompt.to_answer(question, is_tuned=False)
-
-    def reply(writer):
-        return [*writer.read(EXCERPTS).drafts(request, 1)][-1][0]
-
-    asked = [Asked(question="What was logged?", answer="Readings."), Asked(question=question, answer="Dawn.")]
-    packed = pack(Example(passages=EXCERPTS, questions=asked), Tokenizer(tiny_granite), is_tuned=False)
-    lower.keep(plain.decoder, packed)
-    first_of_second = len(plain.tokenizer.encode("Readings.")) + 1
-    foreseen = plain.tokenizer.decode([int(top.target_logits(packed)[first_of_second].argmax())])
-    assert foreseen == reply(trained) != reply(plain)
-    before, after = (writer.read(EXCERPTS).opinion(request) for writer in (plain, trained))
-    assert torch.equal(before.states, after.states)
+    trained, (branches, logits) = engine_of(tiny_granite, "."), reply_logits(plain, replier)
+    reading = trained.read(BRIEFING, EXCERPTS)
+    for request, states in zip(REQUESTS, branches.states, strict=True):
+        torch.testing.assert_close(states, reading.readiness(request).states, atol=1e-3, rtol=0)
+    asked = Prefix(trained.decoder, reading.encoded(REQUESTS[2])[:-1], reading.passages)
+    fed = [reading.encoded(REQUESTS[2])[-1], 50, 51]
+    written, frozen = (
+        Generation(one, fed, 1, asked).next_logits for one in (trained.replier, trained.decoder)
+    )
+    assert (logits[-1] - written).norm() < 0.02 * (frozen - written).norm()
 
 
-def test_a_lesson_holds_all_the_evidence_for_its_answers():
-    course = written_courses(held_out=True)[0]
-    keys, made = {key.question: key for key in course.questions}, lessons(course, random.Random(0))
-    for lesson in made:
-        read = squash(" ".join(excerpt.context + excerpt.text for excerpt in lesson.passages))
-        needed = [place.phrase for asked in lesson.questions for place in keys[asked.question].evidence]
-        assert all(squash(phrase) in read for phrase in needed)
-    kinds = {keys[asked.question].kind for lesson in made for asked in lesson.questions}
-    assert kinds >= {"multi", "premise", "yesno", "reworded"}
+def test_gradients_through_8_bit_weights_point_where_exact_ones_do(tiny_granite):
+    def gradient(full_precision):
+        engine = engine_of(tiny_granite, full_precision=full_precision)
+        replier = with_random_lora(engine)
+        cross_entropy(reply_logits(engine, replier)[1], torch.tensor([40, 41, 50, 51, 52])).backward()
+        return torch.cat([one.grad.flatten() for one in replier.parameters() if one.requires_grad])
 
-
-def test_a_run_learns_and_a_second_one_goes_on_from_it(tiny_granite):
-    course = written_courses(held_out=True)[0]
-    courses = [replace(course, questions=course.questions[:4])]
-    options = TrainingOptions(model=str(tiny_granite), batch=1, layers=2, epochs=4, learning_rate=0.01)
-    untrained, trained = train_replies(courses, courses, options, CPU, Path("run"))
-    assert trained < untrained
-    said = []
-    assert train_replies(courses, courses, options, CPU, Path("run"), said.append) == (untrained, trained)
-    assert not any(line.startswith("Step") for line in said)
-    assert choose_decoder(None, "run").reply_adapter == Path("run") / REPLY_FILE
+    assert torch.cosine_similarity(gradient(True), gradient(False), dim=0) > 0.8

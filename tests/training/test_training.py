@@ -9,7 +9,7 @@ from studybot import StudybotError
 from studybot.answering import prompt
 from studybot.answering.confidence import Signals
 from studybot.answering.decoder_choice import choose_decoder
-from studybot.answering.own_writer import OwnWriter
+from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.loading import StoredWeights, load_decoder
 from studybot.decoder.sampling import Sampling
@@ -111,11 +111,11 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tiny_base):
 
 def test_a_decoder_trained_from_scratch_learns_to_answer_and_decline(tiny_base):
     run("scratch", model=str(tiny_base), from_scratch=True, batch=1, epochs=30, learning_rate=0.004)
-    writer = OwnWriter(choose_decoder("scratch", None), CPU, Sampling())
-    reading = writer.read(EXAMPLE.passages)
-    to_answer, to_decline = (prompt.to_answer(asked.question, is_tuned=True) for asked in EXAMPLE.questions)
-    assert list(reading.sentences(to_answer)) == ["It was built by Okafor in 1962."]
-    assert reading.objection(to_answer) < 0 < reading.objection(to_decline)
+    engine = OwnEngine(choose_decoder("scratch", None), CPU, Sampling())
+    reading = engine.read(None, EXAMPLE.passages)
+    to_answer, to_decline = (prompt.to_answer(asked.question) for asked in EXAMPLE.questions)
+    assert list(reading.sentences(to_answer, 40)) == [(0, "It was built by Okafor in 1962.")]
+    assert reading.readiness(to_answer).log_odds > 0 > reading.readiness(to_decline).log_odds
 
 
 def test_calibration_weighs_the_signal_that_tells():

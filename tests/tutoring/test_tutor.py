@@ -53,6 +53,7 @@ def test_lines_of_code_do_not_stand_in_for_an_explanation(writer, course):
     tutor.index(
         course({"a.md": "# Weirs\n\nA weir holds water back.\n\n```python\nweir = Weir(height=2)\n```\n"})
     )
+    writer.replies = {"Explain this": "A weir holds 9 water back. The weir's height is 3."}
     assert tutor.ask("Explain the weir", detail="full").answer == "“A weir holds water back.” [1]"
 
 
@@ -92,18 +93,11 @@ def test_an_exercise_does_not_stand_in_for_a_sentence_that_failed(writer, course
     assert tutor.ask("Explain the weir", detail="full").answer == "A weir holds water back [1]."
 
 
-def test_a_sentence_that_the_passages_read_do_not_support_is_looked_for_in_the_whole_course(tutor, writer):
-    writer.replies = {"Explain this": f"{ROT} The spoil from dredging is dumped beyond the outer bar."}
-    answer = tutor.ask("Explain why the oak gates are replaced", detail="full")
-    assert "spoil" not in writer.readings[0]
-    assert [citation.source for citation in answer.citations] == ["locks.md", "4Tides1Moon-harbours.vtt"]
-
-
 def test_a_quote_that_opens_on_a_pronoun_is_checked_with_what_that_stands_for(writer, course):
     tutor, text = writer.assistant(), "Next comes warping. It means hauling a ship along by a rope."
     tutor.index(course({"a.md": text}))
-    writer.refused = ["Quote: It means"]
-    writer.replies = {"one short sentence": "Warping means hauling a ship along by a rope."}
+    writer.refused = [") It means"]
+    writer.replies = {"Question:": "Warping means hauling a ship along by a rope."}
     answer = tutor.ask("What is warping?")
     assert (answer.answer, answer.citations[0].quote) == (
         "Warping means hauling a ship along by a rope [1].",
@@ -111,17 +105,8 @@ def test_a_quote_that_opens_on_a_pronoun_is_checked_with_what_that_stands_for(wr
     )
 
 
-def test_the_more_a_sentence_adds_to_its_quote_the_more_support_it_needs(tutor, writer):
-    padded = (
-        f"{ROT[:-1]}, which costly chore burdens poor rural councils amid shrinking budgets and angry voters."
-    )
-    writer.replies = {"Explain this": padded, "one short sentence": padded}
-    assert "voters" in tutor.ask("Why are oak gates replaced?").answer
-    assert "voters" not in tutor.ask("Why are oak gates replaced?", detail="full").answer
-
-
 def test_detail_decides_between_an_answer_and_an_explanation(tutor, writer):
-    writer.replies = {"one short sentence": "Oak gates rot.", "Explain this": ROT}
+    writer.replies = {"Question:": "Oak gates rot.", "Explain this": ROT}
     said = {
         (message, detail): tutor.ask(message, detail=detail).answer.startswith("The oak")
         for message in ("Why are gates replaced?", "Explain why gates are replaced")
@@ -152,33 +137,25 @@ def test_a_keyword_is_told_about_even_if_misspelt(tutor, writer):
     assert (found.question, answer.answer) == ("paddles", "The paddles let water in [1].")
 
 
-@pytest.mark.parametrize("detail", ["brief", "full"])
-def test_the_part_that_the_course_lacks_is_named(tutor, writer, detail):
-    writer.refused = ["cost"]
-    writer.replies = {
-        "Last:": "Why are gates replaced?\nWhat do gates cost?",
-        "are gates replaced": "Oak gates rot.",
-    }
-    _, answer = reply(tutor, "Why are gates replaced, and what do they cost?", detail=detail)
-    assert (
-        " ".join(answer.answer.split()) == "Oak gates rot [1]. No answer was found to “What do gates cost?”"
-    )
-    writer.refused = ["gates"]
-    assert tutor.ask("Why are gates replaced, and what do they cost?", detail=detail).status == "declined"
+def test_a_question_in_two_parts_is_answered_in_one_go(tutor, writer):
+    asked = "Why are gates replaced, and what do they cost?"
+    writer.replies = {asked: "Oak gates rot. The documents don't say what they cost."}
+    _, answer = reply(tutor, asked)
+    assert answer.answer == "Oak gates rot [1]. The passages that were found don't say what they cost."
+    assert set(writer.requests) == {f"Question: {asked}"}
 
 
 def test_a_comparison_has_a_point_on_each_thing_or_says_that_it_has_none(tutor, writer):
     writer.refused = ["drain"]
     writer.replies = {
-        "Last:": "What are oak gates?\nWhat are paddles?\nWhat is a weir?",
         "differences": "1. Oak gates rot.\n2. Paddles drain every lock twice daily.",
-        "are paddles": "The paddles let water in.",
+        "Topic: paddles": "The paddles let water in.",
     }
     _, answer = reply(tutor, "compare oak gates, paddles and weirs", detail="auto")
     assert answer.answer.splitlines() == [
         "- Oak gates rot [1].",
         "- The paddles let water in [2].",
-        "No answer was found to “What is a weir?”",
+        "The passages that were found don't say anything about weirs.",
     ]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from studybot.answering.own_writer import OwnWriter
+from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.timing import PLAIN_TOKENS, Rates, Write, interleaved, time_ours
 from studybot.evaluation.speed import peers
 from studybot.evaluation.speed.report import EngineSpeed
@@ -18,9 +18,9 @@ _ANSWERED, _DECODED_PLAINLY = 4, 2  # prompts; with the large decoder, the peers
 
 
 class Engines:
-    def __init__(self, writer: OwnWriter, scratch: Path, progress: Callable[[str, float], None]) -> None:
-        self._writer, self._exported, self._progress = writer, scratch / "exported", progress
-        self._plain: dict[str, Write] = {"studybot": partial(time_ours, writer.decoder)}
+    def __init__(self, engine: OwnEngine, scratch: Path, progress: Callable[[str, float], None]) -> None:
+        self._engine, self._exported, self._progress = engine, scratch / "exported", progress
+        self._plain: dict[str, Write] = {"studybot": partial(time_ours, engine.decoder)}
         self._answering = dict(self._plain)
         self.llama_cpp_flags: dict[str, list[str]] = {}
         self.notes: list[str] = []
@@ -29,9 +29,9 @@ class Engines:
         self, running: ExitStack, whole_prompt: list[int], short_prompts: list[list[int]]
     ) -> None:
         """The prompts serve to find llama.cpp's best settings."""
-        device, end = self._writer.decoder.device, self._writer.tokenizer.end
+        device, end = self._engine.decoder.device, self._engine.tokenizer.end
         self._progress("the peers' start", 0.1)
-        export_decoder(self._writer.choice, self._exported)
+        export_decoder(self._engine.choice, self._exported)
         for name, gguf in self._ggufs().items():
             self._progress(f"the settings of {name}", 0.2)
             best = peers.best_llama_cpp_flags(gguf, device, whole_prompt, short_prompts, ANSWER_TOKENS, end)
@@ -42,7 +42,7 @@ class Engines:
         self._plain["transformers"] = self._answering["transformers"] = library
 
     def speeds(self, prompts: list[list[int]]) -> dict[str, EngineSpeed]:
-        end = self._writer.tokenizer.end
+        end = self._engine.tokenizer.end
         self._progress("the decoders", 0.4)
         for writers in (self._plain, self._answering):
             interleaved(writers, [prompts[0][:16]], 2, None)  # warms up

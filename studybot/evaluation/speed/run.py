@@ -12,12 +12,13 @@ from statistics import median
 import torch
 
 from studybot.answering import prompt
-from studybot.answering.alignment import quoted_text
 from studybot.answering.selection import MOST_PASSAGES
+from studybot.answering.task import Task
+from studybot.assistant import Assistant
 from studybot.decoder.int8 import is_int8
 from studybot.decoder.timing import Rates, rate_limits
 from studybot.errors import InputError
-from studybot.evaluation.speed import commands, peers
+from studybot.evaluation.speed import commands, keystrokes, peers
 from studybot.evaluation.speed.engines import ANSWER_TOKENS, Engines
 from studybot.evaluation.speed.report import BenchReport, EngineSpeed
 from studybot.evaluation.speed.stopwatch import Stopwatch
@@ -31,10 +32,14 @@ from studybot.storage.index.store import Store
 from studybot.types import Hit
 
 _RECIPE_PASSAGES, _RECIPE_WORDS = 3, 120
-_TUNING_PROMPTS = 2
+_TUNING_PROMPTS, _TYPED_QUESTIONS = 2, 4
+_PLAIN_BRIEFING = prompt.Briefing(
+    "You are a careful tutor. Answer in one or two short sentences, only with what the documents say."
+)
 _COMPARED = {
     "whole answer, times as fast as the usual recipe": ("usual recipe", commands.WHOLE),
     "all questions at once, times as fast as one after another": (commands.IN_TURN, commands.AT_ONCE),
+    "first sentence after typing, share of a pasted question's": (keystrokes.TYPED, keystrokes.PASTED),
     "unchanged index, share of import torch": ("unchanged index", "import torch"),
 }
 
@@ -44,9 +49,10 @@ Progress = Callable[[str, float], None]
 def benchmark(
     settings: Settings, questions: list[str] | None, count: int, with_peers: bool, progress: Progress
 ) -> BenchReport:
-    if settings.database_url or settings.decoder_url:
+    if settings.database_url or settings.engine_url:
         raise InputError(
-            "The benchmark times this machine's own index and decoder.", "Unset database_url and decoder_url."
+            "The benchmark times this machine's own index and decoder.",
+            "Unset database_url, decoder_url and writer_url.",
         )
     store = Store.of(settings)
     questions = questions or _questions_from(store, count)
@@ -89,14 +95,15 @@ class _Run:
         self._settings, self._questions = settings, questions
         self._with_peers, self._progress = with_peers, progress
         self._models, self._watch = LoadedModels(settings), Stopwatch()
-        self._searcher, self._writer = self._models.searcher(Store.of(settings)), self._models.own_writer
+        self._searcher, self._engine = self._models.searcher(Store.of(settings)), self._models.own_engine
 
     def report(self) -> BenchReport:
         self._progress("the stages of an answer", 0)
         self._time_stages("warm up", Stopwatch())
         found = {question: self._time_stages(question, self._watch) for question in self._questions}
+        self._time_typing()
         prompts = [self._prompt(question, hits) for question, hits in found.items()]
-        engines = Engines(self._writer, self._settings.index, self._progress)
+        engines = Engines(self._engine, self._settings.index, self._progress)
         with ExitStack() as running:
             if self._with_peers:
                 shorts = [self._prompt(question, hits[:1]) for question, hits in found.items()]
@@ -115,22 +122,32 @@ class _Run:
             seconds=self._watch.medians(),
             server_megabytes=server_bytes / 1e6,
             conversion_megabytes=conversion_bytes and conversion_bytes / 1e6,
-            ratios=_ratios(speeds, rate_limits(self._writer.decoder), self._watch),
+            ratios=_ratios(speeds, rate_limits(self._engine.decoder), self._watch),
             notes=engines.notes + [f"{name} was fastest with {' '.join(own)}" for name, own in flags.items()],
         )
 
     def _prompt(self, question: str, hits: list[Hit]) -> list[int]:
-        """The one that an answer is written from."""
-        if selection := self._models.answerer().select(question, hits):
-            return self._writer.prompt_tokens(question, selection.excerpts, quoted_text(selection.pointers))
-        return self._writer.prompt_tokens(question, [])
+        """An answer's first reading. The long briefing is read only once, so a short one stands in for it."""
+        briefing, excerpts = self._models.writer.first_reading(Task(question), hits)
+        tokens = prompt.reading_tokens(self._engine.tokenizer, briefing and _PLAIN_BRIEFING, excerpts)
+        return tokens + prompt.request_tokens(self._engine.tokenizer, prompt.to_answer(question))
+
+    def _time_typing(self) -> None:
+        if not self._models.writer.instructed:  # the small decoder reads nothing ahead
+            return
+        self._progress("typing", 0.05)
+        assistant = Assistant(self._settings.index, shared_models=self._models, data=self._settings.data)
+        for question in self._questions[:_TYPED_QUESTIONS]:
+            for is_typed in (False, True):
+                self._engine.forget_readings()
+                keystrokes.time_first_sentence(assistant, question, is_typed, self._watch)
 
     def _time_stages(self, question: str, watch: Stopwatch) -> list[Hit]:
         with watch.timing("embedding and search"):
             candidates = self._searcher.candidates(question, RERANKED)
         with watch.timing("reranking"):
             hits = self._searcher.rerank(question, candidates)[:MOST_PASSAGES]
-        events = self._models.answerer().stream(question, hits, 0)
+        events = self._models.answerer().stream(Task(question), hits, 0)
         with watch.timing("picking, prefill and first sentence"):
             next(events)
         with watch.timing("further sentences"):
@@ -148,25 +165,25 @@ class _Run:
         outside.beside_a_busy_core()
         self._progress("start-up", 0.9)
         outside.starts()
-        if not is_int8(self._writer.decoder):
+        if not is_int8(self._engine.decoder):
             return outside.most_server_bytes, None
         cache = self._settings.index / "weights"
-        return outside.most_server_bytes, outside.first_conversion(self._writer.choice, cache)
+        return outside.most_server_bytes, outside.first_conversion(self._engine.choice, cache)
 
     def _recipe(self, found: dict[str, list[Hit]]) -> Callable[[str], None]:
         """Times the usual recipe on a question."""
         if not self._with_peers:
             return lambda _: None
-        tokenizer = self._writer.tokenizer
-        write = peers.transformers_on(model_folder(self._writer.choice.base), self._models.device)
+        tokenizer = self._engine.tokenizer
+        write = peers.transformers_on(model_folder(self._engine.choice.base), self._models.device)
 
         def answer(question: str) -> None:
             hits = found[question][:_RECIPE_PASSAGES]
             excerpts = [
                 prompt.Excerpt(text=" ".join(hit.passage.text.split()[:_RECIPE_WORDS])) for hit in hits
             ]
-            tokens = prompt.passage_tokens(tokenizer, excerpts, is_tuned=False)
-            tokens += prompt.request_tokens(tokenizer, prompt.to_answer(question, is_tuned=False))
+            tokens = prompt.reading_tokens(tokenizer, _PLAIN_BRIEFING, excerpts)
+            tokens += prompt.request_tokens(tokenizer, prompt.to_answer(question))
             with self._watch.timing("usual recipe"):
                 write(tokens, ANSWER_TOKENS, tokenizer.end)
 

@@ -93,7 +93,7 @@ class ChatScreen(CourseScreen):
         self._suggestions = OptionList(id="suggestions")
         self._welcome = Vertical(Static(_WELCOME), self._suggestions, id="welcome")
         self._scroller = Transcript(self._welcome, id="conversation", can_focus=False)
-        self._box = QuestionBox()
+        self._box, self._is_idle = QuestionBox(), False  # idle with the models loaded
 
     def compose(self) -> ComposeResult:
         yield from (self.bar, self._scroller, self._box, Footer(compact=True))
@@ -108,6 +108,10 @@ class ChatScreen(CourseScreen):
         if action == "stop":
             return any(not view.is_finished for view in self.query(ExchangeView))
         return action != "save_card" or self._in_hand() is not None
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        if self._is_idle:
+            self.course.client.typed(message.value)
 
     async def on_input_submitted(self, message: Input.Submitted) -> None:
         await self._ask(message.value)
@@ -222,7 +226,9 @@ class ChatScreen(CourseScreen):
         while True:
             if summary:
                 self.say(f"ready · {summary}")
+            self._is_idle = bool(summary)
             view, conversation = await self._waiting.get()
+            self._is_idle = False
             try:
                 # The user may have put the cause right since the last try.
                 summary = summary or await in_background(self.course.client.load)

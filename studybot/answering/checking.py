@@ -1,0 +1,103 @@
+"""Checks each drafted sentence against its quote, and mends or drops those that fail."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studybot.answering.alignment import Quote, quotes_for
+from studybot.answering.drafts import lacking_part, split_verdict, without_attribution
+from studybot.answering.support import Fault, find_fault, is_copied, unquoted_words
+from studybot.answering.task import Task
+from studybot.answering.writer import Draft
+from studybot.text.words import content_stems
+
+_CLAUSE = re.compile(r"(?:[,;] | [—–] |—)(?=\w)| (?=(?:because|which|so that|in order to|thereby|ensuring) )")
+_LEAST_CLAUSE_WORDS, _MOST_UNQUOTED_SHARE = 5, 0.2  # of what is left when a clause is cut
+_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.6, 55  # for a quote to take the place of a sentence
+_EXERCISE = re.compile(r"___|\?$")
+_BROKEN_SPEECH = re.compile(r"\b(?:u[mh]|you know|i mean|(\w+),? \1)\b|[^.!\"”]$", re.IGNORECASE)
+
+
+class Claim(NamedTuple):
+    """What may be shown."""
+
+    text: str | None  # None to show the one quote as it stands
+    quotes: list[Quote]
+
+
+class Checker:
+    def __init__(self, draft: Draft, task: Task) -> None:
+        self._draft, self._task = draft, task
+
+    def claims(self, sentence: str, must_answer: bool) -> list[Claim]:
+        """The sentence, or what takes its place. If it `must_answer`, so must that."""
+        quotes = quotes_for(sentence, self._draft.passages)
+        if not (fault := self._fault(sentence, quotes)):
+            is_beside_the_point = (
+                must_answer and not self._draft.is_sure and not self._draft.may_mend(quotes, None)
+            )
+            return [] if is_beside_the_point else [Claim(sentence, quotes)]
+        spare = [*filter(reads_well, self._draft.likeliest)][:1] if must_answer else []
+        quotes = quotes or spare
+        if not quotes or (must_answer and not self._draft.may_mend(quotes, fault)):
+            return []
+        if must_answer and (again := [*self._rewritten(quotes, sentence)]):
+            return again
+        if (cut := without_addition(sentence, quotes)) and (claim := self._passed(cut)):
+            return [claim]
+        return [Claim(None, [quote]) for quote in stand_ins(sentence, quotes, must_answer) or spare]
+
+    def _rewritten(self, quotes: list[Quote], failed: str) -> Iterator[Claim]:
+        for drafted in self._draft.rewritten(quotes):
+            if sentence := without_attribution(split_verdict(drafted)[1]):
+                if sentence == failed or lacking_part(sentence) is not None:
+                    return
+                if not (claim := self._passed(sentence)):
+                    return
+                yield claim
+
+    def _passed(self, sentence: str) -> Claim | None:
+        quotes = quotes_for(sentence, self._draft.passages)
+        return None if self._fault(sentence, quotes) else Claim(sentence, quotes)
+
+    def _fault(self, sentence: str, quotes: list[Quote]) -> Fault | None:
+        if fault := find_fault(sentence, quotes, self._task.question, self._draft.passages):
+            return fault
+        return None if is_copied(sentence, quotes) or self._draft.supports(sentence, quotes) else "meaning"
+
+
+def without_addition(sentence: str, quotes: list[Quote]) -> str | None:
+    """Up to the clause from which it leaves its quote, as when a reason is added from memory."""
+    for start in reversed([clause.start() for clause in _CLAUSE.finditer(sentence)]):
+        kept, lost = sentence[:start], sentence[start:]
+        is_added = 2 * len(unquoted_words(lost, quotes)) > len(set(content_stems(lost)))
+        is_quoted = len(unquoted_words(kept, quotes)) <= _MOST_UNQUOTED_SHARE * len(set(content_stems(kept)))
+        if is_added and is_quoted and len(kept.split()) >= _LEAST_CLAUSE_WORDS:
+            return f"{kept}."
+    return None
+
+
+def stand_ins(failed: str, quotes: list[Quote], is_the_answer: bool) -> list[Quote]:
+    """The source's own words, if they read well, and either answer or say much the same as what failed."""
+    if is_the_answer:
+        return quotes if all(map(reads_well, quotes)) else []
+    said = set(content_stems(failed))
+
+    def shared(quote: Quote) -> int:
+        return len(said & set(content_stems(quote.text)))
+
+    best = max((one for quote in quotes for one in quote.each_sentence()), key=shared).with_referent()
+    return [best] if shared(best) >= _LEAST_SHARED * len(said) and reads_well(best) else []
+
+
+def reads_well(quote: Quote) -> bool:
+    """Unlike an exercise, a scrap of a program's output or a broken line of speech."""
+    return len(quote.text.split()) <= _MOST_STAND_IN_WORDS and not any(
+        sentence.kind in ("lines", "code")
+        or _EXERCISE.search(sentence.text)
+        or (
+            sentence.kind == "speech"
+            and (sentence.text[:1].islower() or _BROKEN_SPEECH.search(sentence.text))
+        )
+        for sentence in quote.sentences
+    )

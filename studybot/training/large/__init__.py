@@ -1,0 +1,1 @@
+"""Trains what acts beside a frozen, large decoder: its reply adapter and its heads."""
