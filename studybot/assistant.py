@@ -150,7 +150,7 @@ class Assistant:
             else:
                 yield from self._tutor(globs, highlights, strictness).reply(question, turns, detail)
 
-        return showing_how_it_was_taken(question, events())
+        return _showing_how_it_was_taken(question, events())
 
     def read_ahead(self, unfinished: str, *, sources: Sequence[str] = (), highlights: bool = False) -> None:
         """Reads the passages for a question that is still being typed, so that its answer comes sooner."""
@@ -242,7 +242,7 @@ class Assistant:
         return self._models.searcher(self._store)
 
 
-def showing_how_it_was_taken(typed: str, events: Iterator[AnswerEvent]) -> Iterator[AnswerEvent]:
+def _showing_how_it_was_taken(typed: str, events: Iterator[AnswerEvent]) -> Iterator[AnswerEvent]:
     taken = typed
     for event in events:
         if isinstance(event, PassagesFound):

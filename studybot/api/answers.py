@@ -16,8 +16,6 @@ from studybot.api.courses import ServedCourse
 from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
 from studybot.api.schemas import AskRequest
-from studybot.api.teacher_answers import preferring_the_teacher
-from studybot.assistant import showing_how_it_was_taken
 from studybot.errors import StudybotError
 from studybot.settings import Settings
 from studybot.storage.records.question_log import QuestionLog
@@ -61,7 +59,7 @@ class Reply:
 class Answers:
     def __init__(self, settings: Settings, queue: JobQueue, log: QuestionLog, metrics: Metrics) -> None:
         self._queue, self._log, self._metrics = queue, log, metrics
-        self._cache, self._strictness = AnswerCache(settings, metrics), settings.strictness
+        self._cache = AnswerCache(settings, metrics)
         # One thread, so that a rating never overtakes its answer.
         self.logging = ThreadPoolExecutor(1, "log")
         self._unlogged = asyncio.Semaphore(_MOST_UNLOGGED)
@@ -84,10 +82,8 @@ class Answers:
         unstarted, cached = await asyncio.to_thread(look_up)
         if small_talk_reply(asked.question):  # which needs no model, and is no question for the report
             return Reply(answer_id, {}, _replayed(list(unstarted)))
-        strictness = self._strictness if asked.strictness is None else asked.strictness
         typed = checked_question(asked.question)
-        preferred = preferring_the_teacher(course, asked, strictness, unstarted)
-        work = self._cache.keeping(course, asked, showing_how_it_was_taken(typed, preferred))
+        work = self._cache.keeping(course, asked, unstarted)
         events = _replayed(cached) if cached else self._queue.take(request, work)
         headers = {ANSWER_ID_HEADER: answer_id} if self._log.keep_days else {}
         return Reply(answer_id, headers, self._recorded(events, answer_id, course, typed, started))

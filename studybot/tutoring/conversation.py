@@ -69,6 +69,10 @@ def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> 
     return ""
 
 
+def stands_alone(message: str) -> bool:
+    return not _leans_back(message) and len(content_stems(message)) > 1
+
+
 def _leans_back(message: str) -> bool:
     return bool(POINTER.search(message) or _GOES_ON.match(message) or not content_stems(message))
 

@@ -21,6 +21,7 @@ from studybot.tutoring.naming import likeliest_names, names_a_file, passages_nam
 from studybot.tutoring.quizzes import Examiner
 from studybot.tutoring.speakers import speaker_asked
 from studybot.tutoring.summaries import summary
+from studybot.tutoring.teacher_answers import TeacherAnswers
 from studybot.tutoring.wishes import Wish, is_keyword, wish_of
 from studybot.types import AnswerEvent, Detail, Hit, PassagesFound, Turn
 
@@ -51,7 +52,13 @@ class Tutor:
         return Examiner(self.material, self._answerer, self.kept, self.strictness)
 
     def reply(self, message: str, history: Sequence[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        history, message = real_turns(history), self._spelt(message)
+        history, teacher = real_turns(history), TeacherAnswers(self.material, self.models, self.strictness)
+        usual = self._from_the_course(self._spelt(message), history, detail)
+        return teacher.preferred_to(
+            usual, message, not history, BRIEF_WORDS if detail == "brief" else FULL_WORDS
+        )
+
+    def _from_the_course(self, message: str, history: list[Turn], detail: Detail) -> Iterator[AnswerEvent]:
         wish = wish_of(message)
         # "Quiz me" is on the whole course, but "quiz me on that" and "tell me more" go on from before.
         goes_on = wish.kind != "question" and wish.lacks_subject and (wish.subject or wish.kind in _MANNERS)
@@ -115,11 +122,8 @@ class Tutor:
         )
 
     def _brief(self, question: str) -> Iterator[AnswerEvent]:
-        hits, task, keyword = (
-            self.material.search(question),
-            self._task(question),
-            without_end_marks(question),
-        )
+        hits, task = self.material.search(question), self._task(question)
+        keyword = without_end_marks(question)
         yield _passages_found(question, hits)
         if is_keyword(keyword) and any(holds_phrase(hit.passage.text, keyword) for hit in hits):
             task, hits = self._task(keyword, "gist"), _close(hits)[:_GIST_READ]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from studybot import Assistant, readers
+from studybot import Assistant, Turn, readers
 from studybot.indexing.teacher_notes import read_notes, save_note
 from studybot.text.quoting import words_and_markers
 from tests.api.in_process import serving_here
@@ -77,6 +77,12 @@ def test_a_cached_decline_and_a_cached_answer_give_way_to_the_teachers_own_words
 def test_other_words_get_the_note_and_other_questions_do_not(taught, question, note):
     answer = ask(taught, question)
     assert (answer["citations"][0]["quote"] if is_the_teachers(answer) else None) == (note and note[1])
+
+
+def test_the_teacher_answers_with_no_server_too_and_in_mid_conversation(taught):
+    assistant, history = Assistant(taught.folder.with_name("index")), [Turn(question="What is BERT?")]
+    for turns in ([], history):
+        assert [cited.quote for cited in assistant.ask(MASKING[0], history=turns).citations] == [MASKING[1]]
 
 
 def test_a_choice_of_sources_holds_for_the_teachers_notes_too(taught):

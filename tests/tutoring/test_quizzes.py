@@ -57,10 +57,25 @@ def test_the_heads_give_the_verdict(tutor, writer, reply, right, partial, verdic
 
 def test_without_the_heads_only_the_answers_own_words_pass(tutor, writer):
     writer.replies = SCRIPT
-    replies = ("They rot!", "they don't rot", "oak gates", "they go mouldy")
+    replies = ("Because they rot!", "they don't rot", "oak gates", "they go mouldy")
     assert [tutor.mark(WHY, reply).verdict for reply in replies] == ["right", "unsure", "unsure", "unsure"]
     writer.refused = ["Mona"]
     assert tutor.mark("Who painted the Mona Lisa?", "Leonardo").citations == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("into the lock and basin", "right"),
+        ("from the lock and basin", "unsure"),
+        ("into the lock or basin", "unsure"),
+    ],
+)
+def test_a_reply_that_differs_in_a_small_word_is_not_the_answers_own(writer, course, reply, verdict):
+    tutor, asked = writer.assistant(), "Where does water flow, when water flows?"
+    tutor.index(course({"a.md": "Water flows into the lock and the basin."}))
+    writer.replies = {asked: "Water flows into the lock and the basin."}
+    assert tutor.mark(asked, reply).verdict == verdict
 
 
 def test_bad_requests_are_refused_at_the_call(tutor):
