@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
 # The question reaches the command through the environment, unexpanded, so that quotes and $ stay text.
@@ -14,7 +15,7 @@ ask: index
 tui serve: index
 	@$(BIN)/studybot $@
 
-index: $(INSTALLED)
+index: $(RUNNABLE)
 	@$(BIN)/studybot index >&2
 
 test: $(INSTALLED)
@@ -44,9 +45,11 @@ lint: $(INSTALLED)
 
 install: $(INSTALLED)
 
+# Answering needs none of the extras or the development tools.
 # An older system may have no wheel of a library's latest release, and pip would try to compile that.
-$(INSTALLED): pyproject.toml constraints.txt studybot/decoder/avx2.c
+$(INSTALLED): EXTRAS := [dev]
+$(RUNNABLE) $(INSTALLED): pyproject.toml constraints.txt studybot/decoder/avx2.c
 	@echo "Installing Studybot into .venv; the first time takes a few minutes." >&2
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --prefer-binary --constraint constraints.txt --editable ".[dev]" >&2
-	@touch $@
+	@$(BIN)/pip install --quiet --prefer-binary --constraint constraints.txt --editable ".$(EXTRAS)" >&2
+	@touch $@ $(RUNNABLE)

@@ -18,6 +18,7 @@ class MockHub(ThreadingHTTPServer):
         self.requests, self.sent = [], 0  # `sent` counts the bytes of files
         self.allowance = self.most_at_once = None  # in bytes, after which it hangs up
         self.heeds_ranges, self.garbles = True, False
+        self.refusals = []  # (a word in the path, status, headers), each used once
         self.may_send_weights = threading.Event()
         self.may_send_weights.set()
 
@@ -25,6 +26,10 @@ class MockHub(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        if refusal := next((one for one in self.server.refusals if one[0] in self.path), None):
+            self.server.refusals.remove(refusal)
+            self._send(refusal[1], b"{}", headers=refusal[2])
+            return
         route = re.fullmatch(
             r"(?:/api/models)?/([^/]+/[^/]+)(?:/(revision|tree|resolve)/(\w+))?/?(.*)",
             self.path.split("?")[0],
@@ -51,8 +56,10 @@ class _Handler(BaseHTTPRequestHandler):
         hub.sent += len(part)
         self._send(206 if start else 200, part, len(rest))
 
-    def _send(self, status, body, promised=None):
+    def _send(self, status, body, promised=None, headers=()):
         self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         self.send_header("Content-Length", str(promised or len(body)))
         self.end_headers()
         self.wfile.write(body)

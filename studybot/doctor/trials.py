@@ -6,8 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from studybot.doctor.report import Finding
-from studybot.runtime.machine_capacity import expected_device
+from studybot.runtime.machine_capacity import has_nvidia_card
 
+_UPDATE = "Update the card's driver, or install a build of torch that supports this card."
+_INSTALL_FOR_CUDA = (
+    "Run `pip uninstall torch`, then the command for CUDA from pytorch.org/get-started/locally."
+)
 # A note of its own keeps the user's course out of the report, and needs no index.
 _NOTE = "The lighthouse at Skerry Point was built in 1962. Its lamp is lit at dusk."
 _QUESTION, _FACT = "When was the lighthouse at Skerry Point built?", "1962"
@@ -21,11 +25,12 @@ def try_device(requested: str) -> Finding:
     device = choose_device(requested)
     name = f" ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else ""
     detail = f"{device}{name}, with {torch.backends.cpu.get_cpu_capability()} on the processor."
-    if requested == "auto" and device.type != expected_device():
+    if requested == "auto" and device.type != "cuda" and has_nvidia_card():
+        cause = "torch can't use" if torch.version.cuda else "This is a CPU build of torch, which can't use"
         return Finding(
             status="warning",
-            detail=f"{detail} torch can't use this machine's {expected_device()} device.",
-            remedy="Update the system or the driver, or install a build of torch for this GPU.",
+            detail=f"{detail} {cause} this machine's NVIDIA card.",
+            remedy=_UPDATE if torch.version.cuda else _INSTALL_FOR_CUDA,
         )
     return Finding(status="ok", detail=detail)
 

@@ -4,15 +4,18 @@ huggingface_hub's own download gives each attempt a new temporary file, and dele
 """
 
 import hashlib
+import logging
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 from huggingface_hub import constants, get_session
-from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+from huggingface_hub.utils import build_hf_headers, parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from studybot.errors import ModelError
 from studybot.runtime.disk_space import free_disk_space
@@ -21,11 +24,20 @@ from studybot.runtime.hub_listing import HubFile, Listing, list_missing
 
 _FRUITLESS_TRIES, _PAUSE_SECONDS = 4, 1.0
 _UPDATE_SECONDS = 0.1
+_MOST_WAIT_SECONDS = 310  # the hub counts requests in windows of five minutes
 _CHECK_THE_NETWORK = (
     "The first run needs the internet: check your connection and the name, "
     "or give the path of a folder that holds the model."
 )
 _RUN_AGAIN = "Check your connection and the disk, then try again: it goes on from where it stopped."
+_GET_ACCESS = (
+    "If the name is right, accept the model's terms on its page at huggingface.co, and set HF_TOKEN."
+)
+_WAIT = "The hub is limiting requests from this address. Try again later, or set HF_TOKEN for a higher limit."
+_REMEDIES = {401: _GET_ACCESS, 403: _GET_ACCESS, 429: _WAIT}
+
+Result = TypeVar("Result")
+_logger = logging.getLogger(__name__)
 
 
 def download(pins: dict[str, str | None], weights: bool) -> None:
@@ -33,7 +45,7 @@ def download(pins: dict[str, str | None], weights: bool) -> None:
     listings = []
     for name, pinned in pins.items():
         with _explaining(name, _CHECK_THE_NETWORK):
-            listings.append(list_missing(name, pinned, weights))
+            listings.append(_within_the_rate(partial(list_missing, name, pinned, weights)))
     if lacking := [listing for listing in listings if listing.files]:
         _fetch_all(lacking, [one.name for one in lacking if pins[one.name] and not one.is_pinned])
     for listing in listings:
@@ -41,9 +53,8 @@ def download(pins: dict[str, str | None], weights: bool) -> None:
 
 
 def _make_findable(listing: Listing) -> None:
-    if not listing.is_pinned:
-        with _explaining(listing.name, _RUN_AGAIN):
-            listing.note_as_main()
+    with _explaining(listing.name, _RUN_AGAIN):
+        listing.note_reference()
 
 
 def _fetch_all(listings: list[Listing], off_their_pins: list[str]) -> None:
@@ -110,13 +121,40 @@ def _fill_patiently(file: HubFile, note: Callable[[HubFile, int], None]) -> None
     furthest, fruitless = file.bytes_held(), 0
     while file.bytes_held() < file.size:
         try:
-            _append_the_rest(file, note)
-        except Exception:
+            _within_the_rate(partial(_append_the_rest, file, note))
+        except Exception as error:
+            if _status_of(error) in _REMEDIES:
+                raise
             if file.bytes_held() > furthest:
                 furthest, fruitless = file.bytes_held(), 0
             elif (fruitless := fruitless + 1) == _FRUITLESS_TRIES:
                 raise
             time.sleep(_PAUSE_SECONDS * fruitless)
+
+
+def _within_the_rate(request: Callable[[], Result]) -> Result:
+    """After a 429 it waits for as long as the hub says."""
+    for _ in range(_FRUITLESS_TRIES - 1):
+        try:
+            return request()
+        except Exception as error:
+            if _status_of(error) != 429 or (seconds := _seconds_to_wait(error)) > _MOST_WAIT_SECONDS:
+                raise
+            _logger.warning("The hub is limiting requests, so the download goes on in %d s.", seconds)
+            time.sleep(seconds + _PAUSE_SECONDS)
+    return request()
+
+
+def _status_of(error: Exception) -> int:
+    return getattr(getattr(error, "response", None), "status_code", 0)
+
+
+def _seconds_to_wait(error: Exception) -> int:
+    headers = error.response.headers  # type: ignore[attr-defined]
+    if (stated := headers.get("Retry-After", "")).isdigit():
+        return int(stated)
+    limit = parse_ratelimit_headers(headers)
+    return limit.reset_in_seconds if limit else 10
 
 
 def _append_the_rest(file: HubFile, note: Callable[[HubFile, int], None]) -> None:
@@ -130,12 +168,12 @@ def _append_the_rest(file: HubFile, note: Callable[[HubFile, int], None]) -> Non
     ) as reply:
         reply.raise_for_status()
         # A server that ignores the range sends the file from its start.
-        with file.partial.open("ab" if reply.status_code == 206 else "wb") as partial:
+        with file.partial.open("ab" if reply.status_code == 206 else "wb") as part:
             for chunk in reply.iter_bytes():
-                partial.write(chunk)
-                note(file, partial.tell())
-            partial.flush()
-            os.fsync(partial.fileno())
+                part.write(chunk)
+                note(file, part.tell())
+            part.flush()
+            os.fsync(part.fileno())
     if file.bytes_held() < file.size:
         raise ConnectionError("the reply ended early")
 
@@ -143,8 +181,8 @@ def _append_the_rest(file: HubFile, note: Callable[[HubFile, int], None]) -> Non
 def _is_intact(file: HubFile) -> bool:
     if file.partial.stat().st_size != file.size:
         return False
-    with file.partial.open("rb") as partial:
-        return file.sha256 is None or hashlib.file_digest(partial, "sha256").hexdigest() == file.sha256
+    with file.partial.open("rb") as part:
+        return file.sha256 is None or hashlib.file_digest(part, "sha256").hexdigest() == file.sha256
 
 
 @contextmanager
@@ -156,4 +194,5 @@ def _explaining(name: str, remedy: str) -> Iterator[None]:
     # The hub's errors derive from whichever HTTP library its release uses, and share no base class.
     except Exception as error:
         cause = str(error).strip().partition("\n")[0][:100] or type(error).__name__
+        remedy = _REMEDIES.get(_status_of(error), remedy)
         raise ModelError(f"Can't download the model {name} ({cause}).", remedy) from error

@@ -39,9 +39,9 @@ class Listing:
     def size(self) -> int:
         return sum(file.size for file in self.files)
 
-    def note_as_main(self) -> None:
-        """So that it is found offline, where nobody can say which commit `main` is."""
-        reference = _repository_folder(self.name) / "refs" / "main"
+    def note_reference(self) -> None:
+        """Offline, only this says which commit `main` is. And `hf cache prune` deletes what has none."""
+        reference = _repository_folder(self.name) / "refs" / ("studybot" if self.is_pinned else "main")
         reference.parent.mkdir(parents=True, exist_ok=True)
         reference.write_text(self.commit, encoding="ascii")
 

@@ -60,6 +60,11 @@ def total_memory() -> int:
     return min(limits)
 
 
+def has_nvidia_card() -> bool:
+    """By its driver, whatever torch was built for."""
+    return _cuda_driver() is not None
+
+
 def _gpu_memory(number: int) -> int | None:
     driver, handle, size = _cuda_driver(), ctypes.c_int(), ctypes.c_size_t()
     if driver is None or driver.cuDeviceGet(ctypes.byref(handle), number) != 0:

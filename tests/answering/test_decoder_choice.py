@@ -11,6 +11,7 @@ from studybot.answering.decoder_choice import (
     SMALL_BASE,
     choose_decoder,
     decoder_for,
+    device_for,
 )
 from studybot.client import Client
 from studybot.runtime import hub, machine_capacity
@@ -43,6 +44,19 @@ def test_the_large_decoder_is_the_default_where_it_fits(machine, gigabytes, give
     choice = decoder_for(load_settings(**given))
     assert (choice.base, bool(choice.note)) == (base, says_why)
     assert choice.adapter == (None if "adapter" in given else SHIPPED_ADAPTERS[base])
+
+
+@pytest.mark.parametrize(
+    ("card", "memory", "device", "base"),
+    [(6, 16, "auto", LARGE_BASE), (4, 16, "cpu", LARGE_BASE), (4, 4, "auto", SMALL_BASE)],
+)
+def test_the_device_and_the_decoder_are_chosen_together(machine, monkeypatch, card, memory, device, base):
+    machine(memory)
+    monkeypatch.setattr(machine_capacity, "expected_device", lambda: "cuda")
+    monkeypatch.setattr(machine_capacity, "_gpu_memory", lambda _: card * 2**30)
+    settings = load_settings(device="auto")
+    assert (device_for(settings), decoder_for(settings).base) == (device, base)
+    assert device_for(load_settings(device="auto", model="small")) == "auto"
 
 
 def test_the_user_is_told_why_the_small_one_answers(machine, sample_index):

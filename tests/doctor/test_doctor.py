@@ -7,7 +7,7 @@ import pytest
 from huggingface_hub import constants
 
 from studybot import Assistant
-from studybot.doctor import checks, examination
+from studybot.doctor import checks, examination, trials
 from studybot.doctor.report import Finding, shareable
 from studybot.settings import load_settings
 from studybot.storage.index.store import Store
@@ -83,3 +83,15 @@ def test_secrets_addresses_and_the_home_folder_are_taken_out():
     settings = load_settings(decoder_key="sk-123456", database_url="postgresql://ana:p%40ss99@db/notes")
     said = f"sk-123456 p@ss99 https://gpu.example/v1?key=1 {Path.home()}/x column 'a' with text 'Bees dance'"
     assert shareable(said, settings) == "[hidden] [hidden] [an address] ~/x column 'a'."
+
+
+@pytest.mark.parametrize(
+    ("has_card", "build", "remedy"),
+    [(False, None, ""), (True, None, "pip uninstall torch"), (True, "13.0", "driver")],
+)
+def test_a_card_that_torch_does_not_use_gets_a_warning(monkeypatch, has_card, build, remedy):
+    monkeypatch.setattr(trials, "has_nvidia_card", lambda: has_card)
+    monkeypatch.setattr("torch.version.cuda", build)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    found = trials.try_device("auto")
+    assert (found.status, remedy in (found.remedy or "")) == ("warning" if has_card else "ok", True)

@@ -1,6 +1,8 @@
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import scan_cache_dir
@@ -131,3 +133,30 @@ def test_refusals(served, monkeypatch):
     monkeypatch.setattr(hub_download, "free_disk_space", lambda _: 1_000_000)
     with pytest.raises(ModelError, match=r"need 2\.0 MB of disk, and 1\.0 MB is free"):
         hub.model_folder(NAME)
+
+
+@pytest.mark.parametrize("place", ["api/models", "resolve"])
+@pytest.mark.parametrize("header", [("Retry-After", "70"), ("RateLimit", '"api";r=0;t=70')])
+def test_a_download_waits_as_long_as_the_hub_asks(served, shown, monkeypatch, place, header):
+    waits, served.refusals = [], [(place, 429, [header])]
+    monkeypatch.setattr(hub_download, "time", SimpleNamespace(sleep=waits.append, monotonic=time.monotonic))
+    assert (contents(hub.model_folder(NAME)), waits) == (FILES, [70])
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "remedy"), [(401, [], "terms"), (429, [("Retry-After", "9000")], "limiting")]
+)
+def test_a_gated_model_and_a_long_limit_are_not_blamed_on_the_connection(
+    served, shown, status, headers, remedy
+):
+    served.refusals = [("resolve", status, headers)]
+    with pytest.raises(ModelError, match=remedy):
+        hub.model_folder(NAME)
+
+
+def test_a_pinned_model_has_a_reference_so_that_pruning_spares_it(served, shown, monkeypatch, tmp_path):
+    monkeypatch.setitem(hub.PINNED_COMMITS, NAME, PIN)
+    served.commits[NAME, PIN] = FILES
+    hub.model_folder(NAME)
+    [repository] = scan_cache_dir(tmp_path / "cache").repos
+    assert [(one.commit_hash, set(one.refs)) for one in repository.revisions] == [(PIN, {"studybot"})]
