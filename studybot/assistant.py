@@ -14,7 +14,7 @@ from studybot.storage.custody import Consent
 from studybot.storage.databases.locations import data_folder
 from studybot.storage.index.store import Store
 from studybot.text.questions import checked_question, checked_reply
-from studybot.text.results import result_of
+from studybot.text.results import by_score, result_of
 from studybot.text.small_talk import small_talk_reply
 from studybot.types import (
     Answer,
@@ -99,7 +99,7 @@ class Assistant:
         self._store.require()
         spelt = self._searcher.spelt(query)
         hits = self._searcher.search(spelt, k, _globs(sources), highlights)
-        return [_showing(result_of(hit.passage, hit.score), query, spelt) for hit in hits]
+        return [_showing(result_of(hit.passage, hit.score), query, spelt) for hit in by_score(hits)]
 
     def ask(
         self,

@@ -1,13 +1,13 @@
 """The one loop from passages to a reply: read, write, check, mend and cite."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
-from studybot.answering.alignment import Quote
+from studybot.answering.alignment import Quote, quotes_for
 from studybot.answering.checking import Checker, Claim, reads_well
 from studybot.answering.citing import CitedAnswer
-from studybot.answering.declining import LACKING_WORDS, declined, lacking, nearest
+from studybot.answering.declining import LACKING_WORDS, UNCONFIRMED, declined, lacking, nearest
 from studybot.answering.drafts import lacking_part, split_list_mark, split_verdict, without_attribution
 from studybot.answering.selection import SentenceScores
 from studybot.answering.task import Task
@@ -62,35 +62,60 @@ class Answerer:
 
 
 def _written(draft: Draft, task: Task, answer: CitedAnswer) -> Iterator[AnswerPiece]:
+    """A gap in an answer is often a guess at what stands a little further down, so the writer reads on."""
+    gap = yield from _checked(draft, task, answer)
+    if gap and not answer.is_full and draft.read_on():
+        said = answer.room
+        later = yield from _checked(draft, task, answer, is_again=True)
+        gap = later or (gap if answer.room == said else None)
+    if gap and not task.manner and not answer.is_empty and answer.room >= LACKING_WORDS:
+        yield answer.add_remark(gap)
+
+
+def _checked(
+    draft: Draft, task: Task, answer: CitedAnswer, is_again: bool = False
+) -> Generator[AnswerPiece, None, str | None]:
+    """Returns what to tell the student, if a part of the answer is missing."""
     checker, layout = Checker(draft, task), _Layout(task, answer)
-    verdict, was_dropped = None, False
+    verdict, gap, was_dropped = None, None, False
     for drafted in draft.sentences():
         must_answer = answer.is_empty and task.manner is None
         if isinstance(drafted, Quote):
-            if not answer.cites(drafted) and reads_well(drafted):
-                yield from answer.add_verbatim(drafted)
+            gap = None
+            yield from (
+                answer.add_verbatim(drafted) if not answer.cites(drafted) and reads_well(drafted) else ()
+            )
             continue
         opening, sentence = split_verdict(layout.bare(*drafted))
         verdict = opening if answer.is_empty and verdict is None else verdict
         sentence = without_attribution(sentence)
         if (part := lacking_part(sentence)) is not None:
-            if not answer.is_empty and not task.manner and answer.room >= LACKING_WORDS:
-                yield answer.add_remark(lacking(part, task.subject))
-            return
+            return lacking(part, task.subject)
         # Two things that are contrasted may be told in the same words.
-        is_said = answer.repeats(sentence) and not task.things
+        is_said = (answer.repeats(sentence) and not task.things) or (
+            is_again and _is_from_what_was_cited(sentence, draft, answer)
+        )
         if not sentence or sentence.endswith(":") or is_said or (was_dropped and leans_back(sentence)):
             continue
         claims = checker.claims(sentence, must_answer)
         if claims and answer.is_empty and verdict is not None:
-            is_settled = draft.settles(verdict, claims[0].quotes)
-            claims = [] if is_settled is None and must_answer else claims
-            answer.open_with(verdict if is_settled else None)
+            if draft.is_answered_by(claims[0].quotes):
+                answer.open_with(verdict if draft.confirms(verdict, claims[0].quotes) else None)
+            elif must_answer:
+                return UNCONFIRMED
         pieces = [piece for claim in claims for piece in layout.add(claim)]
         yield from pieces
-        was_dropped = not pieces
+        was_dropped, gap = not pieces, gap if claims else UNCONFIRMED
         if answer.is_full or (must_answer and was_dropped):
-            return
+            return gap
+    if answer.is_empty and not was_dropped:
+        yield from (piece for claim in checker.in_place_of_a_draft() for piece in layout.add(claim))
+    return gap
+
+
+def _is_from_what_was_cited(sentence: str, draft: Draft, answer: CitedAnswer) -> bool:
+    quotes = quotes_for(sentence, draft.passages)
+    return bool(quotes) and all(map(answer.cites, quotes))
 
 
 class _Layout:

@@ -13,7 +13,7 @@ from studybot.text.words import content_stems
 
 _CLAUSE = re.compile(r"(?:[,;] | [—–] |—)(?=\w)| (?=(?:because|which|so that|in order to|thereby|ensuring) )")
 _LEAST_CLAUSE_WORDS, _MOST_UNQUOTED_SHARE = 5, 0.2  # of what is left when a clause is cut
-_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.6, 55  # for a quote to take the place of a sentence
+_LEAST_SHARED, _MOST_STAND_IN_WORDS = 0.7, 55  # for a quote to take the place of a sentence
 _EXERCISE = re.compile(r"___|\?$")
 _BROKEN_SPEECH = re.compile(r"\b(?:u[mh]|you know|i mean|(\w+),? \1)\b|[^.!\"”]$", re.IGNORECASE)
 
@@ -34,18 +34,24 @@ class Checker:
         quotes = quotes_for(sentence, self._draft.passages)
         if not (fault := self._fault(sentence, quotes)):
             is_beside_the_point = (
-                must_answer and not self._draft.is_sure and not self._draft.may_mend(quotes, None)
+                must_answer and not self._draft.is_sure and not self._draft.is_answered_by(quotes)
             )
             return [] if is_beside_the_point else [Claim(sentence, quotes)]
         spare = [*filter(reads_well, self._draft.likeliest)][:1] if must_answer else []
         quotes = quotes or spare
-        if not quotes or (must_answer and not self._draft.may_mend(quotes, fault)):
+        if not quotes or (must_answer and not self._draft.is_answered_by(quotes, fault)):
             return []
         if must_answer and (again := [*self._rewritten(quotes, sentence)]):
             return again
         if (cut := without_addition(sentence, quotes)) and (claim := self._passed(cut)):
             return [claim]
         return [Claim(None, [quote]) for quote in stand_ins(sentence, quotes, must_answer) or spare]
+
+    def in_place_of_a_draft(self) -> list[Claim]:
+        """The source's own words, for when not even one whole sentence was written."""
+        quotes = quotes_for(self._task.question, self._draft.passages)
+        is_an_answer = quotes and all(map(reads_well, quotes)) and self._draft.is_answered_by(quotes)
+        return [Claim(None, [quote]) for quote in quotes] if is_an_answer else []
 
     def _rewritten(self, quotes: list[Quote], failed: str) -> Iterator[Claim]:
         for drafted in self._draft.rewritten(quotes):

@@ -64,7 +64,7 @@ class _CopiedDraft(Draft):
     def supports(self, claim: str, quotes: list[Quote]) -> bool:
         return only_shortens(claim, quotes, self._task.question)
 
-    def may_mend(self, quotes: list[Quote], fault: Fault | None) -> bool:
+    def is_answered_by(self, quotes: list[Quote], fault: Fault | None = None) -> bool:
         has_invented = fault in ("number", "name") and self._writer.calibration is not None
         return self.chance * (_AFTER_AN_INVENTION if has_invented else 1) >= self._strictness
 

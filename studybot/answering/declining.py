@@ -14,6 +14,7 @@ DECLINE_TEXT = "No answer was found in the course material."
 _RELATED, _MOST_EXCERPT_WORDS = 3, 60
 LACKING_WORDS, _FEW_WORDS = 22, 2
 _LACKING = "The passages that were found don't say"
+UNCONFIRMED = "The rest of the answer is left out, since no passage that was found confirms it."
 _LACKING_THE_REST = "No answer was found to the rest of the question."
 
 

@@ -13,7 +13,7 @@ from studybot.types import Answer, Mark, Passage, Sentence, Verdict
 
 _LEAST_RIGHT, _MOST_WRONG, _LEAST_PARTIAL = 0.9, 0.35, 0.9  # the heads' chances
 _LEAST_ECHOED = 3  # words
-_TERM, _ARTICLES = re.compile(r"\w+(?:[.']\w+)*|[-+*#<>=/^]"), ("a", "an", "the")
+_TERM, _ARTICLES = re.compile(r"\w+(?:\.\w+)*|[-+*#<>=/^]"), ("a", "an", "the")
 _OPENINGS: dict[Verdict, str] = {
     "right": "Right.",
     "partly": "Partly right.",
@@ -81,7 +81,11 @@ def _is_word_for_word(question: str, answer: str, reply: str) -> bool:
     """The whole answer, or all that it adds to the question. Small words and signs count."""
 
     def terms(text: str) -> list[str]:
-        return [term for term in _TERM.findall(text.casefold().replace("’", "'")) if term not in _ARTICLES]
+        return [
+            term
+            for term in _TERM.findall(re.sub(r"(?<=\d),(?=\d{3})|['’]", "", text.casefold()))
+            if term not in _ARTICLES
+        ]
 
     asked, said = terms(question), terms(reply)
     return bool(said) and said in (terms(answer), [term for term in terms(answer) if term not in asked])

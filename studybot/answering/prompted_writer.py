@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from studybot.answering.alignment import Quote, shown_alone
 from studybot.answering.briefings import ANSWERING, CHECKING, whether_supported
 from studybot.answering.confidence import chance_of
-from studybot.answering.drafts import lacking_part
 from studybot.answering.engine import Engine, Reading
 from studybot.answering.prompt import Briefing, Excerpt, to_answer
 from studybot.answering.selection import DEEP_READING, FIRST_READING, excerpts_of, whole_passages
@@ -17,11 +16,11 @@ from studybot.text.words import holds_phrase
 from studybot.types import Hit
 
 # All of these were fitted on the practice courses; docs/training.md says how.
-_WITHOUT_A_HEAD = {"answers": (0.5, -1.0), "supports": (0.5, 0.0)}  # the scale and offset of the log odds
+_WITHOUT_A_HEAD = {"answers": (0.4, -2.1), "supports": (0.4, 0.0)}  # the scale and offset of the log odds
 _SURE = 0.8  # a chance of an answer from which no more passages are read
-_LEAST_SUPPORT = 0.3
+_LEAST_SUPPORT = 0.4
 _FOR_AN_UNQUOTED_WORD = 0.25  # log odds against a claim
-_LEAST_TO_MEND, _LEAST_TO_SETTLE = 0.3, 0.4  # chances that some quotes answer by themselves
+_LEAST_ALONE = 0.35  # the chance that some quotes answer by themselves
 _VERDICT_MARGIN = 1.0  # log odds
 _CHANCE_IF_NAMED = 0.9  # that there is something to explain on a topic whose very words stand in a passage
 
@@ -35,21 +34,8 @@ class PromptedWriter(Writer):
         self.instructed, self.heads = engine, heads
 
     def draft(self, task: Task, hits: list[Hit], strictness: float) -> Draft | None:
-        # An explanation's passages were chosen to be read together.
-        depths = [len(hits)] if task.manner else [FIRST_READING, DEEP_READING]
-        for depth in depths:
-            draft = _PromptedDraft(self, task, hits, depth)
-            if not draft.passages:
-                return None
-            if task.manner and (
-                strictness == 0 or (draft.names_its_topic and strictness <= _CHANCE_IF_NAMED)
-            ):
-                return draft
-            chance = self.chance("answers", draft.reading.readiness(to_answer(task.question)))
-            draft.is_sure = chance >= _SURE
-            if chance >= strictness and (draft.is_sure or depth >= min(len(hits), depths[-1])):
-                return draft
-        return None
+        draft = _PromptedDraft(self, task, hits, strictness)
+        return draft if draft.passages and draft.is_worth_writing() else None
 
     def first_reading(self, task: Task, hits: list[Hit]) -> tuple[Briefing, list[Excerpt]]:
         return ANSWERING, excerpts_of(whole_passages(hits[:FIRST_READING], task.highlights))
@@ -61,25 +47,26 @@ class PromptedWriter(Writer):
 
 
 class _PromptedDraft(Draft):
-    def __init__(self, writer: PromptedWriter, task: Task, hits: list[Hit], depth: int) -> None:
-        self._writer, self._task, self._hits = writer, task, hits
+    def __init__(self, writer: PromptedWriter, task: Task, hits: list[Hit], strictness: float) -> None:
+        self._writer, self._task, self._hits, self._strictness = writer, task, hits, strictness
         self._alone: tuple[list[Quote], Reading] | None = None
-        self._read(depth)
+        self._read(len(hits) if task.manner else FIRST_READING)  # an explanation's were chosen together
 
     @property
-    def names_its_topic(self) -> bool:
+    def _names_its_topic(self) -> bool:
         texts = (f"{passage.context}\n{passage.text}" for passage in self.passages)
         return self._task.manner != "example" and any(
             holds_phrase(text, self._task.subject) for text in texts
         )
 
+    def is_worth_writing(self) -> bool:
+        if self._task.manner and self._strictness <= (_CHANCE_IF_NAMED if self._names_its_topic else 0):
+            return True
+        is_likely = self._is_likely()
+        return self.read_on() if self._can_read_on and not (is_likely and self.is_sure) else is_likely
+
     def sentences(self) -> Iterator[Line]:
-        for line in self._written(self.reading):
-            if lacking_part(line[1]) is not None and self._depth < min(len(self._hits), DEEP_READING):
-                self._read(DEEP_READING)  # the rest may be a little further down
-                yield from self._written(self.reading)
-                return
-            yield line
+        return self._written(self._reading)
 
     def supports(self, claim: str, quotes: list[Quote]) -> bool:
         reading = self._writer.instructed.read(CHECKING)
@@ -87,31 +74,37 @@ class _PromptedDraft(Draft):
         against = _FOR_AN_UNQUOTED_WORD * len(unquoted_words(claim, quotes))
         return self._writer.chance("supports", opinion, against) >= _LEAST_SUPPORT
 
-    def may_mend(self, quotes: list[Quote], fault: Fault | None) -> bool:
-        return self._chance_alone(quotes) >= _LEAST_TO_MEND
+    def is_answered_by(self, quotes: list[Quote], fault: Fault | None = None) -> bool:
+        readiness = self._read_alone(quotes).readiness(to_answer(self._task.question))
+        return self._writer.chance("answers", readiness) >= _LEAST_ALONE
 
     def rewritten(self, quotes: list[Quote]) -> list[str]:
         return [sentence for _, sentence in self._written(self._read_alone(quotes))]
 
-    def settles(self, verdict: bool, quotes: list[Quote]) -> bool | None:
-        if self._chance_alone(quotes) < _LEAST_TO_SETTLE:
-            return None
+    def confirms(self, verdict: bool, quotes: list[Quote]) -> bool:
         for_yes = self._read_alone(quotes).opinion(to_answer(self._task.question)).log_odds
         return (for_yes if verdict else -for_yes) >= _VERDICT_MARGIN
 
+    def read_on(self) -> bool:
+        if not self._can_read_on:
+            return False
+        self._read(DEEP_READING)
+        return self._is_likely()
+
+    def _is_likely(self) -> bool:
+        chance = self._writer.chance("answers", self._reading.readiness(to_answer(self._task.question)))
+        self.is_sure = chance >= _SURE
+        return chance >= self._strictness
+
     def _read(self, depth: int) -> None:
         shown = whole_passages(self._hits[:depth], self._task.highlights)
-        self._depth, self.passages = depth, [*{id(quote.passage): quote.passage for quote in shown}.values()]
-        self.reading = self._writer.instructed.read(ANSWERING, excerpts_of(shown))
+        self._can_read_on = depth < min(len(self._hits), DEEP_READING)
+        self.passages = [*{id(quote.passage): quote.passage for quote in shown}.values()]
+        self._reading = self._writer.instructed.read(ANSWERING, excerpts_of(shown))
 
     def _written(self, reading: Reading) -> Iterator[Line]:
         task = self._task
         return reading.sentences(task.request, int(task.most_words * _TOKENS_A_WORD), task.manner is not None)
-
-    def _chance_alone(self, quotes: list[Quote]) -> float:
-        return self._writer.chance(
-            "answers", self._read_alone(quotes).readiness(to_answer(self._task.question))
-        )
 
     def _read_alone(self, quotes: list[Quote]) -> Reading:
         """Beside their passages, even quotes that miss the point would seem to answer."""

@@ -11,6 +11,9 @@ from studybot.types import Passage
 
 Fault = Literal["unquoted", "number", "name", "meaning"]
 
+_COUNTED_LIST = re.compile(
+    r"\b(?P<count>two|three|four|five|six|seven)\b[^,:]*?(?: are| were|:) (?P<items>.+ and .+)", re.IGNORECASE
+)
 _QUALIFIERS = frozenset(["not", "no", "never", "cannot", "without", "only", "if", "unless", "than"])
 _LINKS = "after although before both despite during like neither only since though under unlike until whereas"
 _BEFORE_A_NAME = FUNCTION_WORDS | {*_LINKS.split(), "each", "every", "no", "without"}
@@ -23,11 +26,21 @@ def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passag
     quoted = "\n".join(one.text for quote in quotes for one in quote.with_header())
     around = _text_of([quote.passage for quote in quotes])
     # The question may rest on a false premise. It only picks out which of the passage's numbers is meant.
-    if numbers(claim, is_claim=True) - numbers(quoted) - (numbers(question) & numbers(around)):
+    given = numbers(quoted) | (numbers(question) & numbers(around))
+    if numbers(_without_own_count(claim), is_claim=True) - given:
         return "number"
     named = [*names(claim), *_first_name(claim)]
     is_unmet = {*map(stem, named)} - set(content_stems(_text_of(read)))
     return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
+
+
+def _without_own_count(claim: str) -> str:
+    """In "the three tides are ebb, slack and flood", the claim's own list vouches for its count."""
+    if not (found := _COUNTED_LIST.search(claim)):
+        return claim
+    items = re.split(r",? and |, ", found["items"])
+    is_right = numbers(found["count"]) == {str(len(items))}
+    return claim[: found.start("count")] + claim[found.end("count") :] if is_right else claim
 
 
 def unquoted_words(claim: str, quotes: list[Quote]) -> set[str]:

@@ -30,15 +30,19 @@ class Draft(ABC):
         """Whether the quotes, with nothing else, say all that the claim does."""
 
     @abstractmethod
-    def may_mend(self, quotes: list[Quote], fault: Fault | None) -> bool:
-        """Whether the quotes answer the question by themselves, though what was drafted from them failed."""
+    def is_answered_by(self, quotes: list[Quote], fault: Fault | None = None) -> bool:
+        """By those alone. `fault` is that of the sentence that was drafted from them."""
 
     def rewritten(self, quotes: list[Quote]) -> list[str]:
         """Another answer, from the quotes alone."""
         return []
 
-    def settles(self, verdict: bool, quotes: list[Quote]) -> bool | None:
-        """Whether the quotes alone give that Yes or No. None if they are about something else."""
+    def confirms(self, verdict: bool, quotes: list[Quote]) -> bool:
+        """Whether the quotes, by themselves, clearly give that Yes or No."""
+        return False
+
+    def read_on(self) -> bool:
+        """True if it has read further passages, from which `sentences` would now be written."""
         return False
 
 

@@ -14,6 +14,8 @@ from torch import Tensor, nn
 from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import PROJECTIONS, Decoder
 from studybot.decoder.int8_kernels import Int8Product, best_kernel
+from studybot.runtime.machine_capacity import SPARE_GPU_MEMORY
+from studybot.runtime.torch_device import working_dtype
 
 _BLOCK = 64
 _ROWS_AT_ONCE = 4096  # bounds the memory that converting the embedding and the head takes
@@ -23,7 +25,12 @@ _NORM_BEFORE = {"qkv": "attention_norm", "gate_up": "feed_forward_norm"}
 Tensors = dict[str, Tensor]
 
 
-def suits(config: DecoderConfig) -> bool:
+def suits(config: DecoderConfig, device: torch.device) -> bool:
+    """On CUDA bfloat16 is the more exact, if the card has it and the memory."""
+    if device.type == "cuda" and working_dtype(device) == torch.bfloat16:
+        memory = torch.cuda.get_device_properties(device).total_memory
+        if 2 * config.weight_count + SPARE_GPU_MEMORY <= memory:
+            return False
     return config.head_size % _BLOCK == 0 and config.intermediate_size % _BLOCK == 0
 
 

@@ -16,7 +16,6 @@ from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.weight_cache import WeightCache
 from studybot.errors import ModelError
-from studybot.runtime.machine_capacity import SPARE_GPU_MEMORY
 from studybot.runtime.torch_device import working_dtype
 
 _LAYER_PARTS = {
@@ -111,16 +110,8 @@ def at_8_bits(weights: StoredWeights, cache: Path) -> WeightCache:
     return WeightCache(cache, weights.files, partial(int8.quantise, weights.config, weights.read))
 
 
-def holds_at_16_bits(device: torch.device, config: DecoderConfig) -> bool:
-    """On CUDA bfloat16 is the fastest and the most exact, if the card has it and the memory."""
-    if device.type != "cuda" or working_dtype(device) != torch.bfloat16:
-        return False
-    memory: int = torch.cuda.get_device_properties(device).total_memory
-    return 2 * config.weight_count + SPARE_GPU_MEMORY <= memory
-
-
 def load_fastest(weights: StoredWeights, device: torch.device, cache: Path) -> Decoder:
-    if int8.suits(weights.config) and not holds_at_16_bits(device, weights.config):
+    if int8.suits(weights.config, device):
         return int8.assemble(weights.config, at_8_bits(weights, cache).tensors, device)
     return load_decoder(weights, device, working_dtype(device) if device.type == "cuda" else torch.float32)
 

@@ -18,7 +18,6 @@ from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.generation import Generation
 from studybot.decoder.int8_kernels import best_kernel
-from studybot.decoder.loading import holds_at_16_bits
 from studybot.decoder.sampling import Sampling
 from studybot.errors import StudybotError
 from studybot.runtime.cpu_share import MOST_THREADS
@@ -136,7 +135,7 @@ def rate_limits(decoder: Decoder) -> Rates:
 def with_random_weights(config: DecoderConfig, device: torch.device) -> dict[str, Rates]:
     keep_freed_memory()
     decoder = Decoder.with_random_weights(config).requires_grad_(False)
-    if int8.suits(config) and not holds_at_16_bits(device, config):
+    if int8.suits(config, device):
         plain = decoder
         converted = partial(int8.quantise, config, lambda name: plain.get_parameter(f"{name}.weight"))
         decoder = int8.assemble(config, converted, device)

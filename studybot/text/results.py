@@ -2,7 +2,7 @@
 
 from studybot.text.links import link_to
 from studybot.text.quoting import holds_code
-from studybot.types import Passage, SearchResult
+from studybot.types import Hit, Passage, SearchResult
 
 
 def result_of(passage: Passage, score: float = 0, excerpt: str | None = None) -> SearchResult:
@@ -17,3 +17,8 @@ def result_of(passage: Passage, score: float = 0, excerpt: str | None = None) ->
         excerpt=excerpt,
         has_code=holds_code(passage.sentences),
     )
+
+
+def by_score(hits: list[Hit]) -> list[Hit]:
+    """As they are shown. They were chosen, and are read, in an order that also heeds the embedder."""
+    return sorted(hits, key=lambda hit: -hit.score)

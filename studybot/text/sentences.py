@@ -35,6 +35,7 @@ def sentence_starts(text: str) -> list[int]:
         before = text[max(starts[-1], stop.start() - 24) : stop.start() + 1]
         if (
             (needs_capital and following.islower())
+            or following in "=→"  # after an abbreviation, in a note such as "temp. = 20"
             or _ABBREVIATION.search(before)
             or _INITIAL.search(before)
             or _TWO_INITIALS.match(text, max(0, stop.start() - 1))

@@ -9,7 +9,7 @@ from studybot.answering.answerer import Answerer
 from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, MARKER
 from studybot.answering.task import Manner, Task
 from studybot.loaded_models import LoadedModels
-from studybot.text.results import result_of
+from studybot.text.results import by_score, result_of
 from studybot.text.wording import without_end_marks
 from studybot.text.words import content_stems, holds_phrase
 from studybot.tutoring import lists
@@ -143,9 +143,7 @@ class Tutor:
         )
 
     def _lesson(self, question: str, task: Task) -> Iterator[AnswerEvent]:
-        found = hits = _close(
-            self.material.search(task.question if task.manner == "example" else task.subject)
-        )
+        hits = _close(self.material.search(task.question if task.manner == "example" else task.subject))
         if task.things:
             each = [hit for thing in task.things for hit in self.material.search(thing, _READ_FOR_A_THING)]
             hits = hits[:1] + each + hits[1:2]
@@ -155,7 +153,7 @@ class Tutor:
                 best if one == best.passage else Hit(passage=one, score=hits[-1].score) for one in around
             ] + hits
         hits = _distinct(hits)[: _GIST_READ if task.manner == "gist" else _MOST_READ]
-        yield _passages_found(question, _distinct(found[:1] + hits))
+        yield _passages_found(question, hits)
         yield from self._answerer.stream(task, hits, self.strictness)
 
     def _spelt(self, text: str) -> str:
@@ -177,4 +175,6 @@ def _distinct(hits: list[Hit]) -> list[Hit]:
 
 
 def _passages_found(question: str, hits: list[Hit]) -> PassagesFound:
-    return PassagesFound(question=question, passages=[result_of(hit.passage, hit.score) for hit in hits])
+    return PassagesFound(
+        question=question, passages=[result_of(hit.passage, hit.score) for hit in by_score(hits)]
+    )

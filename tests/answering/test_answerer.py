@@ -3,7 +3,7 @@ import pytest
 from studybot.answering.answerer import Answerer
 from studybot.answering.confidence import Calibration
 from studybot.answering.copying_writer import CopyingWriter
-from studybot.answering.declining import DECLINE_TEXT
+from studybot.answering.declining import DECLINE_TEXT, UNCONFIRMED
 from studybot.answering.drafts import split_verdict
 from studybot.answering.task import Task
 from tests.answering.hits import GAUGE, QUESTION, SLUICE, alike, hit
@@ -36,9 +36,12 @@ def answer_with(writer, hits=None, question=QUESTION, strictness=0.5):
         (f"{SLUICE} {GAUGE}", "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."),
         (
             f"{SLUICE} Herons nest nearby. {GAUGE}",
-            "The sluice opens at dawn [1]. The gauge logged 12 readings [2].",
+            f"The sluice opens at dawn [1]. The gauge logged 12 readings [2]. {UNCONFIRMED}",
         ),
-        (f"{SLUICE} Herons nest nearby. They logged 12 readings.", "The sluice opens at dawn [1]."),
+        (
+            f"{SLUICE} Herons nest nearby. They logged 12 readings.",
+            f"The sluice opens at dawn [1]. {UNCONFIRMED}",
+        ),
         (f"{SLUICE} The gauge logged 13 readings.", f"The sluice opens at dawn [1]. “{GAUGE}” [2]"),
         ("According to the provided document, the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The main point is that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
@@ -49,6 +52,7 @@ def answer_with(writer, hits=None, question=QUESTION, strictness=0.5):
         ("The sluice opens at dawn, which spares crews toil after dusk.", "The sluice opens at dawn [1]."),
         ("The gauge logged 13 readings.", DECLINE_TEXT),
         ("Herons nest nearby.", DECLINE_TEXT),
+        ("", DECLINE_TEXT),
         (f"The documents don't say what happens. {SLUICE}", DECLINE_TEXT),
     ],
 )
@@ -64,6 +68,11 @@ def test_a_failed_answer_is_written_again_from_its_quote_alone_and_checked_again
         == "At dawn the sluice opens [1]."
     )
     assert answer_with(scripted("The sluice opens at 5.", "The sluice opens at dusk.")) == f"“{SLUICE}” [1]"
+
+
+def test_with_no_draft_the_lines_that_hold_the_questions_words_stand_in_if_they_answer():
+    asked = "When does the gate open at dawn?", "What was logged?"
+    assert [answer_with(scripted(""), question=one) for one in asked] == [f"“{SLUICE}” [1]", DECLINE_TEXT]
 
 
 def test_the_check_sees_the_quote_and_neither_the_question_nor_the_other_sentences():
@@ -104,8 +113,9 @@ def test_it_reads_on_only_while_it_is_unsure(place, depths):
     assert shown == ("The sluice opens at dawn [1]." if place < 5 else DECLINE_TEXT)
 
 
-def test_a_part_that_the_first_passages_lack_is_looked_for_further_down():
-    writer = scripted(f"{SLUICE} {GAUGE}", f"{SLUICE} The documents don't say what was logged.")
+@pytest.mark.parametrize("rest", ["The documents don't say what was logged.", "A clerk wrote nothing down."])
+def test_a_part_that_the_first_passages_lack_is_looked_for_further_down(rest):
+    writer = scripted(f"At dawn, each day, the sluice opens. {GAUGE}", f"{SLUICE} {rest}")
     shown = answer_with(writer, [hit(SLUICE), *OTHERS[:2], hit(GAUGE)])
     assert shown == "The sluice opens at dawn [1]. The gauge logged 12 readings [2]."
 

@@ -14,6 +14,7 @@ from studybot import Assistant, StudybotError
 from studybot.answering import prompt
 from studybot.answering.briefings import ANSWERING
 from studybot.answering.chat_engine import ChatEngine
+from studybot.answering.declining import UNCONFIRMED
 from studybot.answering.decoder_choice import DecoderChoice
 from studybot.decoder.sampling import Sampling
 from studybot.evaluation.speed.processes import serving
@@ -76,7 +77,10 @@ def test_a_chat_server_writes_under_the_same_check_and_status_says_where_notes_g
     assistant = Assistant(writer_url=chat.url, writer_model="strong", model="no/such-model")
     assistant.index(course({"a.md": SLUICE}))
     answer = assistant.ask(QUESTION)
-    assert (answer.answer, answer.citations[0].quote) == ("At dawn the sluice opens [1].", SLUICE)
+    assert (answer.answer, answer.citations[0].quote) == (
+        f"At dawn the sluice opens [1]. {UNCONFIRMED}",
+        SLUICE,
+    )
     assert len(chat.requests) == 3  # one reply is both judged and shown, and each sentence is checked
     assert assistant.ask("Who built the sluice?", strictness=0).status == "declined"
     decoder = assistant.status().decoder

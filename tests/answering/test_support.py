@@ -34,6 +34,8 @@ PASSAGES = chunk(read_bytes(NOTES.encode(), "survey.md"), "survey.md")
         ("The survey ran for seven weeks.", "number"),
         ("The survey ran for sixteen weeks.", "number"),
         ("The survey ran for sixty-six weeks.", "number"),
+        ("The two things that the sluice does are to open and to flush.", None),
+        ("The three things that the sluice does are to open and to flush.", "number"),
         ("The survey ran for 6 weeks.", None),
         ("Dredging costs forty million a year.", None),
         ("Dredging costs 40M a year.", None),

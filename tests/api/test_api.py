@@ -21,8 +21,9 @@ def test_health_and_docs(client):
 
 def test_a_stream_ends_with_the_unstreamed_reply(client):
     whole = client.post("/v1/ask", json={"question": QUESTION})
-    assert whole.json().keys() == {"status", "answer", "citations", "related"}
-    assert whole.json()["citations"][0].keys() == {"n", "source", "quote", "location", "highlighted", "url"}
+    assert whole.json().keys() == {"status", "answer", "citations", "related", "taken_as"}
+    cited = {"n", "source", "quote", "location", "highlighted", "url", "has_code"}
+    assert whole.json()["citations"][0].keys() == cited
     streamed = client.post("/v1/ask", json={"question": QUESTION, "stream": True})
     assert streamed.headers["content-type"].startswith("text/event-stream")
     assert streamed.headers["x-accel-buffering"] == "no"

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from studybot.decoder import int8, loading
+from studybot.decoder import int8
 from studybot.decoder.adapters import Adapter
 from studybot.decoder.batching import Batcher
 from studybot.decoder.config import DecoderConfig
@@ -33,7 +33,7 @@ def weights(tmp_path_factory):
 @pytest.fixture(params=["large card", "small card", "no bfloat16"])
 def decoder(request, weights, tmp_path, monkeypatch):
     if request.param == "small card":
-        monkeypatch.setattr(loading, "SPARE_GPU_MEMORY", torch.cuda.get_device_properties(CUDA).total_memory)
+        monkeypatch.setattr(int8, "SPARE_GPU_MEMORY", torch.cuda.get_device_properties(CUDA).total_memory)
     if request.param == "no bfloat16":
         monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: False)
     loaded = load_fastest(weights, CUDA, tmp_path)

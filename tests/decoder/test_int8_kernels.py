@@ -4,7 +4,14 @@ import pytest
 import torch
 
 from studybot.decoder import int8_kernels
-from studybot.decoder.int8_kernels import Int8Product, OneDnnConvolution, OneDnnLinear, ShortSums, WeightOnly
+from studybot.decoder.int8_kernels import (
+    CudaIntegers,
+    Int8Product,
+    OneDnnConvolution,
+    OneDnnLinear,
+    ShortSums,
+    WeightOnly,
+)
 
 CPU = torch.device("cpu")
 IS_X86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
@@ -12,7 +19,7 @@ ON_X86 = [OneDnnLinear, OneDnnConvolution, *[ShortSums] * (sys.platform == "linu
 
 
 @pytest.mark.parametrize("tokens", [1, 4, 5, 8, 33])
-@pytest.mark.parametrize("kernel", [Int8Product, WeightOnly, *ON_X86])
+@pytest.mark.parametrize("kernel", [Int8Product, WeightOnly, CudaIntegers, *ON_X86])
 def test_each_kernel_gives_the_float_product_whatever_a_tokens_size(kernel, tokens):
     torch.manual_seed(0)
     levels, scales = torch.randint(-127, 128, (135, 192), dtype=torch.int8), torch.rand(135) + 0.1

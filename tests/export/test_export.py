@@ -102,5 +102,5 @@ def test_a_remote_decoder_reads_as_ours_does_and_must_be_the_trained_one(exporte
         sentences.close()
         with pytest.raises(StudybotError, match="not Studybot's trained decoder"):
             CompletionsEngine(choose_decoder(str(folder), None), greedy, server.url, None)
-    with pytest.raises(StudybotError, match="Can't use the decoder"):
+    with pytest.raises(StudybotError, match=r"Can't use the model.*decoder_url"):
         theirs.readiness(request)

@@ -1,11 +1,13 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from studybot import Assistant, StudybotError
-from studybot.search.searcher import fuse
+from studybot.search.searcher import Searcher, fuse
 from studybot.storage.databases.locations import INDEX_FILE
 from studybot.storage.index.store import Store
+from studybot.types import Passage, Sentence
 
 
 def test_a_paraphrase_finds_its_passage(assistant):
@@ -64,3 +66,15 @@ def test_in_a_large_index_the_rarest_words_are_the_ones_scored(course, tmp_path,
 
 def test_fusion_favours_what_both_rankings_hold():
     assert fuse([[1, 2, 3], [4, 3, 5]])[0] == 3
+
+
+def test_the_embedder_has_a_say_in_what_is_read_first():
+    def order(*scores):
+        reranker = SimpleNamespace(scores=lambda *_: scores)
+        passages = [
+            Passage(source=str(at), context="", sentences=[Sentence(text="A.")]) for at in range(len(scores))
+        ]
+        return [int(hit.passage.source) for hit in Searcher(None, None, reranker).rerank("", passages)]
+
+    assert order(5, 0, 0, 0, 0, 0, 6)[:2] == [0, 6]
+    assert order(5, 6, 0)[:2] == [1, 0]

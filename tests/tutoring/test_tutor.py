@@ -30,7 +30,7 @@ def test_steps_are_checked_one_by_one_and_renumbered(tutor, writer):
     _, answer = reply(tutor, "walk me through passing a lock", detail="auto")
     assert answer.answer.splitlines() == [
         "1. Chamber entry: The boat enters the lock chamber [1].",
-        "2. “The keeper then opens the paddles to let water in” [2].",
+        "2. “The keeper then opens the paddles to let water in.” [2]",
         "3. The upper gates open once the levels match [3].",
     ]
 
