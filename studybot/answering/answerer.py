@@ -63,20 +63,21 @@ class Answerer:
 
 def _written(draft: Draft, task: Task, answer: CitedAnswer) -> Iterator[AnswerPiece]:
     """A gap in an answer is often a guess at what stands a little further down, so the writer reads on."""
-    gap = yield from _checked(draft, task, answer)
+    checker = Checker(draft, task)
+    gap = yield from _checked(draft, checker, task, answer)
     if gap and not answer.is_full and draft.read_on():
         said = answer.room
-        later = yield from _checked(draft, task, answer, is_again=True)
+        later = yield from _checked(draft, checker, task, answer, is_again=True)
         gap = later or (gap if answer.room == said else None)
     if gap and not task.manner and not answer.is_empty and answer.room >= LACKING_WORDS:
         yield answer.add_remark(gap)
 
 
 def _checked(
-    draft: Draft, task: Task, answer: CitedAnswer, is_again: bool = False
+    draft: Draft, checker: Checker, task: Task, answer: CitedAnswer, is_again: bool = False
 ) -> Generator[AnswerPiece, None, str | None]:
     """Returns what to tell the student, if a part of the answer is missing."""
-    checker, layout = Checker(draft, task), _Layout(task, answer)
+    layout = _Layout(task, answer)
     verdict, gap, was_dropped = None, None, False
     for drafted in draft.sentences():
         must_answer = answer.is_empty and task.manner is None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from studybot.answering.alignment import Quote, quotes_for
+from studybot.answering.alignment import Quote, quotes_for, shown_alone
 from studybot.answering.drafts import lacking_part, split_verdict, without_attribution
 from studybot.answering.support import Fault, find_fault, is_copied, unquoted_words
 from studybot.answering.task import Task
@@ -28,10 +28,16 @@ class Claim(NamedTuple):
 class Checker:
     def __init__(self, draft: Draft, task: Task) -> None:
         self._draft, self._task = draft, task
+        self._known: dict[tuple[str, str, bool], list[Claim]] = {}  # a second draft often repeats the first
 
     def claims(self, sentence: str, must_answer: bool) -> list[Claim]:
         """The sentence, or what takes its place. If it `must_answer`, so must that."""
         quotes = quotes_for(sentence, self._draft.passages)
+        if (key := (sentence, shown_alone(quotes), must_answer)) not in self._known:
+            self._known[key] = self._claims(sentence, quotes, must_answer)
+        return self._known[key]
+
+    def _claims(self, sentence: str, quotes: list[Quote], must_answer: bool) -> list[Claim]:
         if not (fault := self._fault(sentence, quotes)):
             is_beside_the_point = (
                 must_answer and not self._draft.is_sure and not self._draft.is_answered_by(quotes)

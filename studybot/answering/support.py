@@ -30,7 +30,11 @@ def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passag
     if numbers(_without_own_count(claim), is_claim=True) - given:
         return "number"
     named = [*names(claim), *_first_name(claim)]
-    is_unmet = {*map(stem, named)} - set(content_stems(_text_of(read)))
+    # A name from another file would give one thing the facts of another.
+    files = {quote.passage.source for quote in quotes}
+    is_unmet = {*map(stem, named)} - set(
+        content_stems(_text_of([one for one in read if one.source in files]))
+    )
     return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
 
 

@@ -55,6 +55,12 @@ def test_numbers_and_names_must_come_from_the_course(claim, fault):
     assert find_fault(claim, align(claim, PASSAGES), question, PASSAGES) == fault
 
 
+def test_a_name_from_another_file_is_not_given_this_ones_facts():
+    read = [*PASSAGES, Passage(source="b", context="", sentences=[Sentence(text="Jensen runs a lock.")])]
+    claim = "The sluice of Jensen opens at dawn to flush the channel."
+    assert find_fault(claim, align(claim, read), "", read) == "name"
+
+
 def test_a_figures_labels_support_no_claim():
     passages = [Passage(source="a", context="", sentences=[Sentence(text="[figure] Sluice · Basin")])]
     assert find_fault("The sluice is a basin.", align("sluice basin", passages), "", passages) == "unquoted"
