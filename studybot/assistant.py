@@ -34,8 +34,8 @@ from studybot.types import (
 
 if TYPE_CHECKING:
     from studybot.search.searcher import Searcher
-    from studybot.tutoring.kept_work import KeptWork
     from studybot.tutoring.tutor import Tutor
+    from studybot.tutoring.work_cache import WorkCache
 
 MOST_RESULTS, MOST_QUIZ_QUESTIONS = 50, 30
 
@@ -232,10 +232,12 @@ class Assistant:
             return view.info().embedder
 
     @cached_property
-    def _kept(self) -> "KeptWork":
-        from studybot.tutoring.kept_work import KeptWork, maker_of
+    def _kept(self) -> "WorkCache":
+        from studybot.tutoring.work_cache import WorkCache, maker_of
 
-        return KeptWork(data_folder(self._settings) / "kept", maker_of(self._settings, self._embedder_name()))
+        return WorkCache(
+            data_folder(self._settings) / "kept", maker_of(self._settings, self._embedder_name())
+        )
 
     @cached_property
     def _searcher(self) -> "Searcher":

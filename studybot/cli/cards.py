@@ -28,10 +28,10 @@ def cards(
     as_json: options.Json = False,
 ) -> None:
     """Make flashcards from highlights and key sentences, and list them. Review them in `studybot tui`."""
+    from studybot.revision.cards import DEFAULT_COUNT, Scope
+    from studybot.revision.saved_work import SavedWork
     from studybot.settings import load_settings
-    from studybot.study.cards import DEFAULT_COUNT, Scope
-    from studybot.study.maths import readable
-    from studybot.study.saved_work import SavedWork
+    from studybot.text.readable_maths import readable
 
     if (edit is None) != (text is None and answer is None):
         raise InputError("An edit needs a card and a change.", "Give --edit ID with --text or --answer.")
@@ -42,7 +42,7 @@ def cards(
     else:
         made = [saved_work.deck.edit(edit, text, answer)]
     if anki:
-        from studybot.study.anki import export_anki
+        from studybot.revision.anki import export_anki
 
         export_anki(made, saved_work.name, anki)
         err.print(f"Wrote {anki}. In Anki, choose File › Import.")

@@ -41,7 +41,7 @@ def quiz(
 ) -> None:
     """Answer questions set from the course, and have them marked. Missed ones become cards."""
     from studybot.client import Client
-    from studybot.study.saved_work import SavedWork
+    from studybot.revision.saved_work import SavedWork
     from studybot.types import Quiz
 
     client = Client(index=index, server=server, course=course, device=device, model=model)
@@ -121,8 +121,8 @@ def progress(
 ) -> None:
     """Show your weak topics, and how many cards are due in each."""
     from studybot.client import Client
-    from studybot.study.progress_table import progress_table
-    from studybot.study.saved_work import SavedWork
+    from studybot.revision.progress_table import progress_table
+    from studybot.revision.saved_work import SavedWork
 
     topics = SavedWork(Client(index=index, server=server, course=course).settings).progress.topics()
     if as_json:

@@ -13,13 +13,13 @@ from studybot.answering.engine import Engine
 from studybot.answering.marking import marked
 from studybot.answering.prompt import Briefing, Worked
 from studybot.answering.task import Task
-from studybot.study.clozes import BLANK, ClozeMaker, term_pattern
-from studybot.study.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
+from studybot.revision.clozes import BLANK, ClozeMaker, term_pattern
+from studybot.revision.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
 from studybot.text.cleaning import clean_text
 from studybot.text.words import content_stems, squash
-from studybot.tutoring.kept_work import KeptWork
 from studybot.tutoring.material import Material
-from studybot.tutoring.naming import names_a_file, passages_named
+from studybot.tutoring.named_sources import names_a_file, passages_named
+from studybot.tutoring.work_cache import WorkCache
 from studybot.types import Answer, Hit, Mark, Passage, QuizQuestion, Value
 
 _TOPIC_PASSAGES, _TOPIC_GAP, _LEAST_TOPIC_SCORE = 16, 7.0, -3.0  # the reranker's logits
@@ -78,7 +78,7 @@ class _Checked(Value):
 class Examiner:
     material: Material
     answerer: Answerer
-    kept: KeptWork
+    kept: WorkCache
     strictness: float
 
     def questions(self, count: int, topic: str, exclude: Collection[str]) -> Iterator[QuizQuestion]:

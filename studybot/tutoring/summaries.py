@@ -1,4 +1,4 @@
-"""Summarises a file or a section: one checked sentence for each of its stretches."""
+"""Summarises a file or a section: one checked sentence for each of its segments."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,9 +8,9 @@ from studybot.answering.answerer import Answerer
 from studybot.answering.task import Task
 from studybot.storage.index.store import Store
 from studybot.text.words import squash
-from studybot.tutoring.kept_work import KeptWork
-from studybot.tutoring.listing import Point, key_quote, listed
-from studybot.tutoring.stretches import stretches
+from studybot.tutoring.bullet_replies import Point, key_quote, listed
+from studybot.tutoring.segments import segments
+from studybot.tutoring.work_cache import WorkCache
 from studybot.types import AnswerEvent, Hit, Passage, Value
 
 _POINTS, _READ_OF_EACH = 10, 2  # passages
@@ -23,17 +23,15 @@ class _Written(Value):
 
 
 def summary(
-    question: str, passages: list[Passage], store: Store, answerer: Answerer, kept: KeptWork
+    question: str, passages: list[Passage], store: Store, answerer: Answerer, kept: WorkCache
 ) -> Iterator[AnswerEvent]:
-    readings = [
-        sorted(one[:_READ_OF_EACH], key=passages.index) for one in stretches(store, passages, _POINTS)
-    ]
+    readings = [sorted(one[:_READ_OF_EACH], key=passages.index) for one in segments(store, passages, _POINTS)]
     return listed(
         question, (passage for read in readings for passage in read), _points(readings, answerer, kept)
     )
 
 
-def _points(readings: list[list[Passage]], answerer: Answerer, kept: KeptWork) -> Iterator[Point]:
+def _points(readings: list[list[Passage]], answerer: Answerer, kept: WorkCache) -> Iterator[Point]:
     said = set()
     for done, read in enumerate(readings, start=1):
         origin = _MAIN_POINT, [passage.spoken_text for passage in read]

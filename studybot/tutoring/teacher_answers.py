@@ -15,9 +15,9 @@ from studybot.loaded_models import LoadedModels
 from studybot.text.quoting import first_words, holds_code, quotation
 from studybot.text.results import result_of
 from studybot.text.wording import differ_in_a_detail, wording_of
-from studybot.tutoring.conversation import stands_alone
+from studybot.tutoring.follow_ups import stands_alone
+from studybot.tutoring.intents import intent_of, may_have_parts
 from studybot.tutoring.material import Material
-from studybot.tutoring.wishes import may_have_parts, wish_of
 from studybot.types import AnswerEvent, Hit, Passage, PassagesFound
 
 _CANDIDATES = 5
@@ -68,7 +68,7 @@ class TeacherAnswers:
 
     def _with_the_same_meaning(self, found: PassagesFound) -> _Note | None:
         question = found.question
-        if wish_of(question).kind not in _ASKING_KINDS or may_have_parts(question):
+        if intent_of(question).kind not in _ASKING_KINDS or may_have_parts(question):
             return None
         note = next(iter(self._nearest(question)), None)
         if not note or differ_in_a_detail(question, note.question):

@@ -12,17 +12,17 @@ from studybot.loaded_models import LoadedModels
 from studybot.text.results import by_score, result_of
 from studybot.text.wording import without_end_marks
 from studybot.text.words import content_stems, holds_phrase
-from studybot.tutoring import lists
-from studybot.tutoring.conversation import earlier_subject, real_turns, taken
-from studybot.tutoring.kept_work import KeptWork
-from studybot.tutoring.listing import listed_at_once, self_test
+from studybot.tutoring import lookups
+from studybot.tutoring.bullet_replies import listed_at_once, self_test
+from studybot.tutoring.follow_ups import earlier_subject, real_turns, taken
+from studybot.tutoring.intents import Intent, intent_of, is_keyword
 from studybot.tutoring.material import Material
-from studybot.tutoring.naming import likeliest_names, names_a_file, passages_named
+from studybot.tutoring.named_sources import likeliest_names, names_a_file, passages_named
 from studybot.tutoring.quizzes import Examiner
 from studybot.tutoring.speakers import speaker_asked
 from studybot.tutoring.summaries import summary
 from studybot.tutoring.teacher_answers import TeacherAnswers
-from studybot.tutoring.wishes import Wish, is_keyword, wish_of
+from studybot.tutoring.work_cache import WorkCache
 from studybot.types import AnswerEvent, Detail, Hit, PassagesFound, Turn
 
 _MANNERS: dict[str, Manner] = {
@@ -40,7 +40,7 @@ _NO_SUBJECT = "Say which topic you mean, or ask a question about it first."
 class Tutor:
     material: Material
     models: LoadedModels  # a list loads no decoder
-    kept: KeptWork
+    kept: WorkCache
     strictness: float
 
     @cached_property
@@ -59,40 +59,42 @@ class Tutor:
         )
 
     def _from_the_course(self, message: str, history: list[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        wish = wish_of(message)
+        intent = intent_of(message)
         # "Quiz me" is on the whole course, but "quiz me on that" and "tell me more" go on from before.
-        goes_on = wish.kind != "question" and wish.lacks_subject and (wish.subject or wish.kind in _MANNERS)
+        goes_on = (
+            intent.kind != "question" and intent.lacks_subject and (intent.subject or intent.kind in _MANNERS)
+        )
         if goes_on and (earlier := earlier_subject(self._answerer.writer, self.material, history)):
-            wish = wish._replace(subject=earlier)
+            intent = intent._replace(subject=earlier)
             message = f"{message.rstrip(' .!?')}: {earlier}"
-        elif goes_on and wish.kind in (*_MANNERS, "places"):
+        elif goes_on and intent.kind in (*_MANNERS, "places"):
             return listed_at_once(message, [], _NO_SUBJECT)
         elif goes_on:
-            wish = wish._replace(subject="")
-        if events := self._listing(message, wish):
+            intent = intent._replace(subject="")
+        if events := self._listing(message, intent):
             return events
         if goes_on:
-            return self._lesson(message, self._lesson_for(wish, detail, history))
+            return self._lesson(message, self._lesson_for(intent, detail, history))
         return self._answer(message, history, detail)
 
-    def _listing(self, message: str, wish: Wish) -> Iterator[AnswerEvent] | None:
+    def _listing(self, message: str, intent: Intent) -> Iterator[AnswerEvent] | None:
         material = self.material
-        match wish.kind:
+        match intent.kind:
             case "highlights":
-                points = lists.highlights(wish.subject, material)
+                points = lookups.highlights(intent.subject, material)
                 return listed_at_once(message, points, "No such highlights are in the course.")
             case "topics":
-                return listed_at_once(message, lists.topics(wish.subject, material))
+                return listed_at_once(message, lookups.topics(intent.subject, material))
             case "places":
-                points = lists.places(wish.subject, material, self.models.picker.scores)
+                points = lookups.places(intent.subject, material, self.models.picker.scores)
                 return listed_at_once(message, points)
             case "quiz":
-                questions = self.examiner.questions(_QUIZZED, wish.subject, ())
+                questions = self.examiner.questions(_QUIZZED, intent.subject, ())
                 return self_test(message, questions, _QUIZZED)
-            case "summary" if ids := passages_named(wish.subject, material):
+            case "summary" if ids := passages_named(intent.subject, material):
                 return summary(message, material.read(ids), material.store, self._answerer, self.kept)
-            case "summary" if names_a_file(wish.subject):
-                names = ", ".join(likeliest_names(wish.subject, material))
+            case "summary" if names_a_file(intent.subject):
+                names = ", ".join(likeliest_names(intent.subject, material))
                 return listed_at_once(
                     message, [], f"No file or heading goes by that name. Try one of: {names}."
                 )
@@ -101,22 +103,24 @@ class Tutor:
     def read_ahead(self, unfinished: str) -> None:
         """The passages come before the question, so their reading may serve however it ends."""
         question = self._spelt(unfinished)
-        if self._answerer.writer.instructed and wish_of(question).kind == "question":
+        if self._answerer.writer.instructed and intent_of(question).kind == "question":
             self._answerer.writer.read_ahead(self._task(question), self.material.search(question))
 
     def _answer(self, message: str, history: list[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        wish = wish_of(message)
-        is_long = detail == "full" or wish.kind == "more" or (detail == "auto" and wish.kind != "question")
+        intent = intent_of(message)
+        is_long = (
+            detail == "full" or intent.kind == "more" or (detail == "auto" and intent.kind != "question")
+        )
         # The earlier turns may have been misspelt too.
         question = self._spelt(taken(self._answerer.writer, self.material, message, history))
-        wish = wish._replace(subject=wish_of(question).subject)
+        intent = intent._replace(subject=intent_of(question).subject)
         if heard := speaker_asked(question):
             self.material = self.material.said_by(heard.who)
             if heard.topic and self.material.voices:
                 manner: Manner = "explain" if is_long else "gist"
                 return self._lesson(question, self._task(heard.topic, manner, is_long))
         return (
-            self._lesson(question, self._lesson_for(wish, detail, history))
+            self._lesson(question, self._lesson_for(intent, detail, history))
             if is_long
             else self._brief(question)
         )
@@ -134,12 +138,12 @@ class Tutor:
             subject, manner, FULL_WORDS if is_long else BRIEF_WORDS, highlights=self.material.highlights
         )
 
-    def _lesson_for(self, wish: Wish, detail: Detail, history: list[Turn]) -> Task:
+    def _lesson_for(self, intent: Intent, detail: Detail, history: list[Turn]) -> Task:
         told = [MARKER.sub("", turn.answer) for turn in history[-_KNOWN_TURNS:] if MARKER.search(turn.answer)]
         return replace(
-            self._task(wish.subject, _MANNERS.get(wish.kind, "explain"), is_long=detail != "brief"),
-            things=_things_compared(wish.subject) if wish.kind == "compare" else (),
-            known=" ".join(told) if wish.kind == "more" else "",
+            self._task(intent.subject, _MANNERS.get(intent.kind, "explain"), is_long=detail != "brief"),
+            things=_things_compared(intent.subject) if intent.kind == "compare" else (),
+            known=" ".join(told) if intent.kind == "more" else "",
         )
 
     def _lesson(self, question: str, task: Task) -> Iterator[AnswerEvent]:

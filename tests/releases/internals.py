@@ -5,11 +5,11 @@ from studybot.doctor.report import Report as DoctorReport
 from studybot.evaluation.speed.report import BenchReport
 from studybot.indexing.teacher_notes import read_notes
 from studybot.lab.results import AnswerAttention, BertReading
+from studybot.revision.saved_work import SavedWork
 from studybot.settings import Settings
 from studybot.storage.index.store import Store
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import CardRow
-from studybot.study.saved_work import SavedWork
 from studybot.types import EVENT_TYPES
 
 __all__ = [

@@ -9,13 +9,13 @@ from fsrs import Rating
 
 from studybot import Answer, Assistant, Citation, Location, PassagesFound, QuizQuestion, StudybotError
 from studybot.loaded_models import LoadedModels
+from studybot.revision.open_conversation import Conversation, Exchange
+from studybot.revision.saved_work import SavedWork
 from studybot.settings import load_settings
 from studybot.storage.databases.locations import index_database, index_name
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import create_key
 from studybot.storage.records.sign_ins import create_link
-from studybot.study.exchanges import Conversation, Exchange
-from studybot.study.saved_work import SavedWork
 from tests.api.in_process import serving_here
 from tests.indexing.test_live_index import hashed
 from tests.releases.installation import run

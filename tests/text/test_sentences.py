@@ -2,7 +2,7 @@ import pytest
 
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
-from studybot.study.maths import readable
+from studybot.text.readable_maths import readable
 from studybot.text.sentences import split_sentences
 from studybot.types import Block, Document
 

@@ -13,10 +13,10 @@ from studybot.answering.citing import CitedAnswer
 from studybot.cli.output import print_citations, print_cited
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
+from studybot.revision.anki import _text as anki_field
+from studybot.revision.open_conversation import Conversation, Exchange
+from studybot.revision.saved_work import SavedWork
 from studybot.settings import load_settings
-from studybot.study.anki import _text as anki_field
-from studybot.study.exchanges import Conversation, Exchange
-from studybot.study.saved_work import SavedWork
 from studybot.text.quoting import MARKER, words_and_markers
 from studybot.types import PassagesFound
 from tests.api.in_process import serving_here

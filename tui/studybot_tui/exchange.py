@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
-from studybot.study.maths import readable
 from studybot.text.quoting import words_and_markers
+from studybot.text.readable_maths import readable
 from studybot.text.spans import tidy
 from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, PassagesFound, SearchResult
 

@@ -7,7 +7,7 @@ from studybot.client import Client
 
 if TYPE_CHECKING:
     from studybot.lab.experiments import Experiments
-    from studybot.study.saved_work import SavedWork
+    from studybot.revision.saved_work import SavedWork
 
 
 class OpenCourse:
@@ -22,7 +22,7 @@ class OpenCourse:
 
     def saved_work(self) -> "SavedWork":
         with self._opening:
-            from studybot.study.saved_work import SavedWork
+            from studybot.revision.saved_work import SavedWork
 
             self._saved_work = self._saved_work or SavedWork(self.client.settings)
             return self._saved_work

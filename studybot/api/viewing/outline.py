@@ -7,8 +7,8 @@ from cachetools import LRUCache, cached
 from pydantic import Field
 
 from studybot.api.courses import ServedCourse
+from studybot.revision.suggestions import suggest
 from studybot.settings import DEFAULT_COURSE
-from studybot.study.suggestions import suggest
 from studybot.types import Value
 
 _READ_FOR_SUGGESTIONS = 150  # passages

@@ -14,11 +14,11 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, Static
 
-from studybot.study.anki import export_anki
-from studybot.study.cards import EVERYTHING, Card, Deck, Scope
-from studybot.study.clozes import BLANK
-from studybot.study.maths import readable
+from studybot.revision.anki import export_anki
+from studybot.revision.cards import EVERYTHING, Card, Deck, Scope
+from studybot.revision.clozes import BLANK
 from studybot.text.counts import counted
+from studybot.text.readable_maths import readable
 from studybot_tui.exchange import with_markers
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen

@@ -14,9 +14,9 @@ from textual.content import Content
 from textual.widgets import Footer, Input, OptionList, Static
 
 from studybot.errors import InputError, StudybotError
-from studybot.study.exchanges import Conversation, Exchange
+from studybot.revision.open_conversation import Conversation, Exchange
 from studybot.text.questions import checked_question
-from studybot.tutoring.wishes import Wish, topic_of, wish_of
+from studybot.tutoring.intents import Intent, intent_of, topic_of
 from studybot_tui.background import in_background
 from studybot_tui.exchange import ExchangeView, Source
 from studybot_tui.open_course import OpenCourse
@@ -200,7 +200,7 @@ class ChatScreen(CourseScreen):
         self._box.clear()
         self._box.remember(question)
         self._box.focus()
-        if (wish := wish_of(question)).kind == "quiz":
+        if (wish := intent_of(question)).kind == "quiz":
             self._start_quiz(wish)
             return
         self._welcome.display = False
@@ -209,12 +209,12 @@ class ChatScreen(CourseScreen):
         self._waiting.put_nowait((view, self.conversation))
         self.refresh_bindings()
 
-    def _start_quiz(self, wish: Wish) -> None:
+    def _start_quiz(self, wish: Intent) -> None:
         from studybot_tui.screens.quiz import QuizScreen
 
         topic = "" if wish.lacks_subject else wish.subject
         if wish.subject and not topic and (view := self._in_hand()):  # "quiz me on that"
-            topic = topic_of(wish_of(view.found.question).subject)
+            topic = topic_of(intent_of(view.found.question).subject)
         self.app.push_screen(QuizScreen(self.course, topic))
 
     @work

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
-from studybot.study.exchanges import Conversation
+from studybot.revision.open_conversation import Conversation
 from studybot.text.counts import counted
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen

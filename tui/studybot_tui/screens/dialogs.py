@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Static
 
 from studybot.errors import InputError, StudybotError
-from studybot.study.maths import readable
+from studybot.text.readable_maths import readable
 from studybot.text.results import result_of
 from studybot.types import Citation, SearchResult
 from studybot_tui.background import in_background

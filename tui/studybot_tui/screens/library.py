@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Footer, OptionList
 from textual.widgets.option_list import Option
 
-from studybot.study.cards import Scope
+from studybot.revision.cards import Scope
 from studybot.text.counts import counted
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen

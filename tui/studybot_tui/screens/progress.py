@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Footer, Static
 
-from studybot.study.progress_table import progress_table
+from studybot.revision.progress_table import progress_table
 from studybot.text.counts import counted
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen

@@ -12,7 +12,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, Input, Static
 
-from studybot.study.maths import readable
+from studybot.text.readable_maths import readable
 from studybot.types import Mark, QuizQuestion
 from studybot_tui.exchange import Source, with_markers
 from studybot_tui.open_course import OpenCourse

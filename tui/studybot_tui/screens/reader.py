@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Footer, OptionList
 
-from studybot.study.maths import readable
 from studybot.text.counts import counted
+from studybot.text.readable_maths import readable
 from studybot.text.results import result_of
 from studybot.types import SearchResult
 from studybot_tui.open_course import OpenCourse

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studybot.answering.alignment import QUOTE_WORDS, Quote
 from studybot.answering.citing import CitedAnswer
 from studybot.answering.declining import DECLINE_TEXT, declined
-from studybot.study.key_sentences import every_sentence, scored_sentences
+from studybot.revision.key_sentences import every_sentence, scored_sentences
 from studybot.text.quoting import holds_code, quotation, without_markers
 from studybot.text.results import result_of
 from studybot.types import Answer, AnswerEvent, AnswerPiece, Citation, Passage, PassagesFound, QuizQuestion

@@ -5,9 +5,9 @@ from datetime import datetime
 from sqlalchemy import delete, func
 from sqlmodel import col, select
 
+from studybot.revision.open_conversation import Conversation, Exchange
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import ExchangeRow
-from studybot.study.exchanges import Conversation, Exchange
 from studybot.types import Value
 
 

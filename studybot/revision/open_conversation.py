@@ -4,9 +4,9 @@ import re
 import secrets
 from dataclasses import dataclass, field
 
-from studybot.study.maths import readable
 from studybot.text.questions import SENT_TURNS
 from studybot.text.quoting import words_and_markers
+from studybot.text.readable_maths import readable
 from studybot.text.spans import code_block, spans
 from studybot.types import Answer, PassagesFound, Turn, Value
 

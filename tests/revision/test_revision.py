@@ -8,13 +8,13 @@ from fsrs import Rating
 from studybot import Assistant, Citation, Location, QuizQuestion, StudybotError
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
+from studybot.revision.anki import export_anki
+from studybot.revision.cards import Scope
+from studybot.revision.key_terms import KeyTerms
+from studybot.revision.saved_work import SavedWork
+from studybot.revision.suggestions import suggest
 from studybot.settings import load_settings
-from studybot.study.anki import export_anki
-from studybot.study.cards import Scope
-from studybot.study.key_terms import KeyTerms
-from studybot.study.maths import readable
-from studybot.study.saved_work import SavedWork
-from studybot.study.suggestions import suggest
+from studybot.text.readable_maths import readable
 
 GAUGE = "The north gauge logged 1,250 readings during the winter survey."
 EBB = "The outward flow of water through a harbour mouth is called the ebb."

@@ -4,7 +4,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from studybot.study.progress import TopicProgress
+from studybot.revision.progress import TopicProgress
 
 
 def progress_table(topics: list[TopicProgress]) -> RenderableType:

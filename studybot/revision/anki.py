@@ -9,10 +9,10 @@ from pathlib import Path
 import genanki
 
 from studybot.errors import InputError
-from studybot.study.cards import Card
-from studybot.study.clozes import term_pattern
-from studybot.study.maths import readable
+from studybot.revision.cards import Card
+from studybot.revision.clozes import term_pattern
 from studybot.text.quoting import words_and_markers
+from studybot.text.readable_maths import readable
 
 _STYLE = """.card { font: 20px/1.4 sans-serif; }
 .cloze { font-weight: bold; color: #3578d8; }

@@ -9,7 +9,7 @@ import pytest
 from studybot import Assistant, Turn
 from studybot.indexing.sync import sync
 from studybot.settings import load_settings
-from studybot.tutoring import kept_work
+from studybot.tutoring import work_cache
 from tests.indexing.test_live_index import hashed
 from tests.releases.installation import RELEASE_2
 
@@ -25,13 +25,13 @@ def _kept_once(course, monkeypatch):
         Path(name).write_text("first")
     card = shutil.copytree(RELEASE_2 / "adapter", Path("adapter")) / "adapter.json"
     card.write_text(card.read_text().replace('"@BASE@"', json.dumps("base")))
-    monkeypatch.setattr(kept_work, "_PACKAGE", Path("code").resolve())
+    monkeypatch.setattr(work_cache, "_PACKAGE", Path("code").resolve())
     kept().keep("origin", MADE)
 
 
 def kept(**settings):
     """As a new process finds it."""
-    kept_work._code_digest.cache_clear()
+    work_cache._code_digest.cache_clear()
     return Assistant(**{"adapter": "adapter", "reranker": "reranker"} | settings)._kept
 
 
@@ -46,7 +46,7 @@ def test_they_are_made_again_when_a_file_changes_in_its_place(file):
 
 
 def test_weights_that_are_too_large_to_read_go_by_their_size_and_time(monkeypatch):
-    monkeypatch.setattr(kept_work, "_MOST_READ_BYTES", 1)
+    monkeypatch.setattr(work_cache, "_MOST_READ_BYTES", 1)
     kept().keep("origin", MADE)
     assert kept().find("origin", Turn) == MADE
     Path("base/model.safetensors").write_text("trained again")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import PurePosixPath
 
-from studybot.study.key_sentences import flaws, scored_sentences
+from studybot.revision.key_sentences import flaws, scored_sentences
 from studybot.types import Passage
 
 _MOST = 3

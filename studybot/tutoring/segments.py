@@ -1,15 +1,15 @@
-"""Cuts passages into stretches that each keep to one subject, by where their vectors change."""
+"""Cuts passages into segments that each keep to one subject, by where their vectors change."""
 
 import numpy as np
 
+from studybot.revision.key_sentences import scored_sentences
 from studybot.storage.index.store import Store, digest
-from studybot.study.key_sentences import scored_sentences
 from studybot.types import Passage
 
-_SPARE = 1.3  # more are cut than are wanted, since an aside such as an exercise makes a stretch of its own
+_SPARE = 1.3  # more are cut than are wanted, since an aside such as an exercise makes a segment of its own
 
 
-def stretches(store: Store, passages: list[Passage], count: int) -> list[list[Passage]]:
+def segments(store: Store, passages: list[Passage], count: int) -> list[list[Passage]]:
     """The longest, in their order. Within each, the passages that are most typical of it come first."""
     with_prose = {id(quote.passage) for quote, _ in scored_sentences(passages)}
     passages = [passage for passage in passages if id(passage) in with_prose] or passages

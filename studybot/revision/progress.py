@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from sqlmodel import col, select
 
+from studybot.revision.cards import Deck
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import QuizResultRow
-from studybot.study.cards import Deck
 from studybot.text.questions import MOST_EXCLUDED
 from studybot.types import Citation, QuizQuestion, Value
 

@@ -4,15 +4,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from studybot.errors import InputError
+from studybot.revision.cards import DEFAULT_COUNT, EVERYTHING, Deck, Scope
+from studybot.revision.progress import Progress
+from studybot.revision.saved_conversations import Conversations
+from studybot.revision.suggestions import suggest
 from studybot.settings import DEFAULT_COURSE, Settings
 from studybot.storage.databases.locations import index_name
 from studybot.storage.index.store import Store
 from studybot.storage.records.database import Records
 from studybot.storage.records.studied import course_id
-from studybot.study.cards import DEFAULT_COUNT, EVERYTHING, Deck, Scope
-from studybot.study.conversations import Conversations
-from studybot.study.progress import Progress
-from studybot.study.suggestions import suggest
 from studybot.types import Passage
 
 _READ_FOR_SUGGESTIONS = 150

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from studybot.study.key_sentences import Repeats, every_sentence
+from studybot.revision.key_sentences import Repeats, every_sentence
 from studybot.text.english import uses_in_a_million
 from studybot.text.words import FUNCTION_WORDS, content_stems
 from studybot.types import Passage

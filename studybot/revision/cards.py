@@ -11,11 +11,11 @@ from sqlmodel import Session, col, select
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
 from studybot.errors import InputError
+from studybot.revision.clozes import BLANK, Cloze, ClozeMaker, term_pattern
+from studybot.revision.key_sentences import every_sentence
 from studybot.storage.index.store import anchored, matches_any
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import CardRow
-from studybot.study.clozes import BLANK, Cloze, ClozeMaker, term_pattern
-from studybot.study.key_sentences import every_sentence
 from studybot.text.cleaning import clean_text
 from studybot.text.words import content_stems
 from studybot.types import Citation, Passage, Value

@@ -68,7 +68,7 @@ _SIGN = re.compile(r"[$&|<>=*#@%^~`]")
 _MOST_KEYWORDS = 3
 
 
-class Wish(NamedTuple):
+class Intent(NamedTuple):
     kind: Kind
     subject: str  # of a question, the whole of it
 
@@ -78,7 +78,7 @@ class Wish(NamedTuple):
         return set(content_stems(self.subject)) <= _POINTING and not _SIGN.search(self.subject)
 
 
-def wish_of(message: str) -> Wish:
+def intent_of(message: str) -> Intent:
     text = _POLITE.sub("", message.replace("’", "'"))
     manner: Kind | None = None
     for kind, pattern in _MANNERS.items():
@@ -90,8 +90,8 @@ def wish_of(message: str) -> Wish:
     for kind, pattern in _OPENINGS.items():
         if opening := re.match(pattern, text, re.I):
             subject = _trimmed(next(filter(None, opening.groups()), ""))
-            return Wish(manner or kind if kind in ("explain", "steps") else kind, subject)
-    return Wish(manner, text) if manner else Wish("question", message)
+            return Intent(manner or kind if kind in ("explain", "steps") else kind, subject)
+    return Intent(manner, text) if manner else Intent("question", message)
 
 
 def _is_a_manner(before: str, phrase: str, after: str) -> bool:

@@ -22,7 +22,7 @@ _MOST_READ_BYTES = 32_000_000  # of a base model's file: to read gigabytes would
 Result = TypeVar("Result", bound=BaseModel)
 
 
-class KeptWork:
+class WorkCache:
     """A folder that can't be read or written only makes the work slow."""
 
     def __init__(self, folder: Path, maker: str) -> None:

@@ -9,9 +9,9 @@ from studybot.text.cleaning import clean_text
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.small_talk import small_talk_reply
 from studybot.text.words import POINTER, content_stems
+from studybot.tutoring.intents import intent_of, is_keyword, topic_of
 from studybot.tutoring.material import Material
 from studybot.tutoring.speakers import speaker_asked
-from studybot.tutoring.wishes import is_keyword, topic_of, wish_of
 from studybot.types import Turn
 
 _FOUND = 2.0  # the reranker's logits, from which a passage is on a query
@@ -46,7 +46,7 @@ def _names_its_topic(message: str) -> bool:
     """As "explain dropout" and a bare "dropout" do. But "French?" may go on from the turn before."""
     is_bare = is_keyword(message) and not message.endswith("?")
     is_quoting = (heard := speaker_asked(message)) is not None and heard.topic is not None
-    return (is_bare or is_quoting or wish_of(message).kind != "question") and not _leans_back(message)
+    return (is_bare or is_quoting or intent_of(message).kind != "question") and not _leans_back(message)
 
 
 def _is_new_topic(message: str, rewritten: str, material: Material) -> bool:
@@ -62,10 +62,10 @@ def _is_new_topic(message: str, rewritten: str, material: Material) -> bool:
 def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> str:
     """Of the latest turn that has one."""
     for at, turn in reversed(list(enumerate(history))):
-        wish = wish_of(turn.question)
-        if wish.kind == "question" or not wish.lacks_subject:
-            subject = material.searcher.spelt(wish.subject)
-            return topic_of(wish_of(taken(writer, material, subject, history[:at])).subject)
+        intent = intent_of(turn.question)
+        if intent.kind == "question" or not intent.lacks_subject:
+            subject = material.searcher.spelt(intent.subject)
+            return topic_of(intent_of(taken(writer, material, subject, history[:at])).subject)
     return ""
 
 
@@ -78,7 +78,7 @@ def _leans_back(message: str) -> bool:
 
 
 def _topic(question: str) -> str:
-    return " ".join(topic_of(wish_of(question).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS])
+    return " ".join(topic_of(intent_of(question).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS])
 
 
 def _only_asks_again(rewritten: str, message: str, history: list[Turn]) -> bool:

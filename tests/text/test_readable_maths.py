@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from studybot.indexing.chunking import chunk
-from studybot.study import anki
-from studybot.study.maths import readable
+from studybot.revision import anki
+from studybot.text.readable_maths import readable
 from tests.readers.samples import read, saved, word_file
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from studybot.answering.alignment import Quote
-from studybot.study.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
-from studybot.study.key_terms import KeyTerms, noun_phrases, term_key
+from studybot.revision.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
+from studybot.revision.key_terms import KeyTerms, noun_phrases, term_key
 from studybot.text.words import content_stems
 from studybot.types import Passage
 

@@ -7,13 +7,13 @@ from itertools import groupby
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
 from studybot.answering.selection import SentenceScores, rank_sentences
-from studybot.study.key_sentences import every_sentence
-from studybot.study.key_terms import KeyTerms
+from studybot.revision.key_sentences import every_sentence
+from studybot.revision.key_terms import KeyTerms
 from studybot.text.words import content_stems
-from studybot.tutoring.listing import Point, key_quote
+from studybot.tutoring.bullet_replies import Point, key_quote
 from studybot.tutoring.material import Material
-from studybot.tutoring.naming import passages_named
-from studybot.tutoring.stretches import stretches
+from studybot.tutoring.named_sources import passages_named
+from studybot.tutoring.segments import segments
 from studybot.types import Passage
 
 _MOST_HIGHLIGHTS, _MOST_PLACES, _MOST_TOPICS = 30, 8, 24
@@ -63,8 +63,8 @@ def topics(name: str, material: Material) -> list[Point]:
     points: dict[tuple[str, str], Point] = {}
     for own in files:
         count = max(1, round(min(_MOST_TOPICS / whole, 1) * math.sqrt(len(own))))
-        for stretch in stretches(material.store, own, count):
-            quote, label = key_quote(stretch[:1]), _label(stretch, terms)
+        for segment in segments(material.store, own, count):
+            quote, label = key_quote(segment[:1]), _label(segment, terms)
             at = quote.sentences[0].location.model_copy(update={"heading": None, "speaker": None})
             place = ", ".join(filter(None, [quote.passage.source, str(at)]))
             points.setdefault(
@@ -73,11 +73,11 @@ def topics(name: str, material: Material) -> list[Point]:
     return [*points.values()]
 
 
-def _label(stretch: list[Passage], terms: KeyTerms) -> str:
-    heading, passages = Counter(passage.sentences[-1].location.heading for passage in stretch).most_common(1)[
+def _label(segment: list[Passage], terms: KeyTerms) -> str:
+    heading, passages = Counter(passage.sentences[-1].location.heading for passage in segment).most_common(1)[
         0
     ]
-    named = ", ".join(terms.most_typical(stretch, _TERMS_A_TOPIC))
-    if heading and 2 * passages > len(stretch):
+    named = ", ".join(terms.most_typical(segment, _TERMS_A_TOPIC))
+    if heading and 2 * passages > len(segment):
         return f"{heading}: {named}" if named else heading
     return named[:1].upper() + named[1:]

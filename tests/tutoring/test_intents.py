@@ -1,7 +1,7 @@
 import pytest
 
 from studybot.text.small_talk import small_talk_reply
-from studybot.tutoring.wishes import may_have_parts, wish_of
+from studybot.tutoring.intents import intent_of, may_have_parts
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ from studybot.tutoring.wishes import may_have_parts, wish_of
     ],
 )
 def test_the_wording_gives_the_kind_and_the_subject(message, kind, subject):
-    assert wish_of(message) == (kind, subject)
+    assert intent_of(message) == (kind, subject)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_the_wording_gives_the_kind_and_the_subject(message, kind, subject):
     ],
 )
 def test_a_question_that_opens_alike_is_a_question(question):
-    assert wish_of(question) == ("question", question)
+    assert intent_of(question) == ("question", question)
 
 
 def test_only_a_question_that_joins_two_may_have_parts():
