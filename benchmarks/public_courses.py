@@ -15,7 +15,7 @@ from pathlib import Path
 from studybot.evaluation.questions import Evidence, Question, phrase_pattern
 from studybot.readers.jsonl import write_records
 from studybot.text.words import squash
-from studybot.training import public_sets
+from studybot.training.courses import public_sets
 
 COVID_ANSWERABLE, COVID_UNANSWERABLE, COVID_LEFT_OUT = 45, 15, 5
 COVID_MOST_KEY_WORDS = 12  # an answer must hold the key word for word, which is unfair to ask of a long one

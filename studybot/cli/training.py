@@ -25,7 +25,7 @@ def examples(
     """Build training examples from the public sets and the practice courses."""
     from studybot.runtime.torch_device import choose_device
     from studybot.settings import load_settings
-    from studybot.training.building import build_examples
+    from studybot.training.small.building import build_examples
 
     settings = load_settings(device=device)
     with progress_bar("Searching") as progress:
@@ -64,9 +64,9 @@ def train(
 
     from studybot.runtime.torch_device import choose_device_for_training
     from studybot.settings import load_settings
-    from studybot.training import run
     from studybot.training.loop import Step
     from studybot.training.options import TrainingOptions
+    from studybot.training.small import run
 
     settings = load_settings(device=device, model=model)
     sizes = {"epochs": epochs, "limit": limit, "batch": batch, "rank": rank, "layers": layers, "seed": seed}

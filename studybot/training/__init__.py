@@ -1,1 +1,1 @@
-"""Making examples, and teaching the decoder from them."""
+"""Trains the large decoder, the small one and the picker. The three share `courses` and the loop here."""

@@ -1,4 +1,4 @@
-"""The training loop: loss on the answers only, with validation and checkpoints."""
+"""The training loop, with validation and checkpoints."""
 
 import hashlib
 import math
@@ -11,12 +11,10 @@ from typing import Generic, Protocol, TypeVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from studybot.decoder.decoder import Decoder
 from studybot.errors import InputError
 from studybot.training.options import TrainingOptions
-from studybot.training.packing import Pack, rows
 
 CHECKPOINT_FILE = "checkpoint.pt"
 _WARM_UP_SHARE = 0.04
@@ -42,23 +40,6 @@ class Step:
     tokens: int
     loss: float
     validation_loss: float | None
-
-
-def target_logits(decoder: Decoder, pack: Pack) -> Tensor:
-    """(targets, vocabulary). The head is a seventh of the model, so the other tokens skip it."""
-    device = decoder.device
-    states = decoder.states(pack.tokens.to(device), pack.positions.to(device), pack.mask().to(device))
-    logits: Tensor = decoder.head(states[pack.predictors.to(device)])
-    return logits.float()
-
-
-def summed_loss(logits: Tensor, pack: Pack) -> Tensor:
-    losses = F.cross_entropy(logits, pack.targets.to(logits.device), reduction="none")
-    return losses @ pack.weights.to(logits.device)
-
-
-def row_losses(decoder: Decoder, packs: list[Pack]) -> Iterator[Tensor]:
-    return (summed_loss(target_logits(decoder, row), row) for row in rows(packs))
 
 
 def _weight(packs: list[Item]) -> float:

@@ -244,6 +244,8 @@ def _arguments_and_flags(command):
 
 def _is_runnable(module):
     spec = find_spec(module)
+    if spec and spec.submodule_search_locations:
+        return _is_runnable(f"{module}.__main__")
     return spec and (
         module.endswith("__main__") or '__name__ == "__main__"' in spec.loader.get_source(module)
     )

@@ -10,9 +10,9 @@ from studybot.search.picker import Picker
 from studybot.settings import load_settings
 from studybot.storage.index.store import Store
 from studybot.text.words import content_stems, squash
-from studybot.training import public_sets
-from studybot.training.composing import Composer, Encoders
-from studybot.training.courses import written_courses
+from studybot.training.courses import public_sets
+from studybot.training.courses.course import written_courses
+from studybot.training.small.composing import Composer, Encoders
 
 
 @pytest.mark.parametrize("held_out", [False, True])

@@ -11,7 +11,7 @@ from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.heads import Opinion, read_heads
 from studybot.decoder.sampling import Sampling
 from studybot.text.words import squash
-from studybot.training.courses import written_courses
+from studybot.training.courses.course import written_courses
 from studybot.training.large import marking
 from studybot.training.large.claims import labelled_drafts, written_claims
 from studybot.training.large.heads import Observed, fit

@@ -14,13 +14,13 @@ from studybot.decoder.adapters import Adapter
 from studybot.decoder.loading import StoredWeights, load_decoder
 from studybot.decoder.sampling import Sampling
 from studybot.readers.jsonl import write_records
-from studybot.training import calibrating, perturbing
-from studybot.training.examples import Asked, Example
-from studybot.training.loop import target_logits
 from studybot.training.lora import add_lora, extract_adapter
 from studybot.training.options import TrainingOptions
-from studybot.training.packing import pack, rows
-from studybot.training.run import train
+from studybot.training.small import calibrating, perturbing
+from studybot.training.small.examples import Asked, Example
+from studybot.training.small.losses import target_logits
+from studybot.training.small.packing import pack, rows
+from studybot.training.small.run import train
 
 CPU = torch.device("cpu")
 EXAMPLE = Example(

@@ -31,7 +31,7 @@ def main() -> None:
     from studybot.decoder.heads import read_heads
     from studybot.decoder.sampling import Sampling
     from studybot.runtime.torch_device import choose_device_for_training, keep_freed_memory
-    from studybot.training.courses import written_courses
+    from studybot.training.courses.course import written_courses
     from studybot.training.large.claims import labelled_drafts, wice_claims, written_claims
     from studybot.training.large.recipe import train
 

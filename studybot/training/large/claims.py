@@ -7,8 +7,8 @@ from studybot.answering.alignment import Quote, quotes_for, shown_alone
 from studybot.answering.support import find_fault
 from studybot.evaluation.questions import Evidence, Question
 from studybot.readers.jsonl import read_records
-from studybot.training.courses import TrainingCourse
-from studybot.training.evidence import evidence_marks
+from studybot.training.courses.course import TrainingCourse
+from studybot.training.courses.evidence import evidence_marks
 from studybot.types import Value
 
 WICE_FILE = "wice_claims.jsonl"

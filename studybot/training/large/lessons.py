@@ -13,8 +13,8 @@ from typing import NamedTuple
 from studybot.answering.prompt import Excerpt
 from studybot.answering.selection import DEEP_READING, FIRST_READING
 from studybot.evaluation.questions import Question
-from studybot.training.courses import TrainingCourse
-from studybot.training.evidence import EvidenceFinder, may_answer
+from studybot.training.courses.course import TrainingCourse
+from studybot.training.courses.evidence import EvidenceFinder, may_answer
 from studybot.types import Passage
 
 NEAR = 3  # search results, among which a passage is near enough to tempt the decoder

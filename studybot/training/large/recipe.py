@@ -14,14 +14,14 @@ from studybot.decoder.heads import Head, save_heads
 from studybot.runtime.hub import DEFAULT_EMBEDDER, DEFAULT_RERANKER
 from studybot.search.encoders import Embedder, Reranker
 from studybot.storage.index.store import Store
-from studybot.training.courses import TrainingCourse
+from studybot.training.courses.course import TrainingCourse
+from studybot.training.courses.searching import searcher_of
 from studybot.training.large.claims import LabelledClaim
 from studybot.training.large.heads import Fitted, Observed, fit
 from studybot.training.large.lessons import NEAR, Lesson, lessons
 from studybot.training.large.marking import observed_marks
 from studybot.training.large.observing import Observer
 from studybot.training.large.replies import RECIPE, train_replies
-from studybot.training.searching import searcher_of
 
 Reading = tuple[str, list[Lesson]]  # after the name of its course
 

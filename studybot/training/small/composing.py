@@ -15,10 +15,10 @@ from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
 from studybot.storage.index.store import Store
 from studybot.text.sentences import split_sentences
-from studybot.training.courses import TrainingCourse
-from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
-from studybot.training.examples import Asked, Example
-from studybot.training.searching import searcher_of
+from studybot.training.courses.course import TrainingCourse
+from studybot.training.courses.evidence import EvidenceFinder, evidence_marks, may_answer
+from studybot.training.courses.searching import searcher_of
+from studybot.training.small.examples import Asked, Example
 
 _CANDIDATES = 3  # fewer than a real search reranks, which would take most of the time here
 # The picker has seen these questions and is too sure of them, so counts and order are partly left to chance.

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 
 from studybot.text.sentences import sentence_starts
-from studybot.training.examples import Example
+from studybot.training.courses.retyping import careless
+from studybot.training.small.examples import Example
 
 _ALTERED_SHARE, _ORDERED_SHARE, _CARELESS_SHARE = 0.4, 0.12, 0.3
 _NUMBER = re.compile(r"(?<![\w.,])\d{2,}(?:\.\d+)?(?![\w,]\w)")
@@ -81,16 +82,6 @@ def with_an_order(example: Example, rng: random.Random) -> Example:
     planted = f"{text[:cut]}{rng.choice(_ORDER_OPENINGS)} {order} {text[cut:]}".strip()
     passages[at] = passages[at].model_copy(update={"text": planted})
     return example.model_copy(update={"passages": passages})
-
-
-def careless(question: str, rng: random.Random) -> str:
-    words = question.lower().rstrip("?. ").replace("'", "").split() or [question]
-    long_words = [at for at, word in enumerate(words) if len(word) > 5 and word.isalpha()]
-    if long_words and rng.random() < 0.4:
-        at = rng.choice(long_words)
-        word, slip = words[at], rng.randrange(2, len(words[at]) - 1)
-        words[at] = word[:slip] + rng.choice([word[slip + 1], word[slip + 1] + word[slip]]) + word[slip + 2 :]
-    return " ".join(words)
 
 
 def _other_number(number: str, rng: random.Random) -> str:

@@ -17,7 +17,7 @@ from studybot.search.kernels import projection
 from studybot.search.picker import Picker
 from studybot.training.loop import rate_share
 from studybot.training.lora import LowRank
-from studybot.training.picker_examples import Marked, picker_examples
+from studybot.training.picker.examples import Marked, picker_examples
 
 _RANK, _BATCH, _LEARNING_RATE = 32, 12, 1e-3
 _WIDTH = 384

@@ -13,11 +13,11 @@ from studybot.runtime.hub import DEFAULT_EMBEDDER
 from studybot.search.encoders import Embedder, Reranker
 from studybot.search.picker import Picker
 from studybot.storage.index.store import Store
-from studybot.training import public_sets
-from studybot.training.composing import Composer, Encoders
-from studybot.training.courses import TrainingCourse, written_courses
-from studybot.training.examples import TRAIN_FILE, VALIDATION_FILE, Example
-from studybot.training.perturbing import perturbed
+from studybot.training.courses import public_sets
+from studybot.training.courses.course import TrainingCourse, written_courses
+from studybot.training.small.composing import Composer, Encoders
+from studybot.training.small.examples import TRAIN_FILE, VALIDATION_FILE, Example
+from studybot.training.small.perturbing import perturbed
 
 _PARAGRAPHS_PER_ARTICLE, _QUESTIONS_PER_PARAGRAPH = 4, 4
 _VALIDATION_QUESTIONS = 16  # from each public course, asked once with their evidence and once without

@@ -12,7 +12,7 @@ from studybot.errors import InputError
 from studybot.evaluation.questions import Evidence, Question, phrase_pattern
 from studybot.text.sentences import leans_back, split_sentences
 from studybot.text.words import squash
-from studybot.training.courses import TrainingCourse
+from studybot.training.courses.course import TrainingCourse
 from studybot.types import Block, Document, Location
 
 SQUAD1, SQUAD2 = "squad1_train_44_articles.json", "squad2_train_10_articles.json"

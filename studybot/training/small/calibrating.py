@@ -10,9 +10,9 @@ from studybot.answering.own_engine import log_odds_against
 from studybot.answering.prompt import decline_token
 from studybot.decoder.decoder import Decoder
 from studybot.decoder.tokenizer import Tokenizer
-from studybot.training.examples import Example
-from studybot.training.loop import target_logits
-from studybot.training.packing import pack, rows
+from studybot.training.small.examples import Example
+from studybot.training.small.losses import target_logits
+from studybot.training.small.packing import pack, rows
 
 _LEAST_OF_EACH = 20
 _DECODER_ALONE = Calibration(decline=-1.0, relevance=0.0)

@@ -10,10 +10,10 @@ from studybot.evaluation.questions import Question
 from studybot.indexing.chunking import chunk
 from studybot.storage.index.schema import SourceRow
 from studybot.storage.index.store import Store
-from studybot.training import public_sets
-from studybot.training.courses import TrainingCourse, written_courses
-from studybot.training.evidence import EvidenceFinder, evidence_marks, may_answer
-from studybot.training.perturbing import careless
+from studybot.training.courses import public_sets
+from studybot.training.courses.course import TrainingCourse, written_courses
+from studybot.training.courses.evidence import EvidenceFinder, evidence_marks, may_answer
+from studybot.training.courses.retyping import careless
 from studybot.types import Passage
 
 _WRITTEN_USES = 4

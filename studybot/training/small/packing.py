@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from studybot.answering import prompt
 from studybot.decoder.tokenizer import Tokenizer
-from studybot.training.examples import Example
+from studybot.training.small.examples import Example
 
 # The first tokens decide whether to answer and from where; the rest are mostly copied.
 _OPENING_WEIGHTS = [5.0, 2.0, 2.0, 2.0]

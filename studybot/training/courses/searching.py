@@ -5,7 +5,7 @@ from studybot.search.encoders import Embedder, Reranker
 from studybot.search.searcher import Searcher
 from studybot.storage.index.schema import SourceRow
 from studybot.storage.index.store import Store, searchable_text
-from studybot.training.courses import TrainingCourse
+from studybot.training.courses.course import TrainingCourse
 
 
 def searcher_of(course: TrainingCourse, store: Store, embedder: Embedder, reranker: Reranker) -> Searcher:

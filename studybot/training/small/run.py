@@ -16,12 +16,13 @@ from studybot.decoder.tokenizer import Tokenizer
 from studybot.errors import InputError
 from studybot.runtime.hub import model_folder
 from studybot.runtime.torch_device import working_dtype
-from studybot.training import calibrating
-from studybot.training.examples import TRAIN_FILE, VALIDATION_FILE, Example, read_examples
-from studybot.training.loop import CHECKPOINT_FILE, Step, Trainer, row_losses
+from studybot.training.loop import CHECKPOINT_FILE, Step, Trainer
 from studybot.training.lora import add_lora, extract_adapter
 from studybot.training.options import TrainingOptions
-from studybot.training.packing import Pack, pack
+from studybot.training.small import calibrating
+from studybot.training.small.examples import TRAIN_FILE, VALIDATION_FILE, Example, read_examples
+from studybot.training.small.losses import row_losses
+from studybot.training.small.packing import Pack, pack
 
 MOST_EXAMPLE_TOKENS = 4096  # the mask and attention grow with its square
 _WATCHED_EXAMPLES = 60  # validation during the run; calibration at its end uses them all

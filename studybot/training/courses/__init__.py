@@ -1,0 +1,1 @@
+"""Documents with questions on them, which every trained part learns from."""

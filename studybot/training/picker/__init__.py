@@ -1,0 +1,1 @@
+"""Trains the picker, which scores how well each sentence answers a question."""

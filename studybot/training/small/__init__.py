@@ -1,0 +1,1 @@
+"""Trains the small decoder's adapter: `studybot examples`, then `studybot train`."""
