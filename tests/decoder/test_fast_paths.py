@@ -8,6 +8,7 @@ from studybot.decoder.decoder import Decoder
 from studybot.decoder.generation import Generation
 from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest, save_decoder
 from studybot.decoder.sampling import Sampling
+from studybot.decoder.weight_cache import WeightCache
 
 CPU = torch.device("cpu")
 NARROW = DecoderConfig(256, 128, 128, 2, 2, 1)
@@ -62,10 +63,32 @@ def test_the_weight_cache_is_reused_renewed_and_never_needed(tmp_path):
     file.write_bytes(file.read_bytes()[:999])
     assert torch.equal(logits("cache"), first)
     assert torch.equal(logits("config.json/unwritable"), first)
-    for _ in range(4):
-        save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
-        assert not torch.equal(logits("cache"), first)
-    assert len(list((tmp_path / "cache").iterdir())) == 3
+    save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
+    assert not torch.equal(logits("cache"), first)
+    assert len(list((tmp_path / "cache").iterdir())) == 1
+
+
+def test_a_conversion_goes_only_when_its_source_does(tmp_path):
+    converted = []
+
+    def use(model):
+        def convert(_):
+            converted.append(model.name)
+            return {"levels": torch.ones(2)}
+
+        WeightCache(tmp_path / "cache", [model], convert).tensors("head")
+
+    *models, latest = (tmp_path / f"model {number}" for number in range(7))
+    for model in (*models, latest):
+        model.touch()
+    for model in models * 2:
+        use(model)
+    assert converted == [model.name for model in models]
+    for model in models[1:]:
+        model.unlink()
+    use(latest)
+    use(models[0])
+    assert (len(list((tmp_path / "cache").iterdir())), len(converted)) == (2, 7)
 
 
 def test_steps_of_a_fixed_shape_give_the_same_text_and_share_no_cache(small_base, tokenizer, monkeypatch):
