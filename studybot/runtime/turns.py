@@ -1,36 +1,117 @@
 """Lets one thread at a time use the models: torch fills every core, and two threads on MPS kill it."""
 
 import threading
-from collections import deque
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from studybot.runtime.torch_device import explaining_memory_faults
 
-# One line for the process, since the cores and the GPU are the process's, whichever models use them.
-_line: deque[int] = deque()
-_moved = threading.Condition()
+
+class GaveWay(BaseException):
+    """Ends spare work. It is no `Exception`, so that nothing on its way out takes it for a result."""
+
+
+class _Line:
+    """One for the process, since the cores and the GPU are the process's, whichever models use them."""
+
+    def __init__(self) -> None:
+        self.moved = threading.Condition()
+        self.threads: list[int] = []  # the first has the turn
+        self.urgent: set[int] = set()
+        self.spare: dict[int, threading.Event] = {}  # each with what tells it to stop
+        self.last_wanted = time.monotonic()
+
+    def is_held_by(self, thread: int) -> bool:
+        return self.threads[:1] == [thread]
+
+    def urgent_waiting(self) -> int:
+        """They stand right behind the thread that has the turn."""
+        return sum(thread in self.urgent for thread in self.threads[1:])
+
+    def note_use(self, thread: int) -> None:
+        if thread not in self.spare:
+            self.last_wanted = time.monotonic()
+            for stop in self.spare.values():
+                stop.set()
+
+    def end_if_in_the_way(self, thread: int) -> None:
+        if thread in self.spare and self.spare[thread].is_set():
+            raise GaveWay
+
+
+_line = _Line()
 
 
 @contextmanager
 def model_turn() -> Iterator[None]:
     """Hold it to load or run any model. A thread that has its turn may ask again.
 
-    Turns come in order. With a plain lock, an answer would take it back at once and keep a search waiting.
+    Turns come in order. With a plain lock, an answer would take it back at once and keep the others waiting.
     """
     thread = threading.get_ident()
-    with _moved:
-        is_held = bool(_line) and _line[0] == thread
+    with _line.moved:
+        _line.end_if_in_the_way(thread)
+        is_held = _line.is_held_by(thread)
     if is_held:
         yield
         return
     try:
-        with _moved:
-            _line.append(thread)
-            _moved.wait_for(lambda: _line[0] == thread)
+        with _line.moved:
+            _line.note_use(thread)
+            place = 1 + _line.urgent_waiting() if thread in _line.urgent else len(_line.threads)
+            _line.threads.insert(place, thread)
+            _line.moved.wait_for(lambda: _line.is_held_by(thread))
         with explaining_memory_faults():
             yield
     finally:
-        with _moved:
-            _line.remove(thread)
-            _moved.notify_all()
+        with _line.moved:
+            _line.note_use(thread)
+            _line.threads.remove(thread)
+            _line.moved.notify_all()
+
+
+def give_way() -> None:
+    """Call it wherever a long turn can pause. A pass of the decoder takes seconds, and a layer far less."""
+    thread = threading.get_ident()
+    with _line.moved:
+        _line.end_if_in_the_way(thread)
+        if _line.is_held_by(thread) and thread not in _line.urgent and (ahead := _line.urgent_waiting()):
+            _line.threads.insert(ahead, _line.threads.pop(0))
+            _line.moved.notify_all()
+            _line.moved.wait_for(lambda: _line.is_held_by(thread))
+
+
+@contextmanager
+def urgently() -> Iterator[None]:
+    """This thread's turns come first, within another's if it gives way. So it must not run the decoder."""
+    thread = threading.get_ident()
+    with _line.moved:
+        _line.urgent.add(thread)
+    try:
+        yield
+    finally:
+        with _line.moved:
+            _line.urgent.remove(thread)
+
+
+@contextmanager
+def as_spare_work(stop: threading.Event) -> Iterator[None]:
+    """Any other thread that wants a turn sets `stop`. This one's next turn, or layer, then raises GaveWay."""
+    thread = threading.get_ident()
+    with _line.moved:
+        _line.spare[thread] = stop
+        if _line.threads:
+            stop.set()
+    try:
+        yield
+    finally:
+        with _line.moved:
+            del _line.spare[thread]
+
+
+def seconds_unwanted() -> float:
+    """Since any but spare work used the models."""
+    with _line.moved:
+        is_wanted = any(thread not in _line.spare for thread in _line.threads)
+        return 0 if is_wanted else time.monotonic() - _line.last_wanted

@@ -4,7 +4,7 @@ import pytest
 
 from studybot import StudybotError
 from studybot.runtime import turns
-from studybot.runtime.turns import model_turn
+from studybot.runtime.turns import GaveWay, as_spare_work, give_way, model_turn, seconds_unwanted, urgently
 from tests.programs import eventually
 
 
@@ -14,7 +14,7 @@ def test_turns_come_in_order_even_to_a_thread_that_asks_again_at_once():
         for number in range(3):
             threads.append(threading.Thread(target=model_turn()(order.append), args=(number,)))
             threads[-1].start()
-            eventually(lambda: len(turns._line) == len(threads) + 1)
+            eventually(lambda: len(turns._line.threads) == len(threads) + 1)
         assert order == []
     with model_turn():
         assert order == [0, 1, 2]
@@ -27,3 +27,38 @@ def test_a_fault_is_explained_and_gives_the_turn_up():
     other.start()
     other.join(60)
     assert not other.is_alive()
+
+
+def waiting_thread(work):
+    before, thread = len(turns._line.threads), threading.Thread(target=work, daemon=True)
+    thread.start()
+    eventually(lambda: len(turns._line.threads) > before)
+    return thread
+
+
+def test_only_an_urgent_thread_is_let_into_anothers_turn():
+    order = []
+    with model_turn():
+        usual = waiting_thread(lambda: model_turn()(order.append)("usual"))
+        give_way()
+        waiting_thread(urgently()(lambda: model_turn()(order.append)("urgent")))
+        assert order == []
+        give_way()
+        order.append("first")
+    usual.join(60)
+    assert order == ["urgent", "first", "usual"]
+
+
+def test_spare_work_ends_as_soon_as_another_thread_wants_the_models():
+    with as_spare_work(threading.Event()):
+        with model_turn():
+            give_way()
+            assert seconds_unwanted() > 0
+            other = waiting_thread(model_turn()(lambda: None))
+            assert seconds_unwanted() == 0
+            with pytest.raises(GaveWay):
+                give_way()
+        other.join(60)
+        with pytest.raises(GaveWay), model_turn():
+            pass
+    assert turns._line.threads == []

@@ -64,10 +64,10 @@ def test_whisper_loads_and_runs_in_the_models_turn(tmp_path, monkeypatch):
 
     class Whisper:
         def __init__(self, *_):
-            holders.append([*turns._line])
+            holders.append([*turns._line.threads])
 
         def transcribe(self, _):
-            holders.append([*turns._line])
+            holders.append([*turns._line.threads])
             return [(0.0, "Bees dance.")]
 
     monkeypatch.setattr("studybot.readers.speech.recordings._whisper", Whisper)
