@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from studybot.revision.key_sentences import Repeats, every_sentence
 from studybot.text.english import uses_in_a_million
@@ -54,7 +54,7 @@ class KeyTerms:
         is_term = is_rare and is_noun and uses > 1 and len(term) > 2 and not _LABEL.fullmatch(term)
         return (0.6 + 0.6 * is_phrase + min(uses, 6) / 6) * is_term
 
-    def most_typical(self, passages: list[Passage], count: int) -> list[str]:
+    def most_typical(self, passages: list[Passage], count: int, besides: Sequence[str] = ()) -> list[str]:
         """Those that these passages use often, and the rest of the course seldom."""
         found = [
             term

@@ -1,19 +1,24 @@
 """Progress as a table, for the command line and the terminal app alike."""
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from studybot.revision.progress import TopicProgress
+from studybot.errors import inert
+from studybot.revision.standing import TopicProgress
+from studybot.text.counts import counted
 
 
 def progress_table(topics: list[TopicProgress]) -> RenderableType:
-    if not topics:
+    tried = [one for one in topics if one.standing != "unseen" or one.due]
+    if not tried:
         return Text("Nothing to show yet. Take a quiz or review some cards.")
     counts = (Column(name, justify="right", no_wrap=True) for name in ("Missed", "Right", "Cards due"))
-    table = Table(Column("Topic, weakest first", overflow="fold"), *counts, box=None)
-    for one in topics:
-        is_weak = one.missed > 0 and one.missed >= one.right
+    names = (Column(name, overflow="fold") for name in ("Topic, weakest first", "Where"))
+    table = Table(*names, *counts, box=None)
+    for one in tried:
         cells = (str(count or "") for count in (one.missed, one.right, one.due))
-        table.add_row(Text(one.topic), *cells, style="bold" if is_weak else "")
-    return table
+        place = Text(inert(", ".join(filter(None, [one.source, one.extent]))), "dim")
+        table.add_row(Text(inert(one.topic)), place, *cells, style="bold" if one.missed else "")
+    untried = sum(one.standing == "unseen" for one in topics)
+    return Group(table, Text(f"\n Not tested yet: {untried} of {counted(len(topics), 'topic')}.", "dim"))

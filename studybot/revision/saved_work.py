@@ -5,9 +5,11 @@ from urllib.parse import urlsplit
 
 from studybot.errors import InputError
 from studybot.revision.cards import DEFAULT_COUNT, EVERYTHING, Deck, Scope
+from studybot.revision.mapping import map_of
 from studybot.revision.progress import Progress
 from studybot.revision.saved_conversations import Conversations
 from studybot.revision.suggestions import suggest
+from studybot.revision.topics import CourseMap
 from studybot.settings import DEFAULT_COURSE, Settings
 from studybot.storage.databases.locations import index_name
 from studybot.storage.index.store import Store
@@ -33,7 +35,10 @@ class SavedWork:
             address = f"{settings.server}#{(settings.course or DEFAULT_COURSE).lower()}"
             course = course_id(records, address, address)
         self.deck, self.conversations = Deck(records, course), Conversations(records, course)
-        self.progress = Progress(records, self.deck)
+        self.progress = Progress(records, self.deck, self.course_map)
+
+    def course_map(self) -> CourseMap:
+        return map_of(self._store) if self._store else CourseMap()
 
     def refresh_cards(self, count: int = DEFAULT_COUNT, scope: Scope = EVERYTHING) -> None:
         if self._store:

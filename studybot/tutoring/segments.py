@@ -3,6 +3,7 @@
 import numpy as np
 
 from studybot.revision.key_sentences import scored_sentences
+from studybot.revision.subject_changes import cut_by_subject
 from studybot.storage.index.store import Store, digest
 from studybot.types import Passage
 
@@ -19,20 +20,7 @@ def segments(store: Store, passages: list[Passage], count: int) -> list[list[Pas
     passages = [passage for passage, key in zip(passages, digests, strict=True) if key in stored]
     vectors = np.array([np.frombuffer(stored[key], "<f4") for key in digests if key in stored])
     sizes = np.array([len(passage.text.split()) for passage in passages])
-
-    def cost(first: list[int], second: list[int]) -> float:
-        """Ward's: how much the spread about the mean grows if they are joined."""
-        apart = vectors[first].mean(0) - vectors[second].mean(0)
-        is_across = passages[first[-1]].source != passages[second[0]].source
-        return float(apart @ apart / (1 / sizes[first].sum() + 1 / sizes[second].sum())) + 1e9 * is_across
-
-    groups = [[at] for at in range(len(passages))]
-    costs = [*map(cost, groups, groups[1:])]
-    while len(groups) > count * _SPARE:
-        at = costs.index(min(costs))
-        groups[at : at + 2] = [groups[at] + groups[at + 1]]
-        near = groups[max(0, at - 1) : at + 2]
-        costs[max(0, at - 1) : at + 2] = map(cost, near, near[1:])
+    groups = cut_by_subject(passages, vectors, int(count * _SPARE))
     longest = sorted(sorted(groups, key=lambda group: -sizes[group].sum())[:count])
     return [
         [passages[group[at]] for at in np.argsort(-vectors[group] @ vectors[group].mean(0), kind="stable")]

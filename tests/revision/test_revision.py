@@ -119,10 +119,12 @@ def test_a_label_is_no_term_of_the_course():
 
 
 def test_a_missed_question_becomes_a_card_and_a_weak_topic_until_it_is_overruled(course, database):
-    saved_work = refreshed(course({"notes.md": "Bees dance."}))
+    saved_work = refreshed(course({"a.md": "# Ebb\n\nIt runs out.\n\n# Silt\n\nIt settles."}))
 
     def item(question, heading):
-        cited = Citation(n=1, source="a.md", quote="Q", location=Location(heading=heading), highlighted=False)
+        cited = Citation(
+            n=1, source="a.md", quote="It", location=Location(heading=heading), highlighted=False
+        )
         return QuizQuestion(question=question, answer="Q [1].", citations=[cited])
 
     def topics():
@@ -130,12 +132,12 @@ def test_a_missed_question_becomes_a_card_and_a_weak_topic_until_it_is_overruled
 
     for question, heading, is_right in (("A?", "Ebb", True), ("B?", "Silt", False), ("C?", "Silt", False)):
         saved_work.progress.note(item(question, heading), is_right)
-    assert topics() == [("a.md › Silt", 0, 2, 2), ("a.md › Ebb", 1, 0, 0)]
+    assert topics() == [("Silt", 0, 2, 2), ("Ebb", 1, 0, 0)]
     saved_work.progress.note(item("B?", "Silt"), True)
     (card,) = saved_work.deck.cards()
     assert (card.front, sorted(saved_work.progress.asked())) == ("C?", ["A?", "B?", "C?"])
     saved_work.deck.review(card.id, Rating.Easy, datetime.now(UTC))
-    assert ("a.md › Silt", 2, 0, 0) in topics()
+    assert ("Silt", 2, 0, 0) in topics()
 
 
 @pytest.mark.parametrize(

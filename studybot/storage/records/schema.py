@@ -1,8 +1,9 @@
 """The tables of the records, and the steps that bring older ones up to date."""
 
+import json
 from datetime import date
 
-from sqlalchemy import JSON, Connection, MetaData, text
+from sqlalchemy import JSON, Connection, MetaData, bindparam, text
 from sqlmodel import Field, SQLModel
 
 from studybot.storage.databases.base import Migration
@@ -103,7 +104,7 @@ class ExchangeRow(RecordsTable, table=True):
     conversation: str = Field(index=True)
     asked_at: float  # seconds since 1970
     question: str
-    content: str  # the JSON of a `study.exchanges.Exchange`
+    content: str  # the JSON of a `revision.open_conversation.Exchange`
 
 
 class CardRow(RecordsTable, table=True):
@@ -131,9 +132,22 @@ class QuizResultRow(RecordsTable, table=True):
 
     course_id: str = Field(primary_key=True)
     question: str = Field(primary_key=True)
-    topic: str
+    citation: dict[str, object] = Field(sa_type=JSON)  # the question's first, by which its topic is found
     is_right: bool
     answered_at: float  # seconds since 1970
+
+
+class PlanRow(RecordsTable, table=True):
+    """What a revision plan is made from. Its days are worked out afresh from the latest results."""
+
+    __tablename__ = "revision_plan"
+
+    course_id: str = Field(primary_key=True)
+    exam: date | None = None
+    minutes: int  # a day
+    sources: list[str] = Field(default_factory=list, sa_type=JSON)  # globs; none for the whole course
+    # When each topic was last ticked off, in seconds since 1970, by its id.
+    ticked: dict[str, float] = Field(default_factory=dict, sa_type=JSON)
 
 
 def _add_quiz_results_and_edits(connection: Connection) -> None:
@@ -165,6 +179,40 @@ def _regroup_questions(connection: Connection) -> None:
         connection.execute(text("UPDATE asked SET squashed = :squashed WHERE id = :id"), regrouped)
 
 
+def _cite_quiz_results(connection: Connection) -> None:
+    """Format 2 kept only "source › heading". A missed question's card has its whole citation."""
+    cards = connection.execute(text("SELECT course_id, text, CAST(citations AS TEXT) FROM card"))
+    of_cards = {(course, question): json.loads(citations) for course, question, citations in cards}
+    results = [dict(row) for row in connection.execute(text("SELECT * FROM quiz_result")).mappings()]
+    for result in results:
+        source, _, heading = result.pop("topic").partition(" › ")
+        location = {"heading": heading} if heading else {}
+        placed = {"n": 1, "source": source, "location": location, "quote": "", "highlighted": False}
+        result["citation"] = (of_cards.get((result["course_id"], result["question"])) or [placed])[0]
+    connection.execute(text("DROP TABLE quiz_result"))
+    connection.execute(
+        text(
+            """CREATE TABLE quiz_result (course_id VARCHAR NOT NULL, question VARCHAR NOT NULL,
+            citation JSON NOT NULL, is_right BOOLEAN NOT NULL, answered_at FLOAT NOT NULL,
+            PRIMARY KEY (course_id, question))"""
+        )
+    )
+    if results:
+        insert = text(
+            "INSERT INTO quiz_result VALUES (:course_id, :question, :citation, :is_right, :answered_at)"
+        )
+        connection.execute(insert.bindparams(bindparam("citation", type_=JSON)), results)
+
+
+def _add_plans(connection: Connection) -> None:
+    connection.execute(
+        text(
+            """CREATE TABLE revision_plan (course_id VARCHAR NOT NULL, exam DATE, minutes INTEGER NOT NULL,
+            sources JSON NOT NULL, ticked JSON NOT NULL, PRIMARY KEY (course_id))"""
+        )
+    )
+
+
 def _to_format_2(connection: Connection) -> None:
     _add_quiz_results_and_edits(connection)
     _add_the_console(connection)
@@ -178,6 +226,8 @@ def _to_format_3(connection: Connection) -> None:
         )
     )
     _regroup_questions(connection)
+    _cite_quiz_results(connection)
+    _add_plans(connection)
 
 
 # MIGRATIONS[n] turns format n + 1 into n + 2. Append a step for any change to what is stored.

@@ -1,11 +1,11 @@
-"""Which course a student's cards, quiz results and conversations belong to: the one at a place."""
+"""Which course a student's cards, quiz results, plan and conversations belong to: the one at a place."""
 
 import secrets
 
 from sqlmodel import Session, select
 
 from studybot.storage.records.database import Records
-from studybot.storage.records.schema import CardRow, CourseRow, ExchangeRow, QuizResultRow
+from studybot.storage.records.schema import CardRow, CourseRow, ExchangeRow, PlanRow, QuizResultRow
 
 
 def course_id(records: Records, place: str, index_name: str) -> str:
@@ -51,4 +51,9 @@ def _merge(session: Session, begun: CourseRow, into: CourseRow) -> None:
     for result in session.exec(select(QuizResultRow).where(QuizResultRow.course_id == begun.id)).all():
         session.merge(QuizResultRow.model_validate(result.model_dump() | {"course_id": into.id}))
         session.delete(result)
+    if plan := session.get(PlanRow, begun.id):
+        earlier_plan = session.get(PlanRow, into.id)
+        ticked = (earlier_plan.ticked if earlier_plan else {}) | plan.ticked
+        session.merge(PlanRow.model_validate(plan.model_dump() | {"course_id": into.id, "ticked": ticked}))
+        session.delete(plan)
     session.delete(begun)

@@ -1,0 +1,130 @@
+"""Makes a course's map from its passages, with no model."""
+
+import hashlib
+import math
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from pathlib import PurePosixPath
+
+import numpy as np
+from cachetools import LRUCache, cached
+
+from studybot.answering.citing import citation_of
+from studybot.revision.key_sentences import every_sentence
+from studybot.revision.key_terms import KeyTerms
+from studybot.revision.sections import Section, sections_of
+from studybot.revision.subject_changes import cut_by_subject
+from studybot.revision.topics import CourseMap, MappedFile, Topic, extent_of
+from studybot.storage.index.store import Store
+from studybot.text.words import content_stems
+from studybot.types import Passage
+
+_WORDS_A_MINUTE, _LEAST_MINUTES = 120, 2  # reading to learn is slower than reading
+# The words in a topic, where headings don't divide the text. Speech says less in as many.
+_WRITTEN_WORDS, _SPOKEN_WORDS, _UNDER_A_HEADING = 350, 650, 1100
+_TERMS_IN_A_TITLE, _TERMS = 2, 3
+_KEPT_COURSES = 16
+
+
+def map_of(store: Store) -> CourseMap:
+    """It is made again only after the index has changed."""
+    return _map_of(store, store.state())
+
+
+@cached(LRUCache(_KEPT_COURSES), key=lambda _, state: state, lock=threading.Lock())
+def _map_of(store: Store, _state: tuple[str, int]) -> CourseMap:
+    with store.reading() as view:
+        ids = [passage_id for passage_id, _, _ in view.places()]
+        vectors = {passage_id or 0: vector for passage_id, vector in view.vectors_after(0)}
+        passages = dict(zip(ids, view.each_passage(ids), strict=True))
+    return course_map(passages, vectors)
+
+
+def course_map(passages: Mapping[int, Passage], vectors: Mapping[int, bytes]) -> CourseMap:
+    """Both are by the passage's id, and the passages in reading order."""
+    mapper = _Mapper(passages, vectors)
+    files = groupby(passages.values(), lambda passage: passage.source)
+    return CourseMap(files=[mapper.file(list(own)) for _, own in files])
+
+
+class _Mapper:
+    def __init__(self, passages: Mapping[int, Passage], vectors: Mapping[int, bytes]) -> None:
+        self._ids = {id(passage): passage_id for passage_id, passage in passages.items()}
+        self._vectors, self._terms = vectors, KeyTerms([*passages.values()])
+
+    def file(self, passages: list[Passage]) -> MappedFile:
+        source, sections = passages[0].source, sections_of(passages)
+        stated = _stated_title(passages)
+        title = stated or _as_a_title(self._terms.most_typical(passages, _TERMS_IN_A_TITLE))
+        title = title or PurePosixPath(source).name
+        parts = [part for section in sections for part in self._parts(section)]
+        is_one_opening = len(parts) == 1 or bool(parts[1].title)
+        if stated and is_one_opening and not parts[0].title and len(parts) > 1:
+            parts[0].title = stated
+        headings = Counter(part.title for part in parts)
+        topics: list[Topic] = []
+        named: list[str] = []  # terms that name an earlier topic, and so can't tell this one from it
+        for part in parts:
+            is_named = bool(part.title) and headings[part.title] == 1
+            ranked = self._terms.most_typical(part.passages, _TERMS_IN_A_TITLE + _TERMS, [part.title, *named])
+            naming = [] if is_named else ranked[:_TERMS_IN_A_TITLE]
+            named += naming
+            own = (
+                ": ".join(filter(None, [part.title, ", ".join(naming)]))
+                if part.title
+                else _as_a_title(naming)
+            )
+            own = own or title
+            if any(topic.title == own for topic in topics):
+                own = f"{own}, part {len(topics) + 1}"
+            topics.append(self._topic(own, ranked[len(naming) :][:_TERMS], part))
+        return MappedFile(source=source, title=title, topics=topics)
+
+    def _parts(self, section: Section) -> Iterator[Section]:
+        passages = section.passages
+        is_spoken = passages[len(passages) // 2].sentences[-1].kind == "speech"
+        size = _UNDER_A_HEADING if section.title else _SPOKEN_WORDS if is_spoken else _WRITTEN_WORDS
+        if (count := round(section.words / size)) < 2:
+            yield section
+            return
+        vectors = np.array([np.frombuffer(self._vectors[self._ids[id(one)]], "<f4") for one in passages])
+        for run in cut_by_subject(passages, vectors, count):
+            yield Section(section.title, [passages[at] for at in run])
+
+    def _topic(self, title: str, terms: list[str], part: Section) -> Topic:
+        quotes = [*every_sentence(part.passages)]
+        places = [quote.sentences[0].location for quote in quotes]
+        places = [place for place in places if place.seconds is not None] or places
+        start, end = places[0], places[-1]
+        minutes = part.words / _WORDS_A_MINUTE
+        if start.seconds is not None and end.seconds is not None:
+            minutes = (end.seconds - start.seconds) / 60
+        running = (quote for quote in quotes if quote.sentences[0].kind in ("prose", "speech"))
+        opening = next((quote for quote in running if len(content_stems(quote.text)) > 2), quotes[0])
+        return Topic(
+            id=hashlib.sha256(f"{opening.passage.source}\n{title}".encode()).hexdigest()[:12],
+            title=title,
+            source=opening.passage.source,
+            start=start,
+            end=end,
+            extent=extent_of(start, end),
+            terms=terms,
+            minutes=max(_LEAST_MINUTES, math.ceil(minutes)),
+            highlighted=any(passage.highlighted for passage in part.passages),
+            opening=citation_of(1, opening),
+            passage_ids=[self._ids[id(passage)] for passage in part.passages],
+            text="\n".join(passage.text for passage in part.passages),
+        )
+
+
+def _stated_title(passages: list[Passage]) -> str:
+    """A context opens with the file's title if there is one, and else with a heading, which varies."""
+    first, *others = {passage.context.partition(" › ")[0] for passage in passages}
+    return "" if others else _as_a_title([first])
+
+
+def _as_a_title(terms: list[str]) -> str:
+    text = ", ".join(terms)
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
