@@ -76,6 +76,7 @@ class ServedRow(RecordsTable, table=True):
     folder: str
     mounted_from: str
     keep_days: int | None = None  # of its question log, as its latest server had it
+    title: str | None = None  # what the teacher has named the course
 
 
 class UsageRow(RecordsTable, table=True):
@@ -222,7 +223,7 @@ def _to_format_3(connection: Connection) -> None:
     connection.execute(
         text(
             """CREATE TABLE served (index_name VARCHAR NOT NULL, folder VARCHAR NOT NULL,
-            mounted_from VARCHAR NOT NULL, keep_days INTEGER, PRIMARY KEY (index_name))"""
+            mounted_from VARCHAR NOT NULL, keep_days INTEGER, title VARCHAR, PRIMARY KEY (index_name))"""
         )
     )
     _regroup_questions(connection)
