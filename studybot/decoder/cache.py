@@ -8,6 +8,9 @@ from torch import Tensor
 
 from studybot.decoder.config import DecoderConfig
 
+# MPS compiles and keeps a graph for each shape, so there the keys that a step attends to grow in strides.
+_KEY_STRIDES = {"mps": 128}
+
 
 def _zeros(shape: tuple[int, ...], device: torch.device, dtype: torch.dtype) -> Tensor:
     if device.type != "cpu":
@@ -25,8 +28,13 @@ class KVCache:
         # Zeros, since a masked slot still takes part in attention, and a stray NaN there would spread.
         self._keys = _zeros(shape, device, dtype).unbind()
         self._values = _zeros(shape, device, dtype).unbind()
-        self.capacity = capacity
+        self.capacity, self._stride = capacity, _KEY_STRIDES.get(device.type, 1)
         self.length = 0  # lowering it forgets the latest tokens
+
+    @property
+    def visible(self) -> int:
+        """How many slots attention reads. The mask hides those past `length`."""
+        return min(self.length + -self.length % self._stride, self.capacity)
 
     def start_from(self, parts: "list[CachePart]") -> None:
         """Copies what the parts hold, one after another."""
@@ -59,6 +67,10 @@ class CachePart(KVCache):
     ) -> None:
         super().__init__(config, tokens, device, dtype)
         self._earlier, self.length = earlier, sum(part.capacity for part in earlier)
+
+    @property
+    def visible(self) -> int:
+        return self.length
 
     def entries(self) -> Tensor:
         """(2, layers, 1, kv heads, tokens, head size): its keys and values, at 16 bits."""

@@ -105,10 +105,11 @@ class Decoder(nn.Module):
     def advance(self, cache: KVCache | None, tokens: int) -> tuple[Tensor, Tensor]:
         """The positions and the mask of that many further tokens, which the cache then counts."""
         start = cache.length if cache else 0
-        slots = torch.arange(start + tokens, device=self.device)
         if cache is not None:
-            cache.length = len(slots)
-        return slots[start:], slots <= slots[start:, None]
+            cache.length += tokens
+        slots = torch.arange(cache.visible if cache else tokens, device=self.device)
+        positions = slots[start : start + tokens]
+        return positions, slots <= positions[:, None]
 
     def states(
         self,

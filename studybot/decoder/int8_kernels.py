@@ -16,7 +16,8 @@ from studybot.runtime.torch_device import cpu_has_vnni
 _ROW_STEP = 64  # MPS takes only multiples of 32, which Granite's vocabulary is not
 _FEW_TOKENS, _CACHE_LINE = 16, 64
 _WIDENED_AT_ONCE = 2048  # rows
-_CHECKED_TOKENS, _MOST_ERROR = (1, 5, 40), 0.03
+_CHECKED_TOKENS = (1, 5, 13, 40)  # MPS has another kernel from 12 tokens, and may widen from 17
+_MOST_ERROR = 0.03
 
 _logger = logging.getLogger(__name__)
 
@@ -48,15 +49,13 @@ class WeightOnly(Int8Product):
     """torch's own kernel, for Arm and MPS. For many tokens the system's float product may be the faster."""
 
     def _product(self, x: Tensor) -> Tensor:
-        if len(x) > _FEW_TOKENS and _widening_is_faster(x.device):
+        if len(x) > _FEW_TOKENS and (x.is_cpu or _widening_is_faster(x.device)):
             return super()._product(x)
         return torch._weight_int8pack_mm(x.contiguous(), self._levels, self._scales)
 
 
 @cache
 def _widening_is_faster(device: torch.device) -> bool:
-    if device.type == "cpu":
-        return True
     levels, x = torch.ones(4096, 2048, dtype=torch.int8, device=device), torch.ones(128, 2048, device=device)
     scales = torch.ones(len(levels), device=device)
 
@@ -71,11 +70,12 @@ def _widening_is_faster(device: torch.device) -> bool:
 class CudaIntegers(Int8Product):
     """cuBLAS's product of bytes, for a card that lacks bfloat16 or the memory for it."""
 
-    _ROW_STEP = 32  # it takes no fewer than 17 tokens
+    _TOKEN_STEP = 32  # it takes no fewer than 17 tokens
 
     def _product(self, x: Tensor) -> Tensor:
         steps = x.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
-        rounded = nn.functional.pad((x / steps).round_().to(torch.int8), (0, 0, 0, -len(x) % self._ROW_STEP))
+        padding = -len(x) % self._TOKEN_STEP
+        rounded = nn.functional.pad((x / steps).round_().to(torch.int8), (0, 0, 0, padding))
         return (torch._int_mm(rounded, self._levels.T)[: len(x)] * steps).mul_(self._scales)
 
 

@@ -30,7 +30,7 @@ def examine(given: dict[str, Any], starting: Callable[[str], None]) -> Report:
 
     run("settings", partial(_check_settings, given))
     settings = load_settings(**given) if found["settings"].status == "ok" else Settings.model_construct()
-    run("device", partial(_in_a_process, partial(trials.try_device, settings.device)))
+    run("device", partial(_in_a_process, partial(trials.try_device, settings)))
     run("memory", partial(checks.check_memory, settings))
     run("disk", partial(checks.check_disk, settings))
     run("models", partial(checks.check_models, settings))

@@ -5,10 +5,13 @@ import time
 from pathlib import Path
 from typing import Any
 
+from studybot.answering.decoder_choice import device_for
 from studybot.doctor.report import Finding
 from studybot.runtime.machine_capacity import has_nvidia_card
+from studybot.settings import Settings
 
 _UPDATE = "Update the card's driver, or install a build of torch that supports this card."
+_UPDATE_FOR_MPS = "Install torch 2.13 or later, which needs macOS 14, or use --device cpu."
 _INSTALL_FOR_CUDA = (
     "Run `pip uninstall torch`, then the command for CUDA from pytorch.org/get-started/locally."
 )
@@ -17,14 +20,24 @@ _NOTE = "The lighthouse at Skerry Point was built in 1962. Its lamp is lit at du
 _QUESTION, _FACT = "When was the lighthouse at Skerry Point built?", "1962"
 
 
-def try_device(requested: str) -> Finding:
+def try_device(settings: Settings) -> Finding:
     import torch
 
+    from studybot.runtime import mps_memory
     from studybot.runtime.torch_device import choose_device
 
+    requested = device_for(settings)
     device = choose_device(requested)
     name = f" ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else ""
     detail = f"{device}{name}, with {torch.backends.cpu.get_cpu_capability()} on the processor."
+    if requested != settings.device:
+        return Finding(status="ok", detail=f"{detail} The GPU has too little memory for the large decoder.")
+    if requested != "cpu" and torch.backends.mps.is_available() and not mps_memory.can_be_freed():
+        return Finding(
+            status="warning",
+            detail=f"{detail} On the Mac's GPU, this torch takes more memory with every answer.",
+            remedy=_UPDATE_FOR_MPS,
+        )
     if requested == "auto" and device.type != "cuda" and has_nvidia_card():
         cause = "torch can't use" if torch.version.cuda else "This is a CPU build of torch, which can't use"
         return Finding(

@@ -1,7 +1,9 @@
 """Finds a model's files: in a folder, in the local cache, or, the first time, on the hub."""
 
 import re
+import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -21,10 +23,13 @@ PINNED_COMMITS = {
     DEFAULT_RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     DEFAULT_TRANSCRIBER: "e37978b90ca9030d5170a5c07aadb050351a65bb",
 }
+PINNED_REFERENCE = "studybot"
 
 
 def model_folder(name: str) -> Path:
-    return local_folder(name) or _downloaded(name)
+    if (folder := local_folder(name)) and folder.name == PINNED_COMMITS.get(name):
+        _spare_from_pruning(folder)
+    return folder or _downloaded(name)
 
 
 def tokenizer_folder(name: str) -> Path:
@@ -50,6 +55,21 @@ def local_folder(name: str, weights: bool = True) -> Path | None:
     if Path(name).expanduser().is_dir():
         return Path(name).expanduser()
     return _cached(name, PINNED_COMMITS.get(name, "main"), weights) or _cached(name, "main", weights)
+
+
+def write_reference(repository: Path, name: str, commit: str) -> None:
+    """In one step, since a process that found it empty would take the model for missing."""
+    reference, unfinished = repository / "refs" / name, repository / f"{uuid.uuid4().hex}.part"
+    if not reference.is_file() or reference.read_bytes() != commit.encode():
+        reference.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_text(commit, encoding="ascii")
+        unfinished.replace(reference)
+
+
+def _spare_from_pruning(snapshot: Path) -> None:
+    """`hf cache prune` deletes a snapshot that no reference names, whichever program fetched it."""
+    with suppress(OSError):  # a cache may be read-only
+        write_reference(snapshot.parent.parent, PINNED_REFERENCE, snapshot.name)
 
 
 def _cached(name: str, revision: str, weights: bool) -> Path | None:

@@ -8,6 +8,8 @@ from huggingface_hub import HfApi, constants, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.hf_api import RepoFile
 
+from studybot.runtime.hub import PINNED_REFERENCE, write_reference
+
 _SMALL_FILES, _WEIGHTS = ["*.json", "*.txt", "*.model"], "model*.safetensors"
 _OTHER_RUNTIMES = ("onnx/", "openvino/", "runs/")
 _PATIENCE_SECONDS = 30
@@ -41,9 +43,8 @@ class Listing:
 
     def note_reference(self) -> None:
         """Offline, only this says which commit `main` is. And `hf cache prune` deletes what has none."""
-        reference = _repository_folder(self.name) / "refs" / ("studybot" if self.is_pinned else "main")
-        reference.parent.mkdir(parents=True, exist_ok=True)
-        reference.write_text(self.commit, encoding="ascii")
+        reference = PINNED_REFERENCE if self.is_pinned else "main"
+        write_reference(_repository_folder(self.name), reference, self.commit)
 
 
 def list_missing(name: str, pinned: str | None, weights: bool) -> Listing:

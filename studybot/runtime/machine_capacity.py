@@ -12,6 +12,9 @@ from studybot.errors import ModelError
 _CONTAINER_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
 # In bytes, beside the weights: search, the readings' caches and, in main memory, the system and a browser.
 _SPARE_MEMORY, SPARE_GPU_MEMORY = 4.4e9, 2.0e9
+# A Mac's CPU reads the weights from their files, whose pages macOS can drop. Its GPU needs a copy, and keeps
+# graphs and blocks too, so a Mac of 8 GB would swap.
+_SPARE_MEMORY_ON_MPS = 6.4e9
 
 
 def expected_device() -> str:
@@ -38,12 +41,10 @@ def device_in_use(requested: str) -> str:
 def lacks_room_for(weights: float, device: str, full_precision: bool) -> str | None:
     """None if a decoder with that many weights fits, or else the rest of a sentence about it."""
     kind, _, number = (expected_device() if device == "auto" else device).partition(":")
-    if kind == "cuda":
-        needed = weights * (4 if full_precision else 1) + SPARE_GPU_MEMORY
-        present, holder = _gpu_memory(int(number or 0)), "the GPU"
-    else:
-        needed = weights * (4 if full_precision else 1) + _SPARE_MEMORY
-        present, holder = total_memory(), "this machine"
+    spare = {"cuda": SPARE_GPU_MEMORY, "mps": _SPARE_MEMORY_ON_MPS}.get(kind, _SPARE_MEMORY)
+    needed = weights * (4 if full_precision else 1) + spare
+    present = _gpu_memory(int(number or 0)) if kind == "cuda" else total_memory()
+    holder = "this machine" if kind == "cpu" else "the GPU"
     if present is None or present >= needed:
         return None
     return f"needs {needed / 1e9:.1f} GB of memory, and {holder} has {present / 1e9:.1f}"

@@ -11,13 +11,18 @@ from functools import cache
 import torch
 
 from studybot.errors import ModelError
+from studybot.runtime import mps_memory
 
 _logger = logging.getLogger(__name__)
 
 
 def choose_device(requested: str = "auto") -> torch.device:
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if available["cuda"]:
+        # On an H100 torch prefers cuDNN's attention, which plans again for each new length.
+        torch.backends.cuda.enable_cudnn_sdp(False)
     if requested == "auto":
+        available["mps"] &= mps_memory.can_be_freed()
         return _first_that_works(*(name for name, present in available.items() if present))
     kind, _, number = requested.partition(":")
     remedy = "Use --device cpu, or leave --device out."
@@ -99,5 +104,3 @@ def release_freed_memory() -> None:
     """After an answer. glibc would keep the holes in its heap, which come to over half a gigabyte."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
-    if torch.backends.mps.is_available():  # whose allocator keeps a block of every size that it has seen
-        torch.mps.empty_cache()

@@ -33,7 +33,8 @@ def machine(monkeypatch):
         (8, {"adapter": "none"}, LARGE_BASE, False),
         (4, {}, SMALL_BASE, True),
         (8, {"full_precision": True}, SMALL_BASE, True),
-        (8, {"device": "mps"}, LARGE_BASE, False),
+        (16, {"device": "mps"}, LARGE_BASE, False),
+        (8, {"device": "mps"}, SMALL_BASE, True),
         (4, {"model": "Large"}, LARGE_BASE, False),
         (32, {"model": "small"}, SMALL_BASE, False),
         (32, {"decoder_url": "localhost:8081"}, SMALL_BASE, False),
@@ -57,6 +58,14 @@ def test_the_device_and_the_decoder_are_chosen_together(machine, monkeypatch, ca
     settings = load_settings(device="auto")
     assert (device_for(settings), decoder_for(settings).base) == (device, base)
     assert device_for(load_settings(device="auto", model="small")) == "auto"
+
+
+@pytest.mark.parametrize(("gibibytes", "device"), [(8, "cpu"), (16, "auto")])
+def test_a_mac_with_little_memory_runs_the_large_decoder_on_its_cpu(machine, monkeypatch, gibibytes, device):
+    machine(gibibytes * 2**30 / 1e9)
+    monkeypatch.setattr(machine_capacity, "expected_device", lambda: "mps")
+    settings = load_settings(device="auto")
+    assert (device_for(settings), decoder_for(settings).base) == (device, LARGE_BASE)
 
 
 def test_the_user_is_told_why_the_small_one_answers(machine, sample_index):

@@ -1,5 +1,6 @@
 """Runs only beside an NVIDIA card. With `--noconftest` it needs no more than torch and safetensors."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -16,6 +17,8 @@ from studybot.decoder.loading import StoredWeights, load_decoder, load_fastest, 
 from studybot.decoder.prefix import Prefix
 from studybot.decoder.reply_adapter import with_reply_adapter
 from studybot.decoder.sampling import Sampling
+from studybot.runtime.machine_capacity import SPARE_GPU_MEMORY, lacks_room_for
+from studybot.runtime.torch_device import choose_device
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA card")
 CPU, CUDA = torch.device("cpu"), torch.device("cuda")
@@ -79,3 +82,40 @@ def test_answers_that_share_passes_are_those_written_alone(weights):
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(written, prompts, [batcher] * 8)) == list(map(written, prompts))
+
+
+def test_attention_is_fused_and_not_cudnns(weights):
+    torch.backends.cuda.enable_cudnn_sdp(True)
+    decoder = load_decoder(weights, choose_device("cuda"), torch.bfloat16)
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        Prefix(decoder, TOKENS[205:], Prefix(decoder, TOKENS[:205]))
+    kernels = {event.name for event in profile.events() if event.name.startswith("aten::_scaled_dot")}
+    assert kernels == {"aten::_scaled_dot_product_efficient_attention"}
+
+
+def test_the_driver_gives_the_memory_that_torch_sees():
+    room = torch.cuda.get_device_properties(CUDA).total_memory - SPARE_GPU_MEMORY
+    assert [lacks_room_for(room * share, "cuda", False) is None for share in (0.99, 1.01)] == [True, False]
+
+
+def test_a_deep_answer_of_the_large_decoders_shape_fits_the_least_card_that_gets_it():
+    config = DecoderConfig(49159, 2048, 8192, 40, 32, 8)
+    rows_and_columns = {"qkv": (3072, 2048), "attended": (2048, 2048), "gate_up": (16384, 2048)}
+    rows_and_columns |= {"down": (2048, 8192), "head": (49159, 2048)}
+    tensors = {"embedding": torch.randn(49159, 2048).bfloat16()}
+    for name, shape in rows_and_columns.items():
+        tensors[f"{name}.levels"] = torch.randint(-127, 128, shape, dtype=torch.int8)
+        tensors[f"{name}.scales"] = torch.full(shape[:1], 1e-4)
+    gc.collect()
+    torch.cuda.empty_cache()
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.memory_reserved()
+    decoder = int8.assemble(config, lambda _: tensors, CUDA)
+    briefing = Prefix.of_entries(decoder, TOKENS * 3, Prefix(decoder, TOKENS * 3).entries())
+    read = briefing
+    for _ in range(5):
+        read = Prefix(decoder, TOKENS[:160], read)
+    assert len(list(Generation(decoder, [], 100, read).tokens(Sampling(), -1))) == 100
+    context_and_encoders = 0.5e9
+    needed = torch.cuda.max_memory_reserved() - before + context_and_encoders
+    assert needed < config.weight_count + SPARE_GPU_MEMORY

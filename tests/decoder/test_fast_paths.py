@@ -112,6 +112,31 @@ def test_steps_of_a_fixed_shape_give_the_same_text_and_share_no_cache(small_base
     assert side_by_side() == [pair[::-1] for pair in expected]
 
 
+def test_keys_that_grow_in_strides_give_the_same_logits_in_few_shapes(monkeypatch):
+    """As on MPS. Some steps are forgotten, as a refused draft is, which leaves their keys behind the mask."""
+    torch.manual_seed(0)
+    decoder, lengths = Decoder.with_random_weights(NARROW), set()
+    attend = torch.nn.functional.scaled_dot_product_attention
+
+    def noting(queries, keys, *rest):
+        lengths.add(keys.shape[2])
+        return attend(queries, keys, *rest)
+
+    @torch.no_grad()
+    def states():
+        cache, found = decoder.new_cache(45), []
+        for token in range(42):
+            found.append(decoder(torch.tensor([token, 7, 9]), cache))
+            cache.length -= 2
+        return torch.cat(found)
+
+    expected = states()
+    monkeypatch.setattr("studybot.decoder.cache._KEY_STRIDES", {"cpu": 16})
+    monkeypatch.setattr(torch.nn.functional, "scaled_dot_product_attention", noting)
+    torch.testing.assert_close(states(), expected, atol=1e-5, rtol=0)
+    assert lengths == {16, 32, 45}
+
+
 @pytest.mark.parametrize(
     "fault", [torch.OutOfMemoryError("CUDA out of memory."), RuntimeError("MPS backend out of memory")]
 )

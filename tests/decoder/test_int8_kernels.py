@@ -1,9 +1,11 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
 
-from studybot.decoder import int8_kernels
+from studybot.decoder import int8, int8_kernels
+from studybot.decoder.config import DecoderConfig
 from studybot.decoder.int8_kernels import (
     CudaIntegers,
     Int8Product,
@@ -79,3 +81,47 @@ def test_a_faulty_kernel_gives_way_and_the_user_is_told(kernel, monkeypatch, cap
 def test_the_check_sees_an_overflow(monkeypatch):
     monkeypatch.setattr(int8_kernels, "cpu_has_vnni", lambda: True)
     assert "off by" in int8_kernels.fault_of(OneDnnConvolution, CPU)
+
+
+@pytest.mark.parametrize("kernels_seconds", [0.5, 2])
+def test_a_gpu_keeps_the_faster_of_torchs_kernel_and_widening(monkeypatch, kernels_seconds):
+    calls = []
+
+    def kernel(x, levels, _):
+        calls.append(len(x))
+        return x.new_ones(len(x), len(levels))
+
+    def seconds(work, **_):
+        calls.clear()
+        work()
+        return [kernels_seconds if calls else 1]
+
+    monkeypatch.setattr(torch, "_weight_int8pack_mm", kernel)
+    monkeypatch.setattr(int8_kernels.timeit, "repeat", seconds)
+    verdict = int8_kernels._widening_is_faster.__wrapped__(CPU)
+    monkeypatch.setattr(int8_kernels, "_widening_is_faster", lambda _: verdict)
+    calls.clear()
+    gpu = torch.device("meta")
+    product = WeightOnly(torch.ones(64, 64, dtype=torch.int8), torch.ones(64), gpu)
+    for tokens in (16, 17):
+        product(torch.ones(tokens, 64, device=gpu))
+    assert calls == ([16, 17] if kernels_seconds < 1 else [16])
+
+
+def test_the_check_reaches_the_kernel_that_mps_has_for_12_tokens_and_more(monkeypatch):
+    sound = torch._weight_int8pack_mm
+    assert int8_kernels.fault_of(WeightOnly, CPU) is None
+    monkeypatch.setattr(torch, "_weight_int8pack_mm", lambda x, *rest: sound(x, *rest) * (len(x) < 12))
+    assert "off by" in int8_kernels.fault_of(WeightOnly, CPU)
+
+
+@pytest.mark.parametrize(
+    ("gibibytes", "has_bfloat16", "is_at_8_bits"), [(8, True, False), (6, True, True), (16, False, True)]
+)
+def test_a_card_runs_8_bits_if_it_lacks_bfloat16_or_the_room(
+    monkeypatch, gibibytes, has_bfloat16, is_at_8_bits
+):
+    card = SimpleNamespace(total_memory=gibibytes * 2**30)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: card)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: has_bfloat16)
+    assert int8.suits(DecoderConfig(49159, 2048, 8192, 40, 32, 8), torch.device("cuda")) == is_at_8_bits

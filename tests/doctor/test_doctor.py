@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
+from torch.torch_version import TorchVersion
 
 from studybot import Assistant
 from studybot.doctor import checks, examination, trials
 from studybot.doctor.report import Finding, shareable
+from studybot.runtime import machine_capacity
 from studybot.settings import load_settings
 from studybot.storage.index.store import Store
 from tests.programs import STUDYBOT, free_port
@@ -93,5 +95,22 @@ def test_a_card_that_torch_does_not_use_gets_a_warning(monkeypatch, has_card, bu
     monkeypatch.setattr(trials, "has_nvidia_card", lambda: has_card)
     monkeypatch.setattr("torch.version.cuda", build)
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
-    found = trials.try_device("auto")
+    found = trials.try_device(load_settings())
     assert (found.status, remedy in (found.remedy or "")) == ("warning" if has_card else "ok", True)
+
+
+def test_it_tells_of_the_cpu_where_the_card_is_too_small(monkeypatch):
+    monkeypatch.setattr(machine_capacity, "expected_device", lambda: "cuda")
+    monkeypatch.setattr(machine_capacity, "_gpu_memory", lambda _: 4e9)
+    monkeypatch.setattr(machine_capacity, "total_memory", lambda: 16e9)
+    detail = trials.try_device(load_settings(model="large")).detail
+    assert detail.startswith("cpu")
+    assert "GPU has too little memory" in detail
+
+
+def test_it_says_why_a_mac_with_an_older_torch_uses_its_cpu(monkeypatch):
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.__version__", TorchVersion("2.11.0"))
+    found = trials.try_device(load_settings())
+    assert (found.status, found.detail[:3], "torch 2.13" in found.remedy) == ("warning", "cpu", True)

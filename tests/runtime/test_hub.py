@@ -1,4 +1,5 @@
 import random
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -157,6 +158,13 @@ def test_a_gated_model_and_a_long_limit_are_not_blamed_on_the_connection(
 def test_a_pinned_model_has_a_reference_so_that_pruning_spares_it(served, shown, monkeypatch, tmp_path):
     monkeypatch.setitem(hub.PINNED_COMMITS, NAME, PIN)
     served.commits[NAME, PIN] = FILES
+
+    def references():
+        [repository] = scan_cache_dir(tmp_path / "cache").repos
+        return [(one.commit_hash, set(one.refs)) for one in repository.revisions]
+
+    hub.download_missing([NAME])
+    assert references() == [(PIN, {"studybot"})]
+    shutil.rmtree(tmp_path / "cache/models--owner--model/refs")  # as a download by commit leaves it
     hub.model_folder(NAME)
-    [repository] = scan_cache_dir(tmp_path / "cache").repos
-    assert [(one.commit_hash, set(one.refs)) for one in repository.revisions] == [(PIN, {"studybot"})]
+    assert references() == [(PIN, {"studybot"})]

@@ -1,5 +1,6 @@
 import pytest
 import torch
+from torch.torch_version import TorchVersion
 
 from studybot import Assistant
 from studybot.errors import ModelError
@@ -13,7 +14,8 @@ needs_no_card = pytest.mark.skipif(torch.cuda.is_available(), reason="this machi
 def claiming(monkeypatch):
     """Makes torch call these devices available."""
 
-    def claim(*names):
+    def claim(*names, version="2.13.0+cpu"):
+        monkeypatch.setattr(torch, "__version__", TorchVersion(version))
         monkeypatch.setattr(torch.cuda, "is_available", lambda: "cuda" in names)
         monkeypatch.setattr(torch.backends.mps, "is_available", lambda: "mps" in names)
         torch_device._first_that_works.cache_clear()
@@ -35,6 +37,22 @@ def test_the_best_device_is_chosen_unless_one_is_named(claiming, monkeypatch, na
     if "cuda" not in names:
         with pytest.raises(ModelError, match="--device cpu"):
             choose_device("cuda")
+
+
+@pytest.mark.parametrize(("version", "chosen"), [("2.6.0", "cpu"), ("2.12.1", "cpu"), ("2.14.0", "mps")])
+def test_mps_is_chosen_only_where_its_graphs_can_be_freed(claiming, monkeypatch, version, chosen):
+    claiming("mps", version=version)
+    monkeypatch.setattr(torch_device, "fault_of", lambda _: None)
+    assert (choose_device().type, choose_device("mps").type) == (chosen, "mps")
+
+
+@pytest.mark.parametrize("requested", ["auto", "cuda"])
+def test_a_card_does_without_cudnns_attention(claiming, monkeypatch, requested):
+    claiming("cuda")
+    monkeypatch.setattr(torch_device, "fault_of", lambda _: None)
+    torch.backends.cuda.enable_cudnn_sdp(True)
+    choose_device(requested)
+    assert not torch.backends.cuda.cudnn_sdp_enabled()
 
 
 @needs_no_card
