@@ -10,6 +10,7 @@ from studybot.decoder.attention import Attend, attention_under
 from studybot.decoder.cache import KVCache
 from studybot.decoder.config import DecoderConfig
 from studybot.runtime.cpu_share import fit_threads_to_load
+from studybot.runtime.turns import give_way
 
 PROJECTIONS = ("qkv", "attended", "gate_up", "down")
 
@@ -125,6 +126,8 @@ class Decoder(nn.Module):
         for layer in self.layers:
             if cache is not None:  # not in training, whose results would then depend on the load
                 fit_threads_to_load()
+            if x.is_cpu:  # a GPU's pass is short, and may be being recorded as a graph
+                give_way()
             x = layer(x, placement, cache)
             if trail is not None:
                 trail.append(x[-1].clone())

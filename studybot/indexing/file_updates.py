@@ -13,7 +13,7 @@ from studybot.indexing.folder import Listing, stamp_of
 from studybot.indexing.transcripts import RECORDING_SUFFIX, transcribed_recordings
 from studybot.indexing.unpacked_exports import withheld_from_exports
 from studybot.readers.pdf.recognition import missing_for_ocr
-from studybot.readers.pdf.worker import progress_told_to
+from studybot.readers.worker import progress_told_to
 from studybot.settings import Settings
 from studybot.storage.index.schema import SourceRow
 from studybot.storage.index.store import Store, digest, searchable_text

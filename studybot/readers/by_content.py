@@ -18,13 +18,13 @@ from studybot.readers.markup.org import is_org, read_org
 from studybot.readers.markup.saved_page import is_saved_page, read_saved_page
 from studybot.readers.markup.typst import read_typst
 from studybot.readers.markup.web_page import is_web_page, read_web_page
-from studybot.readers.pdf.worker import GoingOn
 from studybot.readers.plain import read_plain
 from studybot.readers.source_code import is_source_code, read_as_written
 from studybot.readers.speech.captions import is_captions, read_captions
 from studybot.readers.speech.timed_text import read_if_timed
 from studybot.readers.speech.word_transcript import is_word_transcript, read_word_transcript
 from studybot.readers.unsupported import refuse_unsupported_bytes, refuse_unsupported_text
+from studybot.readers.worker import GoingOn
 from studybot.readers.zipped import read_if_zipped
 from studybot.text.cleaning import as_a_terminal_showed, clean_text
 from studybot.text.decoding import decode_with_guess

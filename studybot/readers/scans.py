@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from studybot.errors import UnreadableFileError
 from studybot.readers.pdf.document import document_of
 from studybot.readers.pdf.recognition import LONGEST_SIDE, SECONDS_TO_RECOGNISE, missing_for_ocr, recognised
-from studybot.readers.pdf.worker import GoingOn, in_worker
+from studybot.readers.worker import GoingOn, in_worker
 from studybot.types import Document
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from studybot.readers.archives.reading import ArchiveReader
 from studybot.readers.pdf.document import is_pdf, read_pdf
-from studybot.readers.pdf.worker import in_worker
 from studybot.readers.scans import is_picture, read_picture
+from studybot.readers.worker import in_worker
 from studybot.types import Document
 
 _SECONDS_A_MEGABYTE, _MOST_SECONDS = (

@@ -5,8 +5,14 @@ from typing import Literal
 
 from studybot.errors import InputError
 
-Extra = Literal["training", "export", "bench", "ocr"]
-_MODULES = {"training": ["sklearn"], "export": ["gguf"], "bench": ["gguf"], "ocr": ["pytesseract", "pi_heif"]}
+Extra = Literal["training", "export", "bench", "ocr", "mcp"]
+_MODULES = {
+    "training": ["sklearn"],
+    "export": ["gguf"],
+    "bench": ["gguf"],
+    "ocr": ["pytesseract", "pi_heif"],
+    "mcp": ["mcp"],
+}
 
 
 def has_extra(extra: Extra) -> bool:

@@ -52,8 +52,11 @@ def test_its_keys_and_its_sign_in_still_open_the_whole_report(release_2, monkeyp
 
 def test_edited_cards_quiz_results_and_conversations_are_there(release_2):
     assert_holds(printed_json("cards", "--count", 1)["cards"], CONTENTS["cards"])
-    topics = {one["topic"]: one for one in printed_json("progress")["topics"]}  # their order goes by the day
-    assert_holds(topics, {one["topic"]: one for one in CONTENTS["topics"]})
+    # Release 2 named a topic "file › heading", and listed only those with results or cards.
+    topics = [one for one in printed_json("progress")["topics"] if one["standing"] != "unseen" or one["due"]]
+    assert sorted((one["source"], one["right"], one["missed"]) for one in topics) == sorted(
+        (one["topic"].partition(" › ")[0], one["right"], one["missed"]) for one in CONTENTS["topics"]
+    )
     saved_work = SavedWork(Settings())
     assert saved_work.progress.asked() == CONTENTS["asked"]
     conversations = {

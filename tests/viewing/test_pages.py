@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from studybot.api.failures import RefusalError
 from studybot.api.viewing import pages
 from studybot.api.viewing.pdf_drawing import draw_page
-from studybot.readers.pdf import worker
+from studybot.readers import worker
 from tests.readers.pdf.drawing import PORTRAIT, pdf, text
 
 QUOTE = "The sluice opens at dawn to flush the channel."
@@ -73,7 +73,7 @@ async def test_a_page_that_ends_its_worker_is_refused_and_not_tried_again(file, 
 
     def failing(*_):
         tries.append(fault)
-        return worker.in_worker(f"tests.readers.pdf.bad_parsers:{fault}")
+        return worker.in_worker(f"tests.readers.bad_parsers:{fault}")
 
     with monkeypatch.context() as patch, drawer.drawing:
         patch.setattr(pages, "in_worker", failing)

@@ -10,7 +10,7 @@ from pydantic import Field
 from studybot.api.failures import RefusalError
 from studybot.errors import UnreadableFileError
 from studybot.indexing.folder import state_of
-from studybot.readers.pdf.worker import in_worker
+from studybot.readers.worker import in_worker
 from studybot.types import Region, Value
 
 _MOST_WAITING = 16

@@ -15,7 +15,7 @@ import pypdfium2
 
 from studybot.api.viewing.pages import PagePicture, Rectangle
 from studybot.errors import InputError, UnreadableFileError
-from studybot.readers.pdf.worker import GoingOn
+from studybot.readers.worker import GoingOn
 from studybot.text.words import squash
 
 _WIDTH, _MOST_HEIGHT = 1400, 2800  # pixels

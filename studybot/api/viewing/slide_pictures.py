@@ -12,7 +12,7 @@ from studybot.errors import UnreadableFileError
 from studybot.readers.office.archive import opened
 from studybot.readers.office.figures import pictures_on, slide_parts, slide_size
 from studybot.readers.office.package import main_part
-from studybot.readers.pdf.worker import GoingOn
+from studybot.readers.worker import GoingOn
 from studybot.types import Region
 
 _FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "WEBP", "BMP")

@@ -7,7 +7,7 @@ from pathlib import Path
 from studybot.errors import UnreadableFileError
 from studybot.readers.archives import cartridge, moodle
 from studybot.readers.archives.selection import Files, Selection
-from studybot.readers.pdf.worker import GoingOn, streamed_from_worker
+from studybot.readers.worker import GoingOn, streamed_from_worker
 
 _SELECTORS = {cartridge.MANIFEST: cartridge.select_from_cartridge, moodle.MANIFEST: moodle.select_from_moodle}
 

@@ -8,7 +8,7 @@ from studybot.readers.archives.selection import Item, Selection, withheld_warnin
 from studybot.readers.blocks import MAX_CHARACTERS, too_much_text
 from studybot.readers.faults import spool
 from studybot.readers.office.archive import MAX_UNPACKED_MEGABYTES
-from studybot.readers.pdf.worker import ReaderStoppedError, progress_within, streamed_from_worker
+from studybot.readers.worker import ReaderStoppedError, progress_within, streamed_from_worker
 from studybot.text.cleaning import clean_text, one_line
 from studybot.types import Block, Document
 

@@ -27,9 +27,9 @@ from studybot.readers.archives.selection import (
 from studybot.readers.faults import spool
 from studybot.readers.litter import is_litter
 from studybot.readers.office.archive import MAX_UNPACKED_MEGABYTES
-from studybot.readers.pdf.worker import GoingOn
 from studybot.readers.scans import is_picture
 from studybot.readers.speech.recordings import is_recording
+from studybot.readers.worker import GoingOn
 
 MAX_MEMBERS = 50_000
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")

@@ -16,8 +16,8 @@ from studybot.readers.pdf.pages import Line, Page
 from studybot.readers.pdf.paragraphs import LARGER, Paragraph, line_spacing, paragraphs_of
 from studybot.readers.pdf.recognition import missing_for_ocr
 from studybot.readers.pdf.titles import LONGEST_TITLE, Body, is_slide, mark_titles
-from studybot.readers.pdf.worker import in_worker
 from studybot.readers.typeset import LineJoiner, ends_sentence, runs_on
+from studybot.readers.worker import in_worker
 from studybot.text.words import squash
 from studybot.types import Block, Document, Location
 

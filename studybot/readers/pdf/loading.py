@@ -20,7 +20,7 @@ from studybot.readers.pdf.pages import Omission, Page
 from studybot.readers.pdf.recognition import LONGEST_SIDE, SECONDS_TO_RECOGNISE, recognised
 from studybot.readers.pdf.text_layer import glyphs_on, quarter_turns_to_upright
 from studybot.readers.pdf.unnamed import Unnamed, unnamed_glyphs
-from studybot.readers.pdf.worker import GoingOn
+from studybot.readers.worker import GoingOn
 from studybot.text.counts import counted
 from studybot.types import Document
 

@@ -10,9 +10,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 from studybot.errors import ModelError, UnreadableFileError
 from studybot.readers.faults import explaining_reader_faults, spool
-from studybot.readers.pdf.worker import streamed_from_worker
 from studybot.readers.speech.cues import Cue, speech_blocks
 from studybot.readers.speech.sound import RATE, SAMPLE_BYTES
+from studybot.readers.worker import streamed_from_worker
 from studybot.runtime.hub import model_folder
 from studybot.types import Document
 

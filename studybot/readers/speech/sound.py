@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from studybot.errors import UnreadableFileError
-from studybot.readers.pdf.worker import GoingOn
+from studybot.readers.worker import GoingOn
 
 RATE, SAMPLE_BYTES = 16_000, 2  # samples a second, of one channel
 _PIECE_SECONDS = 60

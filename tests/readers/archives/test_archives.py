@@ -7,7 +7,7 @@ import pytest
 from studybot.errors import UnreadableFileError
 from studybot.indexing.unpacked_exports import withheld_from_exports
 from studybot.readers.archives.reading import ArchiveReader
-from studybot.readers.pdf.worker import ReaderStoppedError, progress_told_to
+from studybot.readers.worker import ReaderStoppedError, progress_told_to
 from tests.readers.archives.exports import HANDOUT, canvas_export, moodle_backup, page, tarred, topic
 from tests.readers.samples import read, texts, zipped
 

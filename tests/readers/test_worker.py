@@ -7,14 +7,14 @@ import psutil
 import pytest
 
 from studybot.errors import ModelError, UnreadableFileError
-from studybot.readers.pdf import worker
-from studybot.readers.pdf.worker import in_worker, progress_told_to
+from studybot.readers import worker
+from studybot.readers.worker import in_worker, progress_told_to
 from tests.programs import eventually
 from tests.readers.pdf.drawing import pdf, reading, text
 from tests.readers.samples import read, texts, zipped
 
 PAGE = text("The tide turns.", 72, 700)
-PARSERS = "tests.readers.pdf.bad_parsers"
+PARSERS = "tests.readers.bad_parsers"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_progress_is_told_page_by_page():
 
 def test_a_busy_worker_ends_with_a_killed_studybot():
     script = (
-        "import os; from studybot.readers.pdf.worker import in_worker, progress_told_to\n"
+        "import os; from studybot.readers.worker import in_worker, progress_told_to\n"
         f"print(in_worker('{PARSERS}:process_id'), flush=True)\n"
         f"with progress_told_to(lambda _: os._exit(0)): in_worker('{PARSERS}:hang')"
     )

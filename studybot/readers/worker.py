@@ -27,7 +27,7 @@ MAX_MEGABYTES = 2000
 PATIENCE_SECONDS = 60  # each page that is read earns a little more, up to this
 _LOOK_SECONDS = 0.1
 _IDLE_SECONDS = 30
-_REMEDY = "Export it as a new PDF, or split it into smaller files."
+_REMEDY = "Save or export it again, or split it into smaller files."
 _KILLED = -getattr(signal, "SIGKILL", signal.SIGTERM)  # as an exit status
 
 # A parser's first argument. It takes the share that is done, and the seconds that the next step may need.
@@ -61,7 +61,7 @@ class _Worker:
     def __init__(self) -> None:
         # With -P, a script in the current folder can't stand in for a module. Tesseract is slower on threads.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "studybot.readers.pdf.worker_main", str(os.getpid())],
+            [sys.executable, "-P", "-m", "studybot.readers.worker_main", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
