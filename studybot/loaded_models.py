@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from studybot.types import Passage
 
 Part = TypeVar("Part")
+_BYTES_A_TOKEN = 4
 _LEAST_LARGE_WIDTH = 1536  # from about a billion weights, a decoder can follow instructions and judge
 
 
@@ -78,15 +79,21 @@ class LoadedModels:
         # A token is at least a byte.
         if len(question.encode()) <= MOST_QUESTION_TOKENS or self._settings.writer_url:
             return
-        from studybot.decoder.tokenizer import Tokenizer
-
-        if "tokenizer" not in self._parts:
-            self._parts["tokenizer"] = Tokenizer(tokenizer_folder(decoder_for(self._settings).base))
-        if (tokens := len(self._parts["tokenizer"].encode(question))) > MOST_QUESTION_TOKENS:
+        if (tokens := self.count_tokens(question)) > MOST_QUESTION_TOKENS:
             raise InputError(
                 f"The question is too long: {tokens:,} tokens, where the limit is {MOST_QUESTION_TOKENS}.",
                 "Shorten it. Emoji, symbols and other scripts take up to three tokens a character.",
             )
+
+    def count_tokens(self, text: str) -> int:
+        """A chat server's tokenizer is not to be had, so for one this is an estimate."""
+        if self._settings.writer_url:
+            return -(-len(text.encode()) // _BYTES_A_TOKEN)
+        from studybot.decoder.tokenizer import Tokenizer
+
+        if "tokenizer" not in self._parts:
+            self._parts["tokenizer"] = Tokenizer(tokenizer_folder(decoder_for(self._settings).base))
+        return len(self._parts["tokenizer"].encode(text))
 
     @property
     def device(self) -> "torch.device":

@@ -127,7 +127,9 @@ class Settings(BaseSettings):
     mounted_from: str = ""
     share_files: bool = False
     trusted_proxies: str = "127.0.0.1,::1"
-    queue_size: int = Field(32, ge=1, le=10_000)
+    longest_wait: float = Field(120, ge=0, le=3600)  # seconds
+    queue_size: int | None = Field(None, ge=1, le=10_000)
+    prepare_when_idle: bool = True
     cache_size: int = Field(2000, ge=0)
     keep_questions_days: int = Field(90, ge=0, le=36_500)
     server: _Url | None = None

@@ -33,7 +33,9 @@ def nearest(question: str, hits: list[Hit], score: SentenceScores, highlights: b
         best = next((quote for quote in ranked if quote.passage is hit.passage), None)
         if best and not any(says_the_same(best, line) for line in lines):
             lines.append(best)
-            related.append(result_of(hit.passage, hit.score, _cut(best.text, _MOST_EXCERPT_WORDS)))
+            related.append(
+                result_of(hit.passage, hit.score, _cut(best.text, _MOST_EXCERPT_WORDS), best.start)
+            )
     return related[:_RELATED]
 
 

@@ -12,6 +12,7 @@ from torch.nn import functional as F
 
 from studybot.runtime.cpu_share import fit_threads_to_load
 from studybot.runtime.torch_device import working_dtype
+from studybot.runtime.turns import give_way
 from studybot.search.bert_configs import most_tokens
 from studybot.search.kernels import best_kernel, projection
 
@@ -95,6 +96,8 @@ class Bert:
         size = _CPU_BATCH if self._device.type == "cpu" else _GPU_BATCH
         for start in range(0, len(texts), size):
             fit_threads_to_load()
+            if start:  # not before a lone query, whose search has just brought the vectors up to date
+                give_way()
             yield self._tokenizer.encode_batch([*texts[start : start + size]])
 
     def _states(self, batch: list[Encoding], wanted: int | None = None) -> tuple[Tensor, Tensor]:

@@ -5,8 +5,10 @@ from studybot.text.quoting import holds_code
 from studybot.types import Hit, Passage, SearchResult
 
 
-def result_of(passage: Passage, score: float = 0, excerpt: str | None = None) -> SearchResult:
-    first = next((one for one in passage.sentences if one.kind != "heading"), passage.sentences[0])
+def result_of(passage: Passage, score: float = 0, excerpt: str | None = None, start: int = 0) -> SearchResult:
+    """`start` is the sentence at which the excerpt begins, whose place is then the result's."""
+    shown = passage.sentences[start:]
+    first = next((one for one in shown if one.kind != "heading"), shown[0])
     return SearchResult(
         source=passage.source,
         text=passage.text,
