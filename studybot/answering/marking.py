@@ -2,27 +2,41 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from studybot.answering.alignment import align
 from studybot.answering.citing import MARKER
 from studybot.answering.confidence import chance_of
+from studybot.answering.engine import Reading
+from studybot.answering.points import Point, points_of
 from studybot.answering.prompt import Briefing, Excerpt
 from studybot.answering.writer import Writer
+from studybot.decoder.heads import Head
 from studybot.text.words import content_stems
 from studybot.types import Answer, Mark, Passage, Sentence, Verdict
 
-_LEAST_RIGHT, _MOST_WRONG, _LEAST_PARTIAL = 0.9, 0.35, 0.9  # the heads' chances
+Finding = Literal["said", "contradicted", "missing"]
+
+# Of the heads' chances. Training scales each head so that its own cuts fall on these.
+SURE_OF_YES, SURE_OF_NO = 0.9, 0.35
+POINT_HEADS = "said_point", "contradicted_point"
+MARKING_HEADS = "right_reply", "partial_reply", *POINT_HEADS
 _LEAST_ECHOED = 3  # words
-_TERM, _ARTICLES = re.compile(r"\w+(?:\.\w+)*|[-+*#<>=/^]"), ("a", "an", "the")
+_TERM = re.compile(r"""\w+(?:\.\w+)*|[^\w\s.,;:?"“”`]""")
 _OPENINGS: dict[Verdict, str] = {
     "right": "Right.",
     "partly": "Partly right.",
     "wrong": "Not right.",
     "unsure": "Judge this one yourself.",
 }
+_LABELS: dict[Finding, str] = {
+    "said": "You have",
+    "contradicted": "Your reply goes against",
+    "missing": "Still needed",
+}
 _UNANSWERED = "No answer to that question was found in the course material, so the reply can't be marked."
 
-# The marking heads belong to this wording, and to that of the next two functions.
+# The marking heads belong to this wording, and to that of the next three functions. So do users' own.
 MARKING = Briefing(
     "You are a careful tutor. Answer only with what the documents say, never from your own knowledge."
 )
@@ -30,6 +44,10 @@ MARKING = Briefing(
 
 def whether_right(reply: str) -> str:
     return f"A student answered: “{reply}”\nIs the student's answer correct? Reply Yes or No."
+
+
+def whether_said(reply: str, point: str) -> str:
+    return f"A student answered: “{reply}”\nPoint: “{point}”\nDid the student make this point?"
 
 
 def marking_key(question: str, answer: str, quoted: str) -> Passage:
@@ -44,28 +62,57 @@ def marked(writer: Writer, question: str, own: Answer, reply: str, found: Sequen
     """`found` are the passages that search gives for the question."""
     if own.status == "declined":
         return Mark(verdict="unsure", feedback=_UNANSWERED, citations=[])
-    verdict = _verdict(writer, question, own, reply, found)
+    verdict, findings = _judged(writer, question, own, reply, found)
+    lines = [
+        f"{label}: {'; '.join(points)}."
+        for finding, label in _LABELS.items()
+        if (points := [f"“{text}”{markers}" for (text, markers), one in findings.items() if one == finding])
+    ]
+    opening = "\n".join([_OPENINGS[verdict], *lines, *["The whole answer:"] * bool(lines)])
     gap = "\n" if own.answer.startswith("```") else " "
-    return Mark(verdict=verdict, feedback=_OPENINGS[verdict] + gap + own.answer, citations=own.citations)
+    return Mark(verdict=verdict, feedback=opening + gap + own.answer, citations=own.citations)
 
 
-def _verdict(writer: Writer, question: str, own: Answer, reply: str, found: Sequence[Passage]) -> Verdict:
-    answer = re.sub("[“”]", "", MARKER.sub("", own.answer))
-    if _is_word_for_word(question, answer, reply):
-        return "right"
-    if not writer.instructed or "right_reply" not in writer.heads:
-        return "unsure"
+def _judged(
+    writer: Writer, question: str, own: Answer, reply: str, found: Sequence[Passage]
+) -> tuple[Verdict, dict[Point, Finding]]:
+    answer, heads, engine = re.sub("[“”]", "", MARKER.sub("", own.answer)), writer.heads, writer.instructed
+    if _terms(reply) == _terms(answer) != []:  # which is all that can pass where there are no heads
+        return "right", {}
+    if not engine or "right_reply" not in heads:
+        return "unsure", {}
     quoted = "\n".join(citation.quote for citation in own.citations)
     echoes = [f"{quoted}\n{echo}" for echo in _echoed(reply, question, found) if echo not in quoted]
-    keys = (Excerpt.of(marking_key(question, answer, one)) for one in [quoted, *echoes])
-    opinions = [writer.instructed.read(MARKING, [key]).opinion(whether_right(reply)) for key in keys]
+    keys = [engine.read(MARKING, [Excerpt.of(marking_key(question, answer, q))]) for q in [quoted, *echoes]]
+    opinions = [key.opinion(whether_right(reply)) for key in keys]
     if opinions[0].states is None:  # the decoder's own Yes or No passes too many wrong replies
-        return "unsure"
-    right = chance_of(min(map(writer.heads["right_reply"].log_odds, opinions)))
-    partial = chance_of(writer.heads["partial_reply"].log_odds(opinions[0]))
-    if right <= _MOST_WRONG:
-        return "wrong"
-    return "partly" if partial >= _LEAST_PARTIAL else "right" if right >= _LEAST_RIGHT else "unsure"
+        return "unsure", {}
+    right = chance_of(min(map(heads["right_reply"].log_odds, opinions)))
+    # An adapter that has this head learned `right_reply` from no half-right replies.
+    partial = heads.get("partial_reply")
+    if partial and right > SURE_OF_NO and chance_of(partial.log_odds(opinions[0])) >= SURE_OF_YES:
+        return "partly", {}
+    if right >= SURE_OF_YES:
+        return "right", {}
+    findings = _findings(keys[0], heads, reply, points_of(own.answer, question))
+    if "said" not in findings.values():
+        return "wrong" if right <= SURE_OF_NO else "unsure", {}
+    return ("unsure" if {*findings.values()} == {"said"} else "partly"), findings
+
+
+def _findings(key: Reading, heads: dict[str, Head], reply: str, points: list[Point]) -> dict[Point, Finding]:
+    """Nothing is said of a point that the heads are unsure of."""
+    findings: dict[Point, Finding] = {}
+    if len(points) < 2 or not heads.keys() >= {*POINT_HEADS}:
+        return findings
+    for point in points:
+        opinion = key.opinion(whether_said(reply, point.text))
+        said, against = (chance_of(heads[name].log_odds(opinion)) for name in POINT_HEADS)
+        if said >= SURE_OF_YES and against < SURE_OF_YES:
+            findings[point] = "said"
+        elif said <= SURE_OF_NO:
+            findings[point] = "contradicted" if against >= SURE_OF_YES else "missing"
+    return findings
 
 
 def _echoed(reply: str, question: str, found: Sequence[Passage]) -> list[str]:
@@ -77,15 +124,7 @@ def _echoed(reply: str, question: str, found: Sequence[Passage]) -> list[str]:
     ]
 
 
-def _is_word_for_word(question: str, answer: str, reply: str) -> bool:
-    """The whole answer, or all that it adds to the question. Small words and signs count."""
-
-    def terms(text: str) -> list[str]:
-        return [
-            term
-            for term in _TERM.findall(re.sub(r"(?<=\d),(?=\d{3})|['’]", "", text.casefold()))
-            if term not in _ARTICLES
-        ]
-
-    asked, said = terms(question), terms(reply)
-    return bool(said) and said in (terms(answer), [term for term in terms(answer) if term not in asked])
+def _terms(text: str) -> list[str]:
+    """Every word and sign but "the", whatever their case and the stops between them."""
+    plain = re.sub(r"(?<=\d),(?=\d{3})|(?<=\w)['’](?=\w)|(?<=[^\W\d]{2})!", "", text.casefold())
+    return [term for term in _TERM.findall(plain) if term != "the"]

@@ -7,6 +7,7 @@ import torch
 
 from studybot import Assistant, StudybotError, loaded_models
 from studybot.answering.decoder_choice import choose_decoder
+from studybot.answering.marking import POINT_HEADS
 from studybot.answering.own_engine import OwnEngine
 from studybot.decoder.heads import Opinion, read_heads
 from studybot.decoder.sampling import Sampling
@@ -16,6 +17,7 @@ from studybot.training.large import marking
 from studybot.training.large.claims import labelled_drafts, written_claims
 from studybot.training.large.heads import Observed, fit
 from studybot.training.large.lessons import lessons
+from studybot.training.large.pupils import Asked, Reply
 from studybot.training.large.recipe import train
 
 
@@ -80,6 +82,13 @@ def test_one_run_makes_an_adapter_that_answers_and_a_second_goes_on_from_it(
     replies += 'right = ["rot"]\nwrong = ["ice"]\npartly = ["r"]\n'
     Path("marked.toml").write_text("".join(f"[[{subject}]]\n{replies}" for subject in "abc"))
     monkeypatch.setattr(marking, "MARKED_REPLIES", Path("marked.toml"))
+    pointed = 'question = "Why?"\nanswer = "It rots and it leaks."\nreplies = { rots = "+0", dry = "0-" }\n'
+    Path("points.toml").write_text("".join(f"[[{subject}]]\n{pointed}" for subject in "abc"))
+    monkeypatch.setattr(marking, "MARKED_POINTS", Path("points.toml"))
+    labelled = [Reply(reply="rot", label="correct"), Reply(reply="no rot", label="contradictory")]
+    pupils = [
+        Asked(set="beetle", split="train", question=q, answers=["Rot."], replies=labelled) for q in "AB"
+    ]
     monkeypatch.setattr(loaded_models, "_LEAST_LARGE_WIDTH", 128)
     engine = OwnEngine(choose_decoder(str(tiny_granite), None), torch.device("cpu"), Sampling())
     courses = [
@@ -87,13 +96,13 @@ def test_one_run_makes_an_adapter_that_answers_and_a_second_goes_on_from_it(
         for course in written_courses(held_out=True)[:2]
     ]
     claims, said = [claim for course in courses for claim in written_claims(course)], []
-    fitted = train(engine, courses, claims, Path("run"), said.append)
+    fitted = train(engine, courses, claims, pupils, Path("run"), said.append)
     first = read_heads(Path("run/heads.safetensors"))
-    assert fitted.keys() == first.keys() == {"answers", "supports", "right_reply", "partial_reply"}
+    assert fitted.keys() == first.keys() == {"answers", "supports", "right_reply", *POINT_HEADS}
     assert said[0].startswith("Step 1 ")
 
     monkeypatch.setattr(engine, "read", None)  # a second run must go on from what was kept
-    train(engine, courses, claims, Path("run"), said.append)
+    train(engine, courses, claims, pupils, Path("run"), said.append)
     assert torch.equal(
         read_heads(Path("run/heads.safetensors"))["supports"].weights, first["supports"].weights
     )

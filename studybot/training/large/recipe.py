@@ -19,8 +19,9 @@ from studybot.training.courses.searching import searcher_of
 from studybot.training.large.claims import LabelledClaim
 from studybot.training.large.heads import Fitted, Observed, fit
 from studybot.training.large.lessons import NEAR, Lesson, lessons
-from studybot.training.large.marking import observed_marks
+from studybot.training.large.marking import fitted_marker
 from studybot.training.large.observing import Observer
+from studybot.training.large.pupils import Asked
 from studybot.training.large.replies import RECIPE, train_replies
 
 Reading = tuple[str, list[Lesson]]  # after the name of its course
@@ -30,6 +31,7 @@ def train(
     engine: OwnEngine,
     courses: list[TrainingCourse],
     claims: list[LabelledClaim],
+    pupils: list[Asked],
     out: Path,
     say: Callable[[str], object],
     marking_heads: dict[str, Head] | None = None,
@@ -41,10 +43,10 @@ def train(
     observed = {"answers": observed_questions(observer, readings)}
     say(f"Reading {len(claims)} claims")
     observed["supports"] = observed_claims(observer, claims)
+    fitted = {matter: fit(own) for matter, own in observed.items()}
     if not marking_heads:
         say("Reading the marked replies")
-        observed |= observed_marks(observer)
-    fitted = {matter: fit(own) for matter, own in observed.items()}
+        fitted |= fitted_marker(observer, pupils)
     save_heads((marking_heads or {}) | {matter: one.head for matter, one in fitted.items()}, out / HEADS_FILE)
     TrainingCard.of(lasting_name(engine.choice.base), None).save(out)
     return fitted
