@@ -9,14 +9,14 @@ from rich.text import Text
 from typer import Option
 
 from studybot.cli import options
-from studybot.cli.output import err, out
+from studybot.cli.output import err, out, progress_bar
 from studybot.errors import InputError
 from studybot.text.counts import counted
 
 
 def cards(
     count: Annotated[
-        int | None, Option(min=1, help="Make cloze cards up to this many.", show_default="50")
+        int | None, Option(min=0, help="Make cards up to this many. 0 only lists them.", show_default="20")
     ] = None,
     topic: Annotated[str, Option(metavar="WORDS", help="Only cards on this.", show_default=False)] = "",
     source: options.Sources = None,
@@ -25,19 +25,32 @@ def cards(
     answer: Annotated[str | None, Option(help="With --edit: the answer, or the words to hide.")] = None,
     anki: Annotated[Path | None, Option(metavar="FILE.apkg", help="Export the cards for Anki.")] = None,
     index: options.Index = None,
+    server: options.Server = None,
+    course: options.Course = None,
     as_json: options.Json = False,
+    device: options.Device = None,
+    model: options.Model = None,
 ) -> None:
-    """Make flashcards from highlights and key sentences, and list them. Review them in `studybot tui`."""
-    from studybot.revision.cards import DEFAULT_COUNT, Scope
+    """Make flashcards from checked quiz questions, and list them. Review them in `studybot tui`."""
+    from studybot.client import Client
+    from studybot.revision.card_making import DEFAULT_COUNT, new_cards
+    from studybot.revision.cards import Scope
     from studybot.revision.saved_work import SavedWork
-    from studybot.settings import load_settings
     from studybot.text.readable_maths import readable
 
     if (edit is None) != (text is None and answer is None):
         raise InputError("An edit needs a card and a change.", "Give --edit ID with --text or --answer.")
-    saved_work, scope = SavedWork(load_settings(index=index)), Scope(topic, source or ())
+    client = Client(index=index, server=server, course=course, device=device, model=model)
+    saved_work, scope = SavedWork(client.settings), Scope(topic, source or ())
     if edit is None:
-        saved_work.refresh_cards(count or DEFAULT_COUNT, scope)
+        saved_work.refresh_cards()
+        count = DEFAULT_COUNT if count is None else count
+        if (room := count - len(saved_work.deck.cards(scope))) > 0:
+            err.print(f"Making up to {counted(room, 'card')}. Ctrl+C stops, and keeps those that are made.")
+            with progress_bar("Made") as update:
+                for number, _ in enumerate(new_cards(saved_work.deck, client.quiz, count, scope), 1):
+                    update(f"card {number}", number / room)
+            saved_work.refresh_cards()  # which gives a new cloze its file's title
         made = saved_work.deck.cards(scope)
     else:
         made = [saved_work.deck.edit(edit, text, answer)]
@@ -50,7 +63,9 @@ def cards(
         print(json.dumps({"cards": [card.model_dump(mode="json") | {"front": card.front} for card in made]}))
     elif not anki:
         for card in made:
-            places = "; ".join(citation.place for citation in card.citations)
+            places = "; ".join(
+                f"[{cited.n}] " * (not card.is_cloze) + cited.place for cited in card.citations
+            )
             out.print(
                 Text.assemble(
                     readable(card.front),

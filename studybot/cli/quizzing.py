@@ -126,6 +126,6 @@ def progress(
 
     topics = SavedWork(Client(index=index, server=server, course=course).settings).progress.topics()
     if as_json:
-        print(json.dumps({"topics": [topic.model_dump() for topic in topics]}))
+        print(json.dumps({"topics": [topic.model_dump(mode="json") for topic in topics]}))
     else:
         out.print(progress_table(topics), soft_wrap=False)

@@ -9,18 +9,19 @@ import fsrs
 from sqlmodel import Session, col, select
 
 from studybot.answering.alignment import Quote
-from studybot.answering.citing import citation_of
+from studybot.answering.citing import MARKER, citation_of
 from studybot.errors import InputError
-from studybot.revision.clozes import BLANK, Cloze, ClozeMaker, term_pattern
+from studybot.revision.clozes import BLANK, Cloze, ClozeMaker, gap_question, term_pattern
 from studybot.revision.key_sentences import every_sentence
 from studybot.storage.index.store import anchored, matches_any
 from studybot.storage.records.database import Records
 from studybot.storage.records.schema import CardRow
 from studybot.text.cleaning import clean_text
+from studybot.text.sentences import split_sentences
 from studybot.text.words import content_stems
-from studybot.types import Citation, Passage, Value
+from studybot.types import Citation, Passage, QuizQuestion, Value
 
-DEFAULT_COUNT = 50
+DEFAULT_COUNT = 20
 _LEAST_LIKENESS = 0.6  # the share of their words that a sentence and its edited self have in common
 
 
@@ -29,11 +30,16 @@ class Card(Value):
     is_cloze: bool
     text: str  # a cloze's whole sentence, or else the question
     answer: str
-    topic: str
+    topic: str  # empty for a question that the student saved or missed
     citations: list[Citation]
     due: datetime
     reviews: int
     was_missed: bool = False  # at its last review
+
+    @property
+    def is_checked_question(self) -> bool:
+        """Studybot made it from a quiz's question, where the student neither saved nor missed one."""
+        return not self.is_cloze and bool(self.topic)
 
     @property
     def front(self) -> str:
@@ -54,8 +60,9 @@ class Scope(NamedTuple):
         return is_on_topic and (not self.sources or matches_any(source, self.sources))
 
     def holds_card(self, card: Card) -> bool:
+        words = f"{card.topic} {card.text} {card.answer}"
         return any(
-            self.holds(f"{card.topic} {cited.location.heading or ''} {card.text} {card.answer}", cited.source)
+            self.holds(f"{words} {cited.location.heading or ''} {cited.quote}", cited.source)
             for cited in card.citations
         )
 
@@ -106,43 +113,60 @@ class Deck:
             rows = self._rows(session)
             same = (row for row in rows if not row.is_cloze and row.text == question)
             row = next(same, None) or self._new_row(len(rows), is_cloze=False)
-            row.text, row.answer, row.dropped = question, answer, False
+            row.text, row.answer, row.dropped, row.retired = question, answer, False, False
             row.citations = [citation.model_dump(mode="json") for citation in citations]
             session.add(row)
         return _card(row)
 
-    def refresh(self, passages: list[Passage], count: int = DEFAULT_COUNT, scope: Scope = EVERYTHING) -> None:
-        """Makes cloze cards until `count` are in the scope.
+    def add(self, item: QuizQuestion) -> Card | None:
+        """None if the deck has it, or had it until the student dropped it.
 
-        One whose sentence was edited follows it, and keeps its schedule. One whose sentence has gone is put
-        aside until the sentence comes back.
+        A card that was put aside comes back with the new answer, and keeps its schedule.
         """
-        maker, scope = ClozeMaker(passages), scope.among({passage.source for passage in passages})
-        sentences = {quote.text: quote for quote in every_sentence(passages)}
-        wanted = [
-            cloze
-            for cloze in maker.best()
-            if scope.holds(f"{cloze.quote.passage.context} {cloze.text}", cloze.quote.passage.source)
-        ]
+        cited, term = item.citations[0], MARKER.sub("", item.answer).removesuffix(".")
+        is_cloze = item.question == gap_question(cited.quote, term)
+        text, answer = (cited.quote, term) if is_cloze else (item.question, item.answer)
+        with self._records.writing() as session:
+            rows = self._rows(session)
+            same = [row for row in rows if text in (row.text, row.edited_from)]
+            if any(row.dropped or not row.retired for row in same):
+                return None
+            row = same[0] if same else self._new_row(len(rows), is_cloze)
+            row.text, row.answer, row.retired = text, answer, False
+            heading = cited.location.heading or ""
+            row.topic = _without(term, heading) if is_cloze else heading or cited.source
+            row.citations = [citation.model_dump(mode="json") for citation in item.citations]
+            session.add(row)
+        return _card(row)
+
+    def questions(self) -> list[str]:
+        """As a quiz would put them: those that no new card should ask."""
+        with self._records.reading() as session:
+            rows = [row for row in self._rows(session) if row.dropped or not row.retired]
+        asked = ((row.edited_from or row.text, row) for row in rows)
+        return [gap_question(text, row.answer) if row.is_cloze else text for text, row in asked]
+
+    def refresh(self, passages: list[Passage], *_: object) -> None:
+        """Makes the cards that Studybot made follow the course. The student's own words are left alone.
+
+        A cloze whose sentence was edited follows it, and keeps its schedule. Any card whose quote has gone is
+        put aside until the quote comes back.
+        """
+        maker, sentences = ClozeMaker(passages), {quote.text: quote for quote in every_sentence(passages)}
+        whole = " ".join(" ".join(passage.text for passage in passages).split())
         with self._records.writing() as session:
             rows = self._rows(session)
             clozes = [row for row in rows if row.is_cloze]
-            unclaimed = sentences.keys() - {
-                text for row in clozes for text in (row.edited_from, _quoted(row))
-            }
-            stems = {text: {*content_stems(text)} for text in sentences if text in unclaimed}
-            for row in (row for row in clozes if not row.edited_from):
-                text = _quoted(row) if _quoted(row) in sentences else _edited(row.text, stems)
-                row.retired = not (text and _follow(row, sentences[text], maker))
-                stems.pop(row.text, None)
-            room = count - len(_in_use(clozes, scope))
-            # Even in a full deck, a new highlight earns a card if it is among the best sentences.
-            marked = {cloze.text for cloze in wanted[:count] if cloze.quote.sentences[0].highlighted}
-            unmade = (cloze for cloze in wanted if cloze.text in stems)
-            fresh = [cloze for rank, cloze in enumerate(unmade) if rank < room or cloze.text in marked]
-            for number, cloze in enumerate(fresh, start=len(rows)):
-                session.add(row := self._new_row(number, is_cloze=True))
-                _fill(row, cloze)
+            claimed = {text for row in clozes for text in (row.edited_from, _quoted(row))}
+            stems = {text: {*content_stems(text)} for text in sentences if text not in claimed}
+            for row in (row for row in rows if not row.edited_from):
+                if row.is_cloze:
+                    text = _quoted(row) if _quoted(row) in sentences else _edited(row.text, stems)
+                    row.retired = not (text and _follow(row, sentences[text], maker))
+                    stems.pop(row.text, None)
+                elif row.topic:
+                    row.retired = any(" ".join(str(c["quote"]).split()) not in whole for c in row.citations)
+                    row.citations = [_moved(cited, sentences) for cited in row.citations]
 
     def _rows(self, session: Session) -> list[CardRow]:
         query = select(CardRow).where(CardRow.course_id == self.course_id).order_by(col(CardRow.number))
@@ -191,12 +215,22 @@ def _follow(row: CardRow, quote: Quote, maker: ClozeMaker) -> bool:
 
 def _fill(row: CardRow, cloze: Cloze) -> None:
     row.text, row.answer = cloze.text, cloze.term
-    # A heading often names the very thing that is hidden.
-    hidden = {*content_stems(cloze.term)}
-    row.topic = " › ".join(
-        p for p in cloze.quote.passage.context.split(" › ") if not hidden & {*content_stems(p)}
-    )
+    row.topic = _without(cloze.term, cloze.quote.passage.context)
     row.citations = [citation_of(1, cloze.quote).model_dump(mode="json")]
+
+
+def _without(term: str, context: str) -> str:
+    """A heading often names the very thing that is hidden."""
+    hidden = {*content_stems(term)}
+    return " › ".join(part for part in context.split(" › ") if not hidden & {*content_stems(part)})
+
+
+def _moved(cited: dict[str, object], sentences: dict[str, Quote]) -> dict[str, object]:
+    """To where its first sentence now stands."""
+    old = Citation.model_validate(cited)
+    if not (first := sentences.get(old.quote) or sentences.get(next(iter(split_sentences(old.quote)), ""))):
+        return cited
+    return citation_of(old.n, first).model_dump(mode="json") | {"quote": old.quote, "has_code": old.has_code}
 
 
 def _card(row: CardRow) -> Card:

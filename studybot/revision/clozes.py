@@ -5,10 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from studybot.answering.alignment import Quote
+from studybot.answering.citing import citation_of
 from studybot.revision.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
 from studybot.revision.key_terms import KeyTerms, noun_phrases, term_key
 from studybot.text.words import content_stems
-from studybot.types import Passage
+from studybot.types import Passage, QuizQuestion
 
 BLANK = "[…]"
 _MOST_WORDS, _MOST_CARDS_A_TERM, _SPOKEN_FLAWS = 38, 2, 3
@@ -30,9 +31,17 @@ class Cloze(NamedTuple):
     text: str
     term: str  # stands in the text as whole words
 
+    def as_question(self) -> QuizQuestion:
+        question, cited = gap_question(self.text, self.term), citation_of(1, self.quote)
+        return QuizQuestion(question=question, answer=f"{self.term} [1].", citations=[cited])
+
 
 def term_pattern(term: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])(?<!\d[.,]){re.escape(term)}(?![\w-]|[.,]\d)", re.IGNORECASE)
+
+
+def gap_question(text: str, term: str) -> str:
+    return f"Fill the gap: {term_pattern(term).sub(BLANK, text)}"
 
 
 class ClozeMaker:

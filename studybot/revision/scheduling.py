@@ -1,7 +1,8 @@
 """When a card is next due. It stores nothing, so a browser can keep its own cards."""
 
-from datetime import UTC, datetime
-from typing import Literal
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Literal, Protocol
 
 import fsrs
 from pydantic import AwareDatetime, Field, model_validator
@@ -18,6 +19,7 @@ _RATINGS: dict[Rating, fsrs.Rating] = {
 }
 _SCHEDULER = fsrs.Scheduler(enable_fuzzing=False)  # fuzzing would make the result random
 _MOST_STABILITY = 1e6  # days
+_LEARN_AHEAD = timedelta(minutes=2)  # so that a card just missed isn't waited for
 
 
 class Schedule(Value):
@@ -58,3 +60,15 @@ def rescheduled(schedule: Schedule | None, rating: Rating, now: datetime) -> Sch
             "due": card.due,
         }
     )
+
+
+class _Due(Protocol):
+    @property
+    def due(self) -> datetime: ...
+
+
+def due_in_order(schedules: Sequence[_Due | None], now: datetime) -> list[int]:
+    """The positions of the cards to review: those that are due, then the new (None), then the nearly due."""
+    turns = [(one.due > now, False, one.due) if one else (False, True, now) for one in schedules]
+    wanted = (at for at, (*_, due) in enumerate(turns) if due <= now + _LEARN_AHEAD)
+    return sorted(wanted, key=turns.__getitem__)

@@ -1,45 +1,31 @@
-"""Questions to start with, made from what the course defines and explains."""
+"""What to start with: questions that Studybot has checked, and the course's own terms."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from studybot.revision.key_sentences import flaws, scored_sentences
+from studybot.revision.key_sentences import facts_to_learn
+from studybot.revision.key_terms import KeyTerms
+from studybot.text.words import holds_phrase
 from studybot.types import Passage
 
-_MOST = 3
-_TERM = r"(?P<term>(?:[\w-]+ ){0,3}[\w-]+)"
-_FORMS = [
-    (re.compile(rf"\b(?:called|known as) {_TERM}[.,]"), "What is {term}?"),
-    (
-        re.compile(rf"^{_TERM} (?P<verb>is|are) (?P<rest>(?:[\w-]+ ){{1,8}}?[\w-]+),? because "),
-        "Why {verb} {term} {rest}?",
-    ),
-    (re.compile(rf"^{_TERM} is an? "), "What is {term}?"),
-]
+_MOST, _MOST_CHECKED, _TERMS_TRIED = 3, 2, 20
+_LEAST_FACTS = 2  # on a term, for there to be something to explain
 
 
-def _as_in_mid_sentence(term: str, written: set[str]) -> str:
-    """A name keeps its capital. It is told from other words by never being written without one."""
-    first = term.split()[0]
-    is_ordinary = first in ("The", "An", "A") or (first[1:].islower() and first.lower() in written)
-    return term[0].lower() + term[1:] if is_ordinary else term
-
-
-def suggest(passages: list[Passage]) -> list[str]:
-    questions: dict[str, None] = {}
-    written = {word for passage in passages for word in re.findall(r"[\w-]+", passage.text)}
-    for quote, _ in sorted(scored_sentences(passages), key=lambda pair: -pair[1]):
-        for pattern, form in _FORMS:
-            if len(questions) < _MOST and not flaws(quote) and (found := pattern.search(quote.text)):
-                term = _as_in_mid_sentence(found["term"], written) if found.start() == 0 else found["term"]
-                questions[form.format(**found.groupdict() | {"term": term})] = None
-                break
+def suggest(passages: list[Passage], checked: Sequence[str] = ()) -> list[str]:
+    """`checked` are questions from a quiz or its cards, the most wanted first."""
+    facts = [fact.text for fact in facts_to_learn(passages)]
+    terms = [
+        f"Explain {term}"
+        for term in KeyTerms(passages).most_typical(passages, _TERMS_TRIED)
+        if sum(holds_phrase(fact, term) for fact in facts) >= _LEAST_FACTS
+    ]
     file_names = (PurePosixPath(passage.source).stem for passage in passages)
     names = Counter(name for name in file_names if re.fullmatch(r"[^\W\d_]{3,}[\w -]{0,30}", name))
-    outlines = [f"Summarise {name}" for name, _ in names.most_common(1)]
     return [
-        *questions,
-        *outlines,
+        *[*checked[:_MOST_CHECKED], *terms][:_MOST],
+        *(f"Summarise {name}" for name, _ in names.most_common(1)),
         *["What did I highlight?"] * any(passage.highlighted for passage in passages),
     ]

@@ -5,7 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from studybot.errors import InputError
-from studybot.revision.scheduling import Rating, Schedule, rescheduled
+from studybot.revision.scheduling import Rating, Schedule, due_in_order, rescheduled
 
 NOW = datetime(2026, 3, 1, 9, tzinfo=UTC)
 
@@ -38,3 +38,9 @@ def test_a_clock_that_was_put_back_still_gives_a_time_ahead() -> None:
 def test_a_damaged_schedule_is_refused(damage: dict[str, object]) -> None:
     with pytest.raises(ValidationError):
         Schedule.model_validate(rescheduled(None, "again", NOW).model_dump() | damage)
+
+
+def test_due_cards_come_before_new_ones_and_one_just_missed_comes_last() -> None:
+    missed, known = rescheduled(None, "again", NOW), rescheduled(None, "easy", NOW)
+    overdue = rescheduled(None, "good", NOW - timedelta(days=1))
+    assert due_in_order([missed, None, known, overdue, None], NOW) == [3, 1, 4, 0]

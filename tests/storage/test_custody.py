@@ -17,6 +17,7 @@ from studybot.storage.records.database import Records
 from studybot.storage.records.keys import create_key
 from studybot.storage.records.sign_ins import create_link
 from tests.api.in_process import serving_here
+from tests.gap_cards import with_gap_cards
 from tests.indexing.test_live_index import hashed
 from tests.releases.installation import run
 
@@ -145,7 +146,7 @@ def test_another_folder_that_is_mounted_in_the_same_place_is_another_course(monk
 def study(question):
     """Leaves a conversation and a right quiz answer."""
     saved_work, found = SavedWork(load_settings()), PassagesFound(question=question, passages=[])
-    saved_work.refresh_cards()
+    with_gap_cards(saved_work)
     saved_work.conversations.save(Conversation(), Exchange(question=question, found=found, answer=DECLINED))
     cited = Citation(n=1, source="a.md", quote="Q", location=Location(), highlighted=False)
     for asked in (question, "Both?"):
@@ -155,7 +156,7 @@ def study(question):
 
 def work():
     saved_work = SavedWork(load_settings())
-    saved_work.refresh_cards()
+    with_gap_cards(saved_work)
     conversations = sorted(one.first_question for one in saved_work.conversations.listed())
     return saved_work.deck.cards(), conversations, sorted(saved_work.progress.asked())
 

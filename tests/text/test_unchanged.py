@@ -20,6 +20,7 @@ from studybot.settings import load_settings
 from studybot.text.quoting import MARKER, words_and_markers
 from studybot.types import PassagesFound
 from tests.api.in_process import serving_here
+from tests.gap_cards import with_gap_cards
 
 SIGNS = ["[0, 1]", "sizes = [64, 32, 10]", "[0-9]+", "[7]", "x ? 1 : 0", "k! (n-k)!", "items[0]"]
 INLINE_CODE = [
@@ -123,7 +124,7 @@ def test_ask_the_source_view_and_cards_give_each_part_whole(course):
             ]
             assert {part["text"] for part in typeset if "math" in part} <= {*FORMULAS}
     work = SavedWork(load_settings())
-    work.refresh_cards()
+    with_gap_cards(work)
     written = {part for parts, _ in notes.values() for part in parts}
     assert set() < {card.text for card in work.deck.cards()} <= written
 
@@ -132,5 +133,5 @@ def test_a_gap_keeps_its_sentences_brackets_and_hides_no_reference(course):
     text = "The gauge [12] scales all 48 readings to [0, 1] before dawn."
     Assistant().index(course({"gauge.md": text}))
     work = SavedWork(load_settings())
-    work.refresh_cards()
+    with_gap_cards(work)
     assert [card.front for card in work.deck.cards()] == [text.replace("48", "[…]")]

@@ -1,8 +1,16 @@
+from datetime import UTC, datetime
+
 import pytest
-import torch
+from fsrs import Rating
 
 from studybot import StudybotError
-from studybot.decoder.heads import Head
+from studybot.indexing.chunking import chunk
+from studybot.readers import read_bytes
+from studybot.revision.card_making import new_cards
+from studybot.revision.cards import EVERYTHING, Scope
+from studybot.revision.saved_work import SavedWork
+from studybot.revision.suggestions import suggest
+from studybot.settings import load_settings
 
 WHY = "Why are the oak gates of a lock replaced?"
 SCRIPT = {
@@ -34,48 +42,102 @@ def test_a_question_is_kept_only_if_it_stands_alone_and_its_own_answer_agrees(tu
     assert (asked.answer.splitlines()[1:], "rot" in asked.citations[0].quote) == ([f"1. {WHY} [1]"], True)
 
 
-def head(weight, bias):
-    return Head(torch.zeros(1, 1), torch.tensor([weight, bias]), torch.tensor([9.0, 9.0]))
+NOTES = """Oak gates last longer than pine, whereas steel gates need paint every spring.
+
+A sluice is a sliding board that lets water through a lock gate.
+
+If the pump stops, the summit pound runs dry within a week.
+
+A windlass is a crank that boaters carry for raising the paddles.
+
+Towpaths are paved because horses churned the clay into mud.
+"""
+ASKED = {
+    "Oak gates": ("How do oak gates and steel gates differ?", "Oak gates last longer than pine."),
+    "A sluice": ("What is a sluice?", "A sluice is a sliding board that lets water through."),
+    "If the pump": ("What happens if the pump stops?", "The summit pound runs dry within a week."),
+    "A windlass": ("What is a windlass?", "A windlass is a crank for raising the paddles."),
+    "Towpaths": ("Why are towpaths paved?", "Horses churned the clay into mud."),
+}
+
+
+@pytest.fixture
+def canal(writer, course):
+    tutor = writer.assistant()
+    tutor.index(course({"canal.md": NOTES}))
+    writer.replies = {f"Fact: {cue}": question for cue, (question, _) in ASKED.items()} | dict(ASKED.values())
+    return tutor
+
+
+def test_every_other_question_asks_for_reasoning_even_when_they_are_set_one_at_a_time(canal):
+    quiz = [item.question for item in canal.quiz()]
+    assert [question.startswith("What is") for question in quiz] == [False, True, False, True, False]
+    singly = []
+    while following := next(canal.quiz(1, exclude=singly), None):
+        singly.append(following.question)
+    assert singly == quiz
 
 
 @pytest.mark.parametrize(
-    ("reply", "right", "partial", "verdict"),
+    "change",
     [
-        ("they go mouldy", (1.0, 0.0), (0.0, -9.0), "right"),
-        ("they rust", (1.0, 0.0), (0.0, 9.0), "wrong"),
-        ("they go mouldy", (1.0, 0.0), (0.0, 9.0), "partly"),
-        ("they go mouldy", (0.0, 0.0), (0.0, -9.0), "unsure"),
+        {"refused": ["Fact: A sluice"]},  # the decoder finds nothing to ask
+        {"refused": ["Front: What is a sluice"]},  # or thinks it a poor card
+        {"What is a sluice?": "A sluice is a sliding board. The documents don't say what it is for."},
+        {"What is a sluice?": "A windlass is a crank that boaters carry."},
+        {"Fact: A sluice": "Is a sluice a sliding board?"},
     ],
 )
-def test_the_heads_give_the_verdict(tutor, writer, reply, right, partial, verdict):
-    writer.replies, writer.refused, writer.states = SCRIPT, ["rust"], torch.zeros(1, 1)
-    writer.heads = {"right_reply": head(*right), "partial_reply": head(*partial)}
-    marked = tutor.mark(WHY, reply)
-    assert (marked.verdict, marked.citations[0].source) == (verdict, "locks.md")
-    assert marked.feedback.endswith("because they rot [1].")
+def test_a_question_that_fails_any_check_is_not_set(canal, writer, change):
+    writer.refused = change.get("refused", [])
+    writer.replies |= {cue: reply for cue, reply in change.items() if cue != "refused"}
+    assert ["sluice" in item.question for item in canal.quiz()] == [False] * 4
 
 
-def test_without_the_heads_only_the_answers_own_words_pass(tutor, writer):
+def test_cards_are_checked_questions_that_follow_the_course_and_keep_their_reviews(canal, writer, course):
+    saved_work = SavedWork(load_settings())
+
+    def quiz(count, topic, sources, highlights, exclude):
+        return canal.quiz(count, topic=topic, sources=sources, highlights=highlights, exclude=exclude)
+
+    def made(count, notes=NOTES, scope=EVERYTHING):
+        canal.index(course({"canal.md": notes}))
+        saved_work.refresh_cards()
+        list(new_cards(saved_work.deck, quiz, count, scope))
+        return {card.text: card for card in saved_work.deck.cards()}
+
+    pump = "What happens if the pump stops?"
+    assert [*made(1, scope=Scope("pump"))] == [pump]
+    few, cards = made(3), made(50)
+    assert (len(few), len(cards)) == (3, 5)
+    assert saved_work.suggestions()[0] in cards
+    saved_work.progress.note(next(canal.quiz(topic="pump")), is_right=True)
+    reviewed = saved_work.deck.review(made(0)[pump].id, Rating.Easy, datetime.now(UTC))
+    saved_work.deck.drop(cards["What is a sluice?"].id)
+    assert made(50, f"Canals.\n\n{NOTES}")[pump].citations[0].location.line == 7
+
+    corrected = NOTES.replace("a week", "a month")
+    assert made(0, corrected).keys() == cards.keys() - {pump, "What is a sluice?"}
+    writer.replies[pump] = "The summit pound runs dry within a month."
+    card = made(50, corrected)[pump]
+    assert (card.id, card.due, card.reviews, "month" in card.answer) == (reviewed.id, reviewed.due, 1, True)
+
+
+def test_suggestions_are_terms_that_the_course_says_something_about():
+    notes = (
+        "# Spring tides\n\nSpring tides are higher than usual because the sun and moon pull in one line.\n\n"
+        "The range of spring tides is widest at the equinox. Hopefully what results is a good catch.\n"
+    )
+    suggested = suggest(chunk(read_bytes(notes.encode(), "tides.md"), "tides.md"), ["Why ebb?"])
+    assert [one.lower() for one in suggested] == ["why ebb?", "explain spring tides", "summarise tides"]
+
+
+def test_a_reply_is_marked_against_the_courses_answer_if_there_is_one(tutor, writer):
     writer.replies = SCRIPT
-    replies = ("Because they rot!", "they don't rot", "oak gates", "they go mouldy")
-    assert [tutor.mark(WHY, reply).verdict for reply in replies] == ["right", "unsure", "unsure", "unsure"]
+    marked = tutor.mark(WHY, "The oak gates are replaced because they rot!")
+    assert (marked.verdict, marked.citations[0].source) == ("right", "locks.md")
     writer.refused = ["Mona"]
     assert tutor.mark("Who painted the Mona Lisa?", "Leonardo").citations == []
-
-
-@pytest.mark.parametrize(
-    ("reply", "verdict"),
-    [
-        ("into the lock and basin", "right"),
-        ("from the lock and basin", "unsure"),
-        ("into the lock or basin", "unsure"),
-    ],
-)
-def test_a_reply_that_differs_in_a_small_word_is_not_the_answers_own(writer, course, reply, verdict):
-    tutor, asked = writer.assistant(), "Where does water flow, when water flows?"
-    tutor.index(course({"a.md": "Water flows into the lock and the basin."}))
-    writer.replies = {asked: "Water flows into the lock and the basin."}
-    assert tutor.mark(asked, reply).verdict == verdict
 
 
 def test_bad_requests_are_refused_at_the_call(tutor):

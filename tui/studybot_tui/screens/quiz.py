@@ -19,7 +19,6 @@ from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 from studybot_tui.screens.dialogs import ContextDialog
 
-_COUNT = 10
 _TO_ANSWER, _TO_GO_ON = "Your answer. Enter alone shows it", "Enter goes on"
 
 
@@ -28,10 +27,15 @@ class QuizScreen(SideScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "overrule", "Overrule the verdict")]
 
     def __init__(
-        self, course: OpenCourse, topic: str = "", sources: Sequence[str] = (), highlights: bool = False
+        self,
+        course: OpenCourse,
+        topic: str = "",
+        sources: Sequence[str] = (),
+        highlights: bool = False,
+        count: int = 10,
     ) -> None:
         super().__init__(course, " on ".join(filter(None, ["Quiz", topic or ", ".join(sources)])))
-        self._narrowing = topic, sources, highlights
+        self._narrowing, self._length = (topic, sources, highlights), count
         self._sheet, self._box = VerticalScroll(id="quiz", can_focus=False), Input()
         self._counted = Static(classes="aside")
         self._typed: asyncio.Queue[str] = asyncio.Queue()
@@ -58,7 +62,7 @@ class QuizScreen(SideScreen):
     async def on_mount(self) -> None:
         def questions() -> Iterator[QuizQuestion]:
             asked = self.course.saved_work().progress.asked()
-            yield from self.course.client.quiz(_COUNT, *self._narrowing, exclude=asked)
+            yield from self.course.client.quiz(self._length, *self._narrowing, exclude=asked)
 
         unasked = questions()
         following = self.run_worker(self.attempt(partial(next, unasked, None)))
@@ -70,14 +74,16 @@ class QuizScreen(SideScreen):
             following = self.run_worker(self.attempt(partial(next, unasked, None)))
             await self._ask(item)
         score = f"{sum(self._results)} of {len(self._results)} right. " * bool(self._results)
-        if len(self._results) < _COUNT and not self.bar.has_class("problem"):
+        if len(self._results) < self._length and not self.bar.has_class("problem"):
             score += "No new question could be set. Try a wider topic."
         await self._show(Static(score, id="score"))
         self._box.display = False
 
     async def _ask(self, item: QuizQuestion) -> None:
         taken = f", taken as “{item.taken_as}”" if item.taken_as else ""
-        self.say(f"question {len(self._results) + 1} of {_COUNT}, {sum(self._results)} right so far{taken}")
+        self.say(
+            f"question {len(self._results) + 1} of {self._length}, {sum(self._results)} right so far{taken}"
+        )
         await self._show(Static(Content(readable(item.question)), classes="question"))
         marked = None
         while not marked:  # a fault leaves the reply in its box
