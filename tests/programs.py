@@ -1,4 +1,7 @@
-"""Starts the programs that tests need, on loopback, or skips the test and says which is missing."""
+"""Starts the programs that tests need, on loopback.
+
+A test whose program is missing is skipped, or fails if REQUIRE_PROGRAMS is set, as it is in CI.
+"""
 
 import os
 import shutil
@@ -21,7 +24,11 @@ def program(*names):
         [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"], "/usr/sbin"]
     )
     found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
-    return found or pytest.skip(f"{names[0]} isn't installed")
+    return found or missing(names[0])
+
+
+def missing(name):
+    (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"{name} isn't installed")
 
 
 def free_port():

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,30 @@ def test_the_workflows_are_valid():
     workflows = list((ROOT / ".github/workflows").glob("*.yml"))
     done = subprocess.run([program("actionlint"), *workflows], capture_output=True, text=True, check=False)
     assert (bool(workflows), done.returncode, done.stdout) == (True, 0, "")
+
+
+def test_the_workflow_names_only_tests_that_exist():
+    named = re.findall(r"\btests/[\w/.]+", (ROOT / ".github/workflows/tests.yml").read_text())
+    assert named
+    assert not [path for path in named if not (ROOT / path).exists()]
+
+
+@pytest.mark.parametrize(("required", "outcome"), [("", pytest.skip), ("1", pytest.fail)])
+def test_in_ci_a_missing_program_fails_its_test(monkeypatch, required, outcome):
+    monkeypatch.setenv("REQUIRE_PROGRAMS", required)
+    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception), match="isn't installed") as raised:
+        program("no-such-program")
+    assert raised.type is outcome.Exception
+    assert "\nexport REQUIRE_PROGRAMS=1\n" in (ROOT / ".ci/run").read_text()
+
+
+@pytest.mark.parametrize(("target", "installed"), [("ask", "."), ("serve", "."), ("test", ".[dev]")])
+def test_make_installs_the_development_tools_only_for_developers(tmp_path, target, installed):
+    for name in ("Makefile", "pyproject.toml", "constraints.txt", "studybot/decoder/avx2.c"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    planned = subprocess.check_output([program("make"), "--dry-run", target], cwd=tmp_path, text=True)
+    assert re.findall(r'--editable "(.*)"', planned) == [installed]
 
 
 @pytest.mark.parametrize(("platform", "allowed"), [("darwin", True), ("linux", False), ("win32", False)])

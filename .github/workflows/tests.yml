@@ -46,6 +46,12 @@ jobs:
           pip install --constraint constraints.txt --index-url https://download.pytorch.org/whl/cpu torch
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends caddy espeak-ng libreoffice-calc nginx-light tesseract-ocr tini
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: programs
+          create-args: -c conda-forge llama.cpp docker-compose actionlint llvm-openmp
+          init-shell: none
       - run: pip install --prefer-binary --constraint constraints.txt --editable ".[dev]"
       - name: Lint
         if: runner.os == 'Linux'
@@ -57,13 +63,15 @@ jobs:
           studybot doctor
       - name: Every test
         if: runner.os == 'Linux'
-        run: python -m pytest --numprocesses 2 --dist loadfile
+        env:
+          REQUIRE_PROGRAMS: "1"
+        run: PATH="$PATH:$MAMBA_ROOT_PREFIX/envs/programs/bin" python -m pytest --numprocesses 2 --dist loadfile
       # The other tests start servers and stop them with Linux's signals.
       - name: The tests of what runs on a student's machine
         if: runner.os != 'Linux'
         run: >-
           python -m pytest tests/decoder tests/doctor tests/readers tests/runtime tests/search tests/storage
-          tests/study tests/tui tests/indexing/test_sync.py
+          tests/revision tests/tui tests/indexing/test_sync.py
 
   versions:
     strategy:

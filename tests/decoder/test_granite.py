@@ -1,5 +1,3 @@
-import shutil
-
 import httpx
 import pytest
 import torch
@@ -15,6 +13,7 @@ from studybot.decoder.tokenizer import Tokenizer
 from studybot.evaluation.speed.processes import serving
 from studybot.export.folder import GGUF_FILE, export_decoder
 from studybot.runtime.hub import tokenizer_folder
+from tests.programs import program
 
 CPU = torch.device("cpu")
 TEXT = "The sluice was built by Okafor in 1962,  for   4,500 crowns.\n\nPilots aren't paid."
@@ -78,8 +77,8 @@ def test_states_at_8_bits_are_those_of_float32(tiny_granite, granite, tokens, tm
     assert cosines.min() > 0.98
 
 
-@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp isn't installed")
 def test_llama_cpp_gives_our_tokens_and_probabilities(exported, granite, tokens):
+    program("llama-server")
     with serving(
         ["llama-server", "--model", str(exported / GGUF_FILE), "--ctx-size", "512"], "/health"
     ) as server:

@@ -1,5 +1,3 @@
-import shutil
-
 import gguf
 import httpx
 import pytest
@@ -18,6 +16,7 @@ from studybot.decoder.loading import StoredWeights, load_decoder
 from studybot.decoder.sampling import Sampling
 from studybot.evaluation.speed.processes import serving
 from studybot.export.folder import GGUF_FILE, export_decoder
+from tests.programs import program
 
 EXCERPT = prompt.Excerpt(context="Harbour", text="The sluice was built by Okafor in 1962.")
 QUESTION = "Who built the sluice?"
@@ -69,8 +68,8 @@ def test_the_gguf_holds_the_merged_weights(exported):
     assert (weight - ours.layers[29].qkv.weight[-len(weight) :]).norm() < 0.008 * weight.norm()
 
 
-@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp isn't installed")
 def test_llama_cpp_writes_what_we_write(exported, tokens, tokenizer):
+    program("llama-server")
     folder, ours = exported
     with serving(["llama-server", "--model", str(folder / GGUF_FILE)], "/health") as server:
 
@@ -84,8 +83,8 @@ def test_llama_cpp_writes_what_we_write(exported, tokens, tokenizer):
     assert theirs == tokenizer.decode(list(Generation(ours, tokens, 8).tokens(Sampling(), tokenizer.end)))
 
 
-@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp isn't installed")
 def test_a_remote_decoder_reads_as_ours_does_and_must_be_the_trained_one(exported):
+    program("llama-server")
     folder, greedy = exported[0], Sampling()
     untrained = DecoderChoice(str(folder), None, None)
     own = OwnEngine(untrained, torch.device("cpu"), greedy, full_precision=True)

@@ -8,6 +8,7 @@ from studybot.indexing.sync import sync
 from studybot.readers.pdf import recognition
 from studybot.settings import load_settings
 from tests.indexing.test_live_index import hashed
+from tests.programs import missing
 from tests.readers.pdf.drawing import pdf, picture, text
 from tests.readers.samples import read, texts
 
@@ -17,7 +18,13 @@ LINES = [
     "about 35 barges in each week of the year.",
 ]
 SENTENCE = " ".join(LINES)
-needs_ocr = pytest.mark.skipif(recognition.missing_for_ocr() is not None, reason="needs the ocr extra")
+needs_ocr = pytest.mark.usefixtures("_tesseract")
+
+
+@pytest.fixture
+def _tesseract():
+    if recognition.missing_for_ocr():
+        missing("Tesseract, or the ocr extra,")
 
 
 def handout(rows):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from studybot.search import vectors
+from tests.programs import missing
 
 # As on a Mac: torch has started one copy of libomp, and FAISS is linked to another.
 BESIDE_TWO_COPIES = """
@@ -44,7 +45,7 @@ def test_search_is_exact_after_adding_and_removing(platform, monkeypatch):
 def libomp():
     beside_programs = (Path(folder).with_name("lib") for folder in os.get_exec_path() if Path(folder).name)
     found = [folder / "libomp.so" for folder in beside_programs if (folder / "libomp.so").is_file()]
-    return found[0] if found else pytest.skip("LLVM's libomp.so isn't installed")
+    return found[0] if found else missing("LLVM's libomp.so")
 
 
 def test_a_mac_never_starts_a_second_libomp(libomp, tmp_path):

@@ -1,5 +1,4 @@
 import io
-import shutil
 import subprocess
 import sys
 import threading
@@ -12,6 +11,7 @@ import pytest
 from studybot.errors import ModelError, UnreadableFileError
 from studybot.readers import load_file
 from studybot.runtime import turns
+from tests.programs import program
 
 WHISPER = "openai/whisper-tiny"
 
@@ -23,8 +23,8 @@ def write_wave(path, frames, rate):
     return path
 
 
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng to make speech")
 def test_speech_is_placed_in_time_and_silence_gives_no_words(tmp_path):
+    program("espeak-ng")
     said = "The moon pulls on the water, and the water follows the moon."
     subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", "said.wav", said], check=True)
     with wave.open("said.wav") as file:
