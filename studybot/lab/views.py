@@ -25,13 +25,49 @@ from studybot.lab.results import (
 _SHADES = " ░▒▓█"  # as well as the colour, for a terminal or a reader without it
 _LABEL_WIDTH, _BAR_WIDTH, _PLOT_HEIGHT = 10, 30, 13
 
+_TO_NOTICE = {
+    "attention": (
+        "follow the row of a word such as “it” to the words that it draws on, and compare heads. Many rest "
+        "on the first token or a neighbour. A decoder can't see later tokens, and BERT can."
+    ),
+    "answer": (
+        "the darkest words are those that the draft drew on most. See whether they hold the answer. "
+        "Attention shows where the decoder looked, and not that it is right."
+    ),
+    "loss": (
+        "the loss falls fast while the output's form is learnt, and then slowly. Label smoothing keeps it "
+        "above 0. The score is on pairs that were never trained on."
+    ),
+    "encoder self-attention": "every token may look at every other. Only the padding is masked.",
+    "decoder self-attention": "the upper right is masked, so that no token sees what it is to predict.",
+    "cross-attention": "each output token looks at the part of the source that it is about to translate.",
+    "sample": (
+        "a temperature below 1 sharpens the probabilities, and one above 1 flattens them. Top-k and top-p "
+        "cut the tail, and the rest then add up to 1 again."
+    ),
+    "tokens": (
+        "a rare word is split into pieces that begin with ##. [CLS] opens the input, and [SEP] ends each "
+        "sentence."
+    ),
+    "masks": "a guess draws on both sides of its mask. Change a later word, and the guesses change.",
+    "follows": "this is judged from [CLS] alone. Try a second sentence on another subject.",
+    "cache": (
+        "without the cache, each token reads the whole text again, so its time climbs with the length. With "
+        "it, only the new token is read, and the line stays nearly flat."
+    ),
+}
+
 Item = TypeVar("Item")
 
 
-def attention(
+def attention(result: Attention, layer: int | None, head: int | None) -> RenderableType:
+    """Layers and heads count from 1. None is the mean of them all."""
+    return Group(_notice("attention"), _heatmap(result, layer, head))
+
+
+def _heatmap(
     result: Attention, layer: int | None, head: int | None, mask: list[list[bool]] | None = None
 ) -> RenderableType:
-    """Layers and heads count from 1. None is the mean of them all."""
     matrices = [
         matrix for heads in _chosen(result.weights, layer, "layer") for matrix in _chosen(heads, head, "head")
     ]
@@ -93,6 +129,7 @@ def answer_attention(result: AnswerAttention, layer: int | None, head: int | Non
     )
     most = ", ".join(dict.fromkeys(word for _, word in sorted(words, reverse=True)[:8]))
     return Group(
+        _notice("answer"),
         Text.assemble(("The decoder's draft, before any check: ", "dim"), result.answer),
         Text(_which(layer, len(result.weights), head, len(result.weights[0])) + "\n", "dim"),
         Text.assemble(*shaded),
@@ -111,10 +148,12 @@ def transformer(result: TransformerRun, layer: int | None, head: int | None, wid
     parts: list[RenderableType] = [
         Text(f"{result.parameters:,} parameters, {result.norm}-norm: {score}.\n", "bold"),
         _plot("Loss by step", range(1, len(result.losses) + 1), {"": result.losses}, width),
+        _notice("loss"),
         table,
     ]
     for name, weights in result.attentions.items():
-        parts += [Text(f"\n{name.capitalize()}", "bold"), attention(weights, layer, head, result.masks[name])]
+        parts += [Text(f"\n{name.capitalize()}", "bold"), _notice(name)]
+        parts.append(_heatmap(weights, layer, head, result.masks[name]))
     return Group(*parts)
 
 
@@ -123,7 +162,7 @@ def next_token(result: NextToken) -> RenderableType:
     for option in result.candidates:
         numbers = f"{option.logit:6.2f}", f"{option.before:.4f}", f"{option.probability:.4f}"
         table.add_row(Text(_label(option.token)), *numbers, _bar(option.probability))
-    return table
+    return Group(_notice("sample"), table)
 
 
 def bert(result: BertReading) -> RenderableType:
@@ -134,18 +173,21 @@ def bert(result: BertReading) -> RenderableType:
     parts: list[RenderableType] = [
         Text(f"{len(result.tokens)} WordPiece tokens", "bold"),
         Text(" ").join(coloured),
+        _notice("tokens"),
     ]
     for number, guesses in enumerate(result.masks, start=1):
         table = Table(box=None, show_header=False)
         for guess in guesses:
             table.add_row(Text(guess.token), f"{guess.probability:.4f}", _bar(guess.probability))
         parts += [Text(f"\n[MASK] {number}", "bold"), table]
+    parts += [_notice("masks")] * bool(result.masks)
     if result.follows is not None:
         parts.append(
             Text.assemble(
                 ("\nThe second follows the first: ", "bold"), f"{result.follows:.4f} ", _bar(result.follows)
             )
         )
+        parts.append(_notice("follows"))
     return Group(*parts)
 
 
@@ -154,8 +196,14 @@ def cache(result: CacheTiming, width: int) -> RenderableType:
     cached, uncached = result.cached_ms[-1], result.uncached_ms[-1]
     last = f"At {result.lengths[-1]} tokens: {cached:.0f} ms with it, {uncached:.0f} ms without."
     return Group(
-        _plot("Milliseconds for the next token, by tokens so far", result.lengths, series, width), Text(last)
+        _plot("Milliseconds for the next token, by tokens so far", result.lengths, series, width),
+        Text(last),
+        _notice("cache"),
     )
+
+
+def _notice(part: str) -> Text:
+    return Text.assemble(("What to notice: ", "bold"), _TO_NOTICE[part], style="italic")
 
 
 def _chosen(items: Sequence[Item], number: int | None, unit: str) -> Sequence[Item]:

@@ -4,7 +4,7 @@ import hashlib
 import math
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import PurePosixPath
 
@@ -22,9 +22,9 @@ from studybot.text.words import content_stems
 from studybot.types import Passage
 
 _WORDS_A_MINUTE, _LEAST_MINUTES = 120, 2  # reading to learn is slower than reading
-# The words in a topic, where headings don't divide the text. Speech says less in as many.
-_WRITTEN_WORDS, _SPOKEN_WORDS, _UNDER_A_HEADING = 350, 650, 1100
-_TERMS_IN_A_TITLE, _TERMS = 2, 3
+# The words in a topic. Where no heading divides a text, a longer one gets both more topics and longer ones.
+_FEWEST_WORDS, _MOST_WORDS, _UNDER_A_HEADING = 110, 800, 1200
+_TERMS = 3
 _KEPT_COURSES = 16
 
 
@@ -57,41 +57,49 @@ class _Mapper:
     def file(self, passages: list[Passage]) -> MappedFile:
         source, sections = passages[0].source, sections_of(passages)
         stated = _stated_title(passages)
-        title = stated or _as_a_title(self._terms.most_typical(passages, _TERMS_IN_A_TITLE))
+        title = stated or _as_a_title(self._terms.most_typical(passages, _TERMS))
         title = title or PurePosixPath(source).name
         parts = [part for section in sections for part in self._parts(section)]
-        is_one_opening = len(parts) == 1 or bool(parts[1].title)
-        if stated and is_one_opening and not parts[0].title and len(parts) > 1:
+        if stated and len(sections) > 1 and not parts[0].title and parts[1].title:
             parts[0].title = stated
         headings = Counter(part.title for part in parts)
         topics: list[Topic] = []
-        named: list[str] = []  # terms that name an earlier topic, and so can't tell this one from it
+        named: list[str] = []  # terms that name an earlier topic, and so can't alone tell this one from it
         for part in parts:
-            is_named = bool(part.title) and headings[part.title] == 1
-            ranked = self._terms.most_typical(part.passages, _TERMS_IN_A_TITLE + _TERMS, [part.title, *named])
-            naming = [] if is_named else ranked[:_TERMS_IN_A_TITLE]
-            named += naming
-            own = (
-                ": ".join(filter(None, [part.title, ", ".join(naming)]))
-                if part.title
-                else _as_a_title(naming)
-            )
-            own = own or title
+            naming: list[str] = []
+            if not part.title or headings[part.title] > 1:
+                naming = self._terms.most_typical(part.passages, 1, [part.title, *named])
+                others = self._terms.most_typical(part.passages, _TERMS, [part.title, *naming])
+                naming += [term for term in others if " " in term or "-" in term or not naming][:1]
+                named += naming
+            own = f"{part.title}: {', '.join(naming)}" if part.title and naming else part.title
+            own = own or _as_a_title(naming) or title
             if any(topic.title == own for topic in topics):
                 own = f"{own}, part {len(topics) + 1}"
-            topics.append(self._topic(own, ranked[len(naming) :][:_TERMS], part))
+            topics.append(self._topic(own, self._terms.most_typical(part.passages, _TERMS, [own]), part))
         return MappedFile(source=source, title=title, topics=topics)
 
-    def _parts(self, section: Section) -> Iterator[Section]:
+    def _parts(self, section: Section) -> list[Section]:
         passages = section.passages
-        is_spoken = passages[len(passages) // 2].sentences[-1].kind == "speech"
-        size = _UNDER_A_HEADING if section.title else _SPOKEN_WORDS if is_spoken else _WRITTEN_WORDS
-        if (count := round(section.words / size)) < 2:
-            yield section
-            return
+        words = section.words
+        count = round(words / _UNDER_A_HEADING)
+        if not section.title:
+            count = max(int(math.sqrt(words / _FEWEST_WORDS)), round(words / _MOST_WORDS))
+        if count < 2:
+            return [section]
         vectors = np.array([np.frombuffer(self._vectors[self._ids[id(one)]], "<f4") for one in passages])
-        for run in cut_by_subject(passages, vectors, count):
-            yield Section(section.title, [passages[at] for at in run])
+        parts: list[Section] = []
+        for run in cut_by_subject(passages, vectors, count, is_even=True):
+            parts.append(Section(section.title, [passages[at] for at in run]))
+            # What has no terms can't be named, and is mostly a greeting or a farewell.
+            if len(parts) > 1 and not all(self._has_terms(part) for part in parts[-2:]):
+                parts[-2:] = [Section(section.title, parts[-2].passages + parts[-1].passages)]
+        return parts
+
+    def _has_terms(self, part: Section) -> bool:
+        return (
+            len(" ".join(self._terms.most_typical(part.passages, 2)).split()) > 1 or part.words > _MOST_WORDS
+        )
 
     def _topic(self, title: str, terms: list[str], part: Section) -> Topic:
         quotes = [*every_sentence(part.passages)]

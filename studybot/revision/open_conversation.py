@@ -17,6 +17,7 @@ class Exchange(Value):
     question: str
     found: PassagesFound  # kept whole, so that a quote still has its context after its file has changed
     answer: Answer
+    was_stopped: bool = False  # then the answer is what had been written by then
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Conversation:
         paragraphs = []
         for exchange in self.exchanges:
             paragraphs += [f"## {_plain(exchange.question)}", _plain(_as_shown(exchange.answer))]
+            paragraphs += ["*Stopped.*"] * exchange.was_stopped
             for cited in exchange.answer.citations:
                 link = f" <{cited.url}>" if cited.url else ""
                 quote = (code_block(cited.quote) if cited.has_code else _plain(cited.quote)).replace(

@@ -1,13 +1,15 @@
 """What a student keeps for one course, and what can be made from its text without a model."""
 
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from studybot.errors import InputError
+from studybot.errors import InputError, ServerError
 from studybot.revision.cards import DEFAULT_COUNT, EVERYTHING, Deck, Scope
 from studybot.revision.mapping import map_of
 from studybot.revision.progress import Progress
 from studybot.revision.saved_conversations import Conversations
+from studybot.revision.saved_plan import SavedPlan
 from studybot.revision.suggestions import suggest
 from studybot.revision.topics import CourseMap
 from studybot.settings import DEFAULT_COURSE, Settings
@@ -23,7 +25,8 @@ _READ_FOR_SUGGESTIONS = 150
 class SavedWork:
     """With a named server, the course's text is out of reach, so there are no cloze cards or suggestions."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, served_map: Callable[[], CourseMap] = CourseMap) -> None:
+        self._served_map = served_map
         self._store, records = None if settings.server else Store.of(settings), Records(settings)
         self.folder: Path | None = None
         if self._store:
@@ -35,10 +38,18 @@ class SavedWork:
             address = f"{settings.server}#{(settings.course or DEFAULT_COURSE).lower()}"
             course = course_id(records, address, address)
         self.deck, self.conversations = Deck(records, course), Conversations(records, course)
-        self.progress = Progress(records, self.deck, self.course_map)
+        self.progress = Progress(records, self.deck, self.map_if_in_reach)
+        self.plan = SavedPlan(records, self.deck, self.progress, self.course_map)
 
     def course_map(self) -> CourseMap:
-        return map_of(self._store) if self._store else CourseMap()
+        return map_of(self._store) if self._store else self._served_map()
+
+    def map_if_in_reach(self) -> CourseMap:
+        """Results can be counted, and files listed, without one."""
+        try:
+            return self.course_map()
+        except ServerError:
+            return CourseMap()
 
     def refresh_cards(self, count: int = DEFAULT_COUNT, scope: Scope = EVERYTHING) -> None:
         if self._store:

@@ -1,15 +1,18 @@
 """Divides a file by its own headings into the parts that are worth revising."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from studybot.text.references import is_references_title
+from studybot.text.english import uses_in_a_million
+from studybot.text.references import lists_references
 from studybot.text.sizes import size_in_words
-from studybot.text.words import FUNCTION_WORDS
+from studybot.text.spans import masked
 from studybot.types import Passage
 
-_LEAST_WORDS = 15
+_LEAST_WORDS, _LONGEST_ABBREVIATION = 15, 5
+_WORD = re.compile(r"[^\W\d_]+")
 _FEW, _WORDS_A_SECTION = 20, 150  # a file has at most 20 sections, or one for each 150 words
 # What surrounds the teaching in a book or a handout.
 _APPARATUS = re.compile(
@@ -21,7 +24,8 @@ _APPARATUS = re.compile(
 # These say what a part does, and not what it is about.
 _NAMES_NO_SUBJECT = re.compile(
     r"(?:\w+ )?(?:introduction|overview|discussion)|abstract|background|basics|conclusions?|methods?|results"
-    r"|demo(?:nstration)?|examples?|applications?|misc(?:ellaneous)?|notes?|transcript|recap|appendix",
+    r"|demo(?:nstration)?|examples?|applications?|misc(?:ellaneous)?|notes?|transcript|recap|appendix"
+    r"|critical thinking",
     re.IGNORECASE,
 )
 _NUMBERING = re.compile(
@@ -43,19 +47,18 @@ class Section:
 
 def sections_of(passages: list[Passage]) -> list[Section]:
     """Of one file. Exercises, glossaries and the like are left out, unless it has nothing else."""
-    in_small_letters = {word for passage in passages for word in re.findall(r"\b[a-z]+\b", passage.text)}
+    running = (one for passage in passages for one in passage.sentences if one.kind in ("prose", "speech"))
+    spellings = Counter(word for sentence in running for word in _WORD.findall(masked(sentence.text)))
     taught: list[Section] = []
     seen, was_apparatus = set[str](), False
     for heading, run in groupby(passages, lambda passage: passage.sentences[-1].location.heading):
         own = list(run)
-        title = tidy_heading(heading or "", in_small_letters)
-        above = [
-            tidy_heading(one.text, in_small_letters) for one in own[0].sentences if one.kind == "heading"
-        ]
-        is_repeat = bool(title) and title.casefold() in seen
+        title = _tidied(heading or "", spellings)
+        above = [_tidied(one.text, spellings) for one in own[0].sentences if one.kind == "heading"]
+        is_repeat = bool(title) and (title.casefold() in seen or not above)
         seen.update(one.casefold() for one in (title, *above))
-        # Exercises are often set under the lesson's own headings over again.
-        was_apparatus = any(map(_is_apparatus, (title, *above))) or (was_apparatus and is_repeat)
+        # Exercises are often set under the lesson's own headings over again, or under none.
+        was_apparatus = _is_apparatus([title, *above], own) or (was_apparatus and is_repeat)
         if was_apparatus:
             continue
         is_vague = bool(_NAMES_NO_SUBJECT.fullmatch(title))
@@ -70,22 +73,24 @@ def sections_of(passages: list[Passage]) -> list[Section]:
     return _without_scraps(taught) or [Section("", passages)]
 
 
-def tidy_heading(heading: str, in_small_letters: set[str]) -> str:
-    """Without its number. Capitals are kept only for words that the file never writes without them."""
+def _tidied(heading: str, spellings: Counter[str]) -> str:
+    """Without its number. In one that is all capitals, only abbreviations keep theirs."""
     text = _ASIDE.sub("", _NUMBERING.sub("", " ".join(heading.split())))
     if not text.isupper():
         return text
 
-    def as_written(word: re.Match[str]) -> str:
-        lower = word[0].lower()
-        return lower if lower in in_small_letters or lower in FUNCTION_WORDS or len(lower) > 4 else word[0]
+    def as_in_running_text(word: re.Match[str]) -> str:
+        forms = word[0].lower(), word[0].capitalize(), word[0]
+        if any(spellings[form] for form in forms):
+            return max(forms, key=spellings.__getitem__)
+        return forms[0] if uses_in_a_million(word[0]) or len(word[0]) > _LONGEST_ABBREVIATION else word[0]
 
-    text = re.sub(r"[^\W\d_]+", as_written, text)
+    text = _WORD.sub(as_in_running_text, text)
     return text[0].upper() + text[1:]
 
 
-def _is_apparatus(title: str) -> bool:
-    return bool(_APPARATUS.fullmatch(title.rstrip("?!."))) or is_references_title(title)
+def _is_apparatus(titles: list[str], passages: list[Passage]) -> bool:
+    return any(_APPARATUS.fullmatch(title.rstrip("?!.")) for title in titles) or lists_references(passages[0])
 
 
 def _without_scraps(sections: list[Section]) -> list[Section]:

@@ -8,15 +8,19 @@ from numpy.typing import NDArray
 from studybot.types import Passage
 
 
-def cut_by_subject(passages: Sequence[Passage], vectors: NDArray[np.float32], count: int) -> list[list[int]]:
-    """The passages' positions in `count` runs. Files are joined only as a last resort."""
+def cut_by_subject(
+    passages: Sequence[Passage], vectors: NDArray[np.float32], count: int, is_even: bool = False
+) -> list[list[int]]:
+    """The passages' positions in `count` runs, of like length if `is_even`. Files are joined last."""
     sizes = np.array([max(1, len(passage.text.split())) for passage in passages])
 
     def cost(first: list[int], second: list[int]) -> float:
         """Ward's: how much the spread about the mean grows if they are joined."""
         apart = vectors[first].mean(0) - vectors[second].mean(0)
         is_across = passages[first[-1]].source != passages[second[0]].source
-        return float(apart @ apart / (1 / sizes[first].sum() + 1 / sizes[second].sum())) + 1e9 * is_across
+        one, other = sizes[first].sum(), sizes[second].sum()
+        growth = float(apart @ apart / (1 / one + 1 / other))
+        return growth * float(one + other if is_even else 1) + 1e15 * is_across
 
     runs = [[at] for at in range(len(passages))]
     costs = [*map(cost, runs, runs[1:])]

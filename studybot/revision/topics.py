@@ -60,6 +60,22 @@ class CourseMap(Value):
         wanted = {squash(titles), *map(squash, titles.split(BETWEEN_TITLES))} - {""}
         return [topic for topic in self.topics() if squash(topic.title) in wanted]
 
+    def about(self, subject: str) -> "CourseMap":
+        """The files that go by that name, or else the topics on that subject."""
+        wanted = _name_parts(subject)
+        if files := [file for file in self.files if wanted <= _name_parts(f"{file.source} {file.title}")]:
+            return CourseMap(files=files)
+        on_it = {
+            topic.id
+            for topic in self.topics()
+            if wanted <= _name_parts(" ".join([topic.title, *topic.terms]))
+        }
+        narrowed = (
+            file.model_copy(update={"topics": [topic for topic in file.topics if topic.id in on_it]})
+            for file in self.files
+        )
+        return CourseMap(files=[file for file in narrowed if file.topics])
+
     def topic_of(self, cited: Citation, question: str = "") -> Topic | None:
         """By its words before its place, since an edit moves lines. None if its file has gone.
 
@@ -90,6 +106,10 @@ def extent_of(start: Location, end: Location) -> str:
         if first is not None:
             return f"{unit}s {first}–{last}" if last and last > first else f"{unit} {first}"
     return ""
+
+
+def _name_parts(text: str) -> set[str]:
+    return {stem.lstrip("0") for stem in content_stems(text)}
 
 
 def _stands_within(location: Location, topic: Topic) -> bool:

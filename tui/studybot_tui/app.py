@@ -34,6 +34,7 @@ _PLACES = {
     "lab": "Look inside attention, sampling, BERT and the KV cache (F5)",
     "quiz": "Answer questions on the whole course, and have them marked (F6)",
     "progress": "See your weak topics, and the cards that are due (F7)",
+    "plan": "See what to revise each day before the exam, and export it to a calendar (F8)",
     "conversations": "Reopen or delete a saved conversation (Ctrl+O)",
 }
 _CHAT_COMMANDS = {
@@ -49,12 +50,14 @@ class StudybotApp(App[None]):
     TITLE = "Studybot"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", "Help", priority=True),
         Binding("f2", "visit('search')", "Search"),
         Binding("f3", "visit('library')", "Library"),
         Binding("f4", "visit('cards')", "Cards"),
         Binding("f5", "visit('lab')", "Lab"),
         Binding("f6", "visit('quiz')", "Quiz"),
         Binding("f7", "visit('progress')", "Progress", show=False),
+        Binding("f8", "visit('plan')", "Plan"),
         Binding("ctrl+o", "visit('conversations')", "Conversations", show=False),
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
@@ -83,6 +86,8 @@ class StudybotApp(App[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """The other screens need the footer for their own keys."""
+        if action == "help":
+            return isinstance(self.screen, CourseScreen)
         return action != "visit" or self.screen is self.chat
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
@@ -92,6 +97,11 @@ class StudybotApp(App[None]):
             for title, (action, purpose) in _CHAT_COMMANDS.items():
                 yield SystemCommand(title, purpose, partial(self.chat.run_action, action))
         yield from super().get_system_commands(screen)
+
+    def action_help(self) -> None:
+        from studybot_tui.screens.help import HelpDialog
+
+        self.push_screen(HelpDialog(self.screen))
 
     async def action_visit(self, place: str) -> None:
         while len(self.screen_stack) > 1:
@@ -123,6 +133,10 @@ class StudybotApp(App[None]):
             from studybot_tui.screens.progress import ProgressScreen
 
             return ProgressScreen(self.course)
+        if place == "plan":
+            from studybot_tui.screens.plan import PlanScreen
+
+            return PlanScreen(self.course)
         from studybot_tui.screens.conversations import ConversationsScreen
 
         return ConversationsScreen(self.course, self.chat.reopen)

@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from studybot.revision.open_conversation import Exchange
 from studybot.text.quoting import words_and_markers
 from studybot.text.readable_maths import readable
 from studybot.text.spans import tidy
@@ -97,6 +98,20 @@ class ExchangeView(VerticalGroup):
         if event.progress:
             self._being_read.update(f"{event.progress:.0%} done. Escape stops it, and what is done is kept.")
             self._being_read.display = True
+
+    def stop(self) -> None:
+        """What is written has passed its check, so it stands as the answer."""
+        if self._cited:
+            self.answer = Answer(status="answered", answer=self._written, citations=self._cited)
+        self.end("Stopped.", "aside")
+
+    def restore(self, exchange: Exchange) -> None:
+        self.show(exchange.found)
+        if exchange.was_stopped:
+            self.show(AnswerPiece(text=exchange.answer.answer, citations=tuple(exchange.answer.citations)))
+            self.stop()
+        else:
+            self.show(exchange.answer)
 
     def end(self, message: str, kind: str) -> None:
         self._text.display, self.is_finished = bool(self._written), True

@@ -4,6 +4,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from studybot.client import Client
+from studybot.client.own_work import saved_work_of
 
 if TYPE_CHECKING:
     from studybot.lab.experiments import Experiments
@@ -22,9 +23,7 @@ class OpenCourse:
 
     def saved_work(self) -> "SavedWork":
         with self._opening:
-            from studybot.revision.saved_work import SavedWork
-
-            self._saved_work = self._saved_work or SavedWork(self.client.settings)
+            self._saved_work = self._saved_work or saved_work_of(self.client)
             return self._saved_work
 
     def suggestions(self) -> list[str]:

@@ -1,6 +1,7 @@
 """The main screen: a conversation above, the question below."""
 
 import asyncio
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -13,10 +14,12 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, Input, OptionList, Static
 
+from studybot.client.own_work import own_plan
 from studybot.errors import InputError, StudybotError
 from studybot.revision.open_conversation import Conversation, Exchange
 from studybot.text.questions import checked_question
 from studybot.tutoring.intents import Intent, intent_of, topic_of
+from studybot.types import AnswerEvent, Turn
 from studybot_tui.background import in_background
 from studybot_tui.exchange import ExchangeView, Source
 from studybot_tui.open_course import OpenCourse
@@ -76,11 +79,15 @@ class Transcript(VerticalScroll):
 
 class ChatScreen(CourseScreen):
     AUTO_FOCUS = "QuestionBox"
+    HELP = (
+        "Enter asks. Try “explain …”, “summarise …”, “quiz me on …” or “what should I revise?”. "
+        "On a source, Enter shows it in its context."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "to_the_box", "Back"),
-        Binding("escape", "stop", "Stop"),
-        Binding("ctrl+n", "new", "New"),
-        Binding("ctrl+s", "save_card", "Save card"),
+        Binding("escape", "to_the_box", "Back", tooltip="from a source to the question box"),
+        Binding("escape", "stop", "Stop", tooltip="what is written so far is kept"),
+        Binding("ctrl+n", "new", "New conversation", show=False),
+        Binding("ctrl+s", "save_card", "Save as a card", show=False),
         Binding("pageup", "page(-1)", "Scroll up", show=False, priority=True),
         Binding("pagedown", "page(1)", "Scroll down", show=False, priority=True),
     ]
@@ -89,6 +96,7 @@ class ChatScreen(CourseScreen):
         super().__init__(course, "Studybot")
         self.conversation = Conversation()
         self._waiting: asyncio.Queue[tuple[ExchangeView, Conversation]] = asyncio.Queue()
+        self._saving = asyncio.Lock()
         self._suggested: list[str] = []
         self._suggestions = OptionList(id="suggestions")
         self._welcome = Vertical(Static(_WELCOME), self._suggestions, id="welcome")
@@ -96,7 +104,7 @@ class ChatScreen(CourseScreen):
         self._box, self._is_idle = QuestionBox(), False  # idle with the models loaded
 
     def compose(self) -> ComposeResult:
-        yield from (self.bar, self._scroller, self._box, Footer(compact=True))
+        yield from (self.bar, self._scroller, self._box, Footer(compact=True, show_command_palette=False))
 
     def on_mount(self) -> None:
         self.say("loading the models; you can type meanwhile")
@@ -142,7 +150,8 @@ class ChatScreen(CourseScreen):
     def action_stop(self) -> None:
         for view in self.query(ExchangeView):
             if not view.is_finished:
-                view.end("Stopped.", "aside")
+                view.stop()
+                self._keep(view, self.conversation, was_stopped=True)
         self.refresh_bindings()
 
     async def action_new(self) -> None:
@@ -174,8 +183,7 @@ class ChatScreen(CourseScreen):
         self.conversation, self._welcome.display = conversation, not conversation.exchanges
         for exchange in conversation.exchanges:
             await self._scroller.mount(view := ExchangeView(exchange.question))
-            view.show(exchange.found)
-            view.show(exchange.answer)
+            view.restore(exchange)
             self._box.remember(exchange.question)
         self._box.focus()
         self._scroller.follow()
@@ -248,18 +256,31 @@ class ChatScreen(CourseScreen):
         if view.is_finished:
             return
         view.start()
-        stream = await in_background(
-            partial(self.course.client.stream, view.question, history=conversation.history())
-        )
+        stream = await in_background(partial(self._reply_to, view.question, conversation.history()))
         while not view.is_finished and (event := await in_background(lambda: next(stream, None))):
             if not view.is_finished:
                 view.show(event)
-        if view.answer:
-            exchange = Exchange(question=view.question, found=view.found, answer=view.answer)
+                if view.is_finished:
+                    self._keep(view, conversation)
+
+    def _reply_to(self, question: str, history: list[Turn]) -> Iterator[AnswerEvent]:
+        plan = own_plan(question, history, self.course.saved_work, "F8 shows every day.")
+        return plan or self.course.client.stream(question, history=history)
+
+    def _keep(self, view: ExchangeView, conversation: Conversation, was_stopped: bool = False) -> None:
+        if answer := view.answer:
+            exchange = Exchange(
+                question=view.question, found=view.found, answer=answer, was_stopped=was_stopped
+            )
             conversation.exchanges.append(exchange)
-            try:
+            self._save(conversation, exchange)
+
+    @work
+    async def _save(self, conversation: Conversation, exchange: Exchange) -> None:
+        try:
+            async with self._saving:  # in the order that they were asked
                 await in_background(
                     lambda: self.course.saved_work().conversations.save(conversation, exchange)
                 )
-            except (StudybotError, OSError) as error:
-                self.notify(f"The conversation was not saved. {error}", severity="warning", markup=False)
+        except (StudybotError, OSError) as error:
+            self.notify(f"The conversation was not saved. {error}", severity="warning", markup=False)

@@ -17,6 +17,7 @@ from studybot_tui.screens.base import SideScreen
 
 
 class ConversationsScreen(SideScreen):
+    HELP = "Enter reopens a conversation, to go on with it."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("d", "delete", "Delete")]
 
     def __init__(self, course: OpenCourse, reopen: Callable[[Conversation], Awaitable[None]]) -> None:

@@ -21,8 +21,8 @@ from studybot_tui.opening import open_source
 
 class ContextDialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p,left", "step(-1)", "Previous"),
-        Binding("n,right", "step(1)", "Next"),
+        Binding("p,left", "step(-1)", "Previous", key_display="p ←"),
+        Binding("n,right", "step(1)", "Next", key_display="n →"),
         Binding("o", "open", "Open the source"),
         Binding("c", "copy", "Copy"),
         Binding("escape", "dismiss", "Back"),
@@ -101,12 +101,16 @@ class TextDialog(ModalScreen[list[str]]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
-    def __init__(self, title: str, *values: str) -> None:
+    def __init__(self, title: str, *values: str, replaces: bool = False) -> None:
+        """If it `replaces`, typing takes the place of a box's value, and doesn't add to it."""
         super().__init__()
-        self._heading, self._boxes = title, [Input(value, select_on_focus=False) for value in values]
+        self._heading, self._boxes = title, [Input(value, select_on_focus=replaces) for value in values]
 
     def compose(self) -> ComposeResult:
-        yield Vertical(Static(self._heading, classes="heading"), *self._boxes, classes="dialog")
+        hint = Static("Enter goes on." if self._boxes[1:] else "Enter accepts it.", classes="aside")
+        yield Vertical(
+            Static(Content(self._heading), classes="heading"), *self._boxes, hint, classes="dialog"
+        )
         yield Footer()
 
     def on_input_submitted(self, message: Input.Submitted) -> None:

@@ -12,6 +12,7 @@ from studybot_tui.screens.lab_panes import PANES, Pane
 
 
 class LabScreen(SideScreen):
+    HELP = "Enter runs the experiment too, and Tab moves between its controls."
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+r", "run", "Run"),

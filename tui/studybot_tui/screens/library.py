@@ -1,5 +1,6 @@
 """The course's sources, and the files that were left out."""
 
+from pathlib import PurePosixPath
 from typing import ClassVar
 
 from textual import work
@@ -11,6 +12,8 @@ from textual.widgets.option_list import Option
 
 from studybot.revision.cards import Scope
 from studybot.text.counts import counted
+from studybot.text.words import squash
+from studybot.types import SourceStatus
 from studybot_tui.open_course import OpenCourse
 from studybot_tui.screens.base import SideScreen
 from studybot_tui.screens.cards import CardsScreen
@@ -20,6 +23,7 @@ from studybot_tui.screens.search import SearchScreen
 
 
 class LibraryScreen(SideScreen):
+    HELP = "Enter opens a source for reading."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "use('search')", "Search it"),
         Binding("z", "use('quiz')", "Quiz on it"),
@@ -74,6 +78,8 @@ class LibraryScreen(SideScreen):
     async def _fill(self) -> None:
         if not (library := await self.attempt(self.course.client.library)):
             return
+        course_map = await self.attempt(lambda: self.course.saved_work().map_if_in_reach())
+        titles = {file.source: file.title for file in course_map.files} if course_map else {}
         problems = [
             *(("Left out", problem.source, problem.reason) for problem in library.skipped),
             *(("Warning", problem.source, problem.reason) for problem in library.warnings),
@@ -85,18 +91,18 @@ class LibraryScreen(SideScreen):
                     Option(Content.assemble((f"{kind} ", "bold $text-warning"), (source, "bold"), f": {why}"))
                     for kind, source, why in problems
                 ),
-                *(
-                    Option(
-                        Content.assemble(
-                            one.source, (f"  {counted(one.passages, 'passage')}", "$text-muted")
-                        ),
-                        one.source,
-                    )
-                    for one in library.sources
-                ),
+                *(Option(_entry(one, titles.get(one.source, "")), one.source) for one in library.sources),
             ]
         )
         self._list.highlighted = 0
         self.say(
             f"{counted(len(library.sources), 'source')}, {len(library.skipped)} left out. Enter opens one"
         )
+
+
+def _entry(one: SourceStatus, title: str) -> Content:
+    """A title that only repeats the file's name is left out."""
+    size = counted(one.passages, "passage")
+    if squash(title) in ("", squash(str(PurePosixPath(one.source).with_suffix("")))):
+        return Content.assemble((one.source, "bold"), (f"  {size}", "dim"))
+    return Content.assemble((title, "bold"), (f"  {one.source}, {size}", "dim"))

@@ -19,11 +19,13 @@ from studybot_tui.screens.search import SearchScreen
 
 
 class ReaderScreen(SideScreen):
+    HELP = "↑ and ↓ move through the passages. Enter shows one, to copy it or to open the file there."
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "search", "Search in it")]
 
-    def __init__(self, course: OpenCourse, source: str) -> None:
+    def __init__(self, course: OpenCourse, source: str, quote: str = "") -> None:
+        """It opens at the passage that holds the quote."""
         super().__init__(course, source)
-        self._source, self._list = source, OptionList()
+        self._source, self._quote, self._list = source, quote, OptionList()
         self._passages: list[SearchResult] = []
 
     def compose(self) -> ComposeResult:
@@ -40,7 +42,9 @@ class ReaderScreen(SideScreen):
                 )
                 for one in self._passages
             )
-            self._list.highlighted = 0
+            holders = (at for at, one in enumerate(self._passages) if self._quote in one.text)
+            self._list.highlighted = next(holders, 0)
+            self.call_after_refresh(self._list.scroll_to_highlight, top=True)
             self.say(counted(len(passages), "passage"))
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:

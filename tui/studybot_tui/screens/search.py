@@ -23,6 +23,7 @@ _PAUSE_SECONDS, _RESULTS = 0.15, 10
 
 
 class SearchScreen(SideScreen):
+    HELP = "The results follow your typing. Enter shows the chosen one in its context."
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "move(1)", "Next"),
