@@ -32,7 +32,7 @@ class Progress:
         if not is_right:
             self._deck.save_answer(item.question, item.answer, item.citations)
         for card in self._deck.cards() if is_right else []:
-            if card.text == item.question and not card.reviews:
+            if card.text == item.question and not (card.reviews or card.is_checked_question):
                 self._deck.drop(card.id)
 
     def asked(self) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from studybot.errors import InputError, ServerError
-from studybot.revision.cards import DEFAULT_COUNT, EVERYTHING, Deck, Scope
+from studybot.revision.cards import Deck
 from studybot.revision.mapping import map_of
 from studybot.revision.progress import Progress
 from studybot.revision.saved_conversations import Conversations
@@ -23,7 +23,7 @@ _READ_FOR_SUGGESTIONS = 150
 
 
 class SavedWork:
-    """With a named server, the course's text is out of reach, so there are no cloze cards or suggestions."""
+    """With a named server, the course's text is out of reach, so cards don't follow its edits."""
 
     def __init__(self, settings: Settings, served_map: Callable[[], CourseMap] = CourseMap) -> None:
         self._served_map = served_map
@@ -51,9 +51,9 @@ class SavedWork:
         except ServerError:
             return CourseMap()
 
-    def refresh_cards(self, count: int = DEFAULT_COUNT, scope: Scope = EVERYTHING) -> None:
+    def refresh_cards(self) -> None:
         if self._store:
-            self.deck.refresh(self._passages(), count, scope)
+            self.deck.refresh(self._passages())
 
     def passages_of(self, source: str) -> list[Passage]:
         if not self._store:
@@ -62,7 +62,9 @@ class SavedWork:
             return view.passages_of(source)
 
     def suggestions(self) -> list[str]:
-        return suggest(self._passages(_READ_FOR_SUGGESTIONS))
+        cards = sorted(self.deck.cards(), key=lambda card: (not card.was_missed, card.due))
+        checked = [card.text for card in cards if card.is_checked_question]
+        return suggest(self._passages(_READ_FOR_SUGGESTIONS), checked)
 
     def _passages(self, most: int | None = None) -> list[Passage]:
         if not self._store:

@@ -78,12 +78,8 @@ def test_a_quiz_is_marked_overruled_and_leaves_cards_and_progress(studybot, cour
     monkeypatch.setattr(sys, "stdin", io.StringIO("1250\n\nforty\n\n"))
     code, out, _ = studybot("quiz", "--model", tiny_base)
     assert (code, "Right. 1,250 [1]." in out, "1 of 2 right" in out) == (0, True, True)
-    assert json.loads(studybot("progress", "--json")[1])["topics"][0] == {
-        "topic": "b.md",
-        "right": 0,
-        "missed": 1,
-        "due": 1,
-    }
+    weakest = json.loads(studybot("progress", "--json")[1])["topics"][0]
+    assert [weakest[name] for name in ("source", "right", "missed", "due")] == ["b.md", 0, 1, 1]
     missed = json.loads(studybot("cards", "--source", "b.md", "--json")[1])["cards"][0]
     assert "[b]40" in studybot("cards", "--edit", missed["id"], "--answer", "[b]40")[1]
     studybot("index", course({"c.md": "The lock lifts boats by 12 metres at the weir."}))

@@ -188,7 +188,7 @@ def test_the_plan_is_stored_moves_with_results_follows_its_folder_and_is_exporte
     plan = json.loads(run("--done", "2", "--json"))
     assert (plan["minutes"], plan["days"][0]["cards"]) == (60, 1)
     steps = [(step["topic"][:10], step["is_done"]) for step in plan["days"][0]["steps"]]
-    assert steps == [("References", False), ("Silt and G", True), ("Locks, `<b", False)]
+    assert steps == [("References", False), ("Silt and G", True), ("Locks, <b>", False)]
 
     def exported():
         run("--ics", "plan.ics")
@@ -199,7 +199,7 @@ def test_the_plan_is_stored_moves_with_results_follows_its_folder_and_is_exporte
         *(d["date"] for d in plan["days"]),
         plan["exam"],
     ]
-    assert ("Locks, `‹b›`; END:VEVENT" in first["description"], exam["summary"]) == (True, "Exam: moved")
+    assert ("Locks, ‹b›; END:VEVENT" in first["description"], exam["summary"]) == (True, "Exam: moved")
     assert [event["uid"] for event in exported()] == [event["uid"] for event in events]
 
     for arguments, problem in (

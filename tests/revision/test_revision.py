@@ -9,23 +9,21 @@ from studybot import Assistant, Citation, Location, QuizQuestion, StudybotError
 from studybot.indexing.chunking import chunk
 from studybot.readers import read_bytes
 from studybot.revision.anki import export_anki
-from studybot.revision.cards import Scope
 from studybot.revision.key_terms import KeyTerms
 from studybot.revision.saved_work import SavedWork
-from studybot.revision.suggestions import suggest
 from studybot.settings import load_settings
 from studybot.text.readable_maths import readable
+from tests.gap_cards import with_gap_cards
 
 GAUGE = "The north gauge logged 1,250 readings during the winter survey."
 EBB = "The outward flow of water through a harbour mouth is called the ebb."
-NAMES = ["north", "south", "pier", "river", "weir"]
 TRICKY = "A marker like {c2::x} <b>or</b> [sound:a.mp3] stands 40 metres from the pier."
 
 
 def refreshed(folder, **consent):
     Assistant().index(folder, **consent)
     saved_work = SavedWork(load_settings())
-    saved_work.refresh_cards()
+    with_gap_cards(saved_work)
     return saved_work
 
 
@@ -83,24 +81,12 @@ def test_an_edited_card_keeps_its_words_and_is_not_made_again(course, database):
     with pytest.raises(StudybotError, match="not in the card's sentence"):
         saved_work.deck.edit(card.id, None, "flood")
     edited = saved_work.deck.edit(card.id, "Water runs out on the ebb.", "out")
-    saved_work.refresh_cards()
+    with_gap_cards(saved_work)
     assert (saved_work.deck.cards(), edited.front, edited.id) == (
         [edited],
         "Water runs […] on the ebb.",
         card.id,
     )
-
-
-def test_cards_are_spread_over_files_narrowed_and_never_made_twice(course):
-    tides = "\n\n".join(f"The {name} gauge logged {at} readings in all." for at, name in enumerate(NAMES, 10))
-    Assistant().index(course({"gauges.md": tides, "ebb.md": EBB, "marked.md": f"{EBB[:4]}wide {EBB[4:]}"}))
-    saved_work = SavedWork(load_settings())
-    saved_work.refresh_cards(2)
-    assert sorted(card.answer.isdigit() for card in saved_work.deck.cards()) == [False, True]
-    for scope, answers in ((Scope(sources=["ebb*", "marked*"]), ["ebb"]), (Scope("river gauges"), ["13"])):
-        saved_work.refresh_cards(50, scope)
-        assert [card.answer for card in saved_work.deck.cards(scope)] == answers
-    assert len(saved_work.deck.cards()) <= 3
 
 
 def test_everyday_words_are_never_hidden(course):
@@ -152,12 +138,3 @@ def test_a_missed_question_becomes_a_card_and_a_weak_topic_until_it_is_overruled
 )
 def test_latex_is_shown_as_unicode(written, shown):
     assert readable(written) == shown
-
-
-def test_a_suggested_question_keeps_only_the_capitals_of_names():
-    notes = (
-        "Spring tides are higher than usual because the sun and the moon pull in one line.\n\n"
-        "Okafor is a surveyor who measured the harbour's depth through the spring.\n"
-    )
-    suggested = suggest(chunk(read_bytes(notes.encode(), "tides.md"), "tides.md"))
-    assert set(suggested) == {"Why are spring tides higher than usual?", "What is Okafor?", "Summarise tides"}

@@ -73,7 +73,7 @@ def test_a_transcript_is_cut_where_its_subject_changes_and_named_by_its_terms():
     captions = "\n\n".join(["WEBVTT", *talk("tidal bore", 0), *talk("salt wedge", 24)])
     course = mapped({"talk.vtt": captions}, lambda one: [one.text.count("bore"), one.text.count("wedge")])
     first, second = course.topics()
-    assert (first.title, second.title) == ("Tidal bore", "Salt wedge")
+    assert (first.title.split(",")[0], second.title) == ("Tidal bore", "Salt wedge")
     assert (first.extent[:5], second.extent[-5:], first.is_recording) == ("0:00–", "–7:50", True)
     assert course.topic_of(cited("talk.vtt", seconds=400)) == second
 

@@ -9,7 +9,7 @@ from studybot_tui.app import StudybotApp
 from studybot_tui.screens.cards import CardsScreen
 from textual.widgets import Input, OptionList, Select
 
-from studybot import Answer, Assistant
+from studybot import Answer, Assistant, Citation, Location, QuizQuestion
 from studybot.client import Client
 from studybot.runtime.hub import model_folder
 from tests.mock_hub import MAIN, serving_as_the_hub
@@ -91,7 +91,7 @@ async def test_questions_wait_for_the_models_and_can_be_stopped_and_recalled(cli
         assert texts(pilot, ".answered Source") == [f"[1] {FILE}, line 1\n{BEES}"]
 
 
-async def test_a_stopped_answer_keeps_its_citations(client):
+async def test_a_stopped_answer_keeps_its_text_and_citations_when_reopened(client):
     may_end, stream = threading.Event(), client.stream
 
     def held_before_its_end(*arguments, **options):
@@ -111,6 +111,14 @@ async def test_a_stopped_answer_keeps_its_citations(client):
                 ["Stopped."],
                 [f"[1] {FILE}, line 1\n{BEES}"],
             )
+            shown = texts(pilot, "ExchangeView Static")
+            assert BEES in pilot.app.chat.conversation.history()[0].answer
+            await until(pilot, pilot.app.course.saved_work().conversations.listed)
+            await pilot.press("ctrl+n", "ctrl+o")
+            await until(pilot, lambda: "1 question" in "".join(options(pilot)))
+            await pilot.press("enter")
+            await until(pilot, lambda: texts(pilot, "ExchangeView Source"))
+            assert {"Stopped.", shown[2], shown[-1]} <= {*texts(pilot, "ExchangeView Static")}
         finally:
             may_end.set()
 
@@ -192,11 +200,14 @@ async def test_tab_reaches_the_newest_citation_and_escape_or_typing_comes_back(c
 
 
 async def test_a_document_is_read_and_stepped_through(client, course):
-    Assistant().index(course({"a.md": "# One\n\nOwls hunt.\n\n# Two\n\nBats [/b] fly."}))
+    Assistant().index(
+        course({"a.md": "---\ntitle: Night [b]life\n---\n# One\n\nOwls hunt.\n\n# Two\n\nBats [/b] fly."})
+    )
+    entry = "Night [b]life  a.md, 2 passages"
     async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
         await pilot.press("f3")
-        await until(pilot, lambda: "a.md  2 passages" in options(pilot))
-        pilot.app.screen.query_one(OptionList).highlighted = options(pilot).index("a.md  2 passages")
+        await until(pilot, lambda: entry in options(pilot))
+        pilot.app.screen.query_one(OptionList).highlighted = options(pilot).index(entry)
         await pilot.press("enter")
         await until(pilot, lambda: "Bats [/b] fly." in "".join(options(pilot)))
         await pilot.press("enter", "n")
@@ -221,6 +232,52 @@ async def test_a_quiz_is_marked_and_overruled_and_shows_in_the_progress(client):
         await pilot.press("escape", "f7")
         await until(pilot, lambda: "1 card due" in texts(pilot, "#bar")[0])
         assert FILE in on_screen(pilot)
+
+
+async def test_the_plan_follows_a_miss_and_is_set_ticked_opened_and_exported(client):
+    async with StudybotApp(client).run_test(size=(80, 24)) as pilot:
+        where = Citation(n=1, source="sea.md", quote="A tide", location=Location(line=1), highlighted=False)
+        missed = QuizQuestion(question="Why [/b]?", answer="So [1].", citations=[where])
+        pilot.app.course.saved_work().progress.note(missed, False)
+        await ask(pilot, "What should I revise?")
+        assert "You missed “Why [/b]?” (answered at line 1). [1]" in texts(pilot, ".answer")[0]
+        await ask(pilot, "in 3 days, half an hour a day")
+        assert texts(pilot, ".answer")[1].startswith("The exam is in 3 days")
+        await pilot.press("f8")
+        await until(pilot, lambda: "in 3 days" in texts(pilot, "#bar")[0])
+        assert ("sea.md, line 1" in options(pilot)[1], options(pilot)[3]) == (True, "• Review 1 card")
+        await pilot.press("space")
+        await until(pilot, lambda: options(pilot)[1].startswith("✓"))
+        await pilot.press("enter")
+        await until(pilot, lambda: "τ₁" in "".join(options(pilot)))
+        await pilot.press("escape", "d", *"[/b]", "enter", "enter")
+        await until(pilot, lambda: "Can't read “[/b]”" in "".join(texts(pilot, ".heading")))
+        await pilot.press(*"tmrw", "enter", *"1h", "enter")
+        await until(pilot, lambda: re.search("tomorrow.* 60 minutes", "".join(texts(pilot, "#bar"))))
+        await pilot.press("e", "enter")
+        await until(pilot, lambda: Path("revision.ics").exists() and Path("revision.ics").read_bytes())
+        assert Path("revision.ics").read_text("utf-8").count("BEGIN:VEVENT") == 2
+
+
+async def test_the_help_has_every_key_that_the_footer_lacks(client):
+    async with StudybotApp(client).run_test(size=(80, 60)) as pilot:
+        for opening in ([], ["f5"]):
+            await pilot.press(*opening)
+            hidden = [
+                active.binding
+                for active in pilot.app.screen.active_bindings.values()
+                if not active.binding.show
+                and any(
+                    active.binding in vars(kind).get("BINDINGS", ())
+                    for kind in type(active.node).__mro__
+                    if kind.__module__.startswith("studybot")
+                )
+            ]
+            await pilot.press("f1")
+            await until(pilot, lambda: texts(pilot, "#help"))
+            assert hidden
+            assert [one.description for one in hidden if one.description not in on_screen(pilot)] == []
+            await pilot.press("escape")
 
 
 async def test_the_library_indexes_again_and_search_follows_typing(client, course):
@@ -272,6 +329,7 @@ async def test_every_experiment_of_the_lab(client):
             await pilot.press("ctrl+r")
             await until(pilot, lambda: pane.has_class("done"))
             assert all(text in on_screen(pilot) for text in expected)
+            assert ("What to notice" in on_screen(pilot)) == (expected != ("not a number",))
 
         await pilot.press("f5")
         await run("of 2, head", "█ wholly", text="Bees [/b] dance")
@@ -298,6 +356,8 @@ async def test_with_a_server(server):
         await until(pilot, lambda: any("bert-notes.md" in option for option in options(pilot)))
         await pilot.press("r")
         await until(pilot, lambda: "admin key" in texts(pilot, "#bar")[0])
+        await pilot.press("escape", "f8")
+        await until(pilot, lambda: any("Why replace recurrence?" in option for option in options(pilot)))
         await pilot.press("escape", "f4")
         await until(pilot, lambda: texts(pilot, "#card") == ["What does BERT stand for?"])
 
