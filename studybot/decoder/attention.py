@@ -13,12 +13,15 @@ _QUERIES_AT_ONCE = 128
 _FEW_QUERIES, _FUSED_QUERIES = 16, 256
 
 
-def attention_under(mask: Tensor, heads_per_group: int, dtype: torch.dtype) -> Attend:
+def attention_under(mask: Tensor, heads_per_group: int, dtype: torch.dtype, may_round: bool) -> Attend:
     """`mask` is (queries, keys), true where attention is allowed, and never allows the future.
 
     It is always explicit, since `is_causal` aligns its triangle wrongly after a cached prefix.
+    `may_round` allows bfloat16 within, for a CPU on which that is native.
     """
     penalty = torch.zeros_like(mask, dtype=dtype).masked_fill_(~mask, -torch.inf)
+    if may_round and len(mask) > _FEW_QUERIES and not torch.is_grad_enabled():
+        return partial(_in_bfloat16, penalty.bfloat16())
     suits_fused = dtype == torch.float32 and len(mask) <= _FUSED_QUERIES and not torch.is_grad_enabled()
     if mask.device.type == "cpu" and len(mask) > _FEW_QUERIES and not suits_fused:
         return partial(_in_blocks, penalty)
@@ -29,6 +32,10 @@ def _fused(penalty: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Te
     """A group's heads pass as further queries of one head, so its keys are read once and never copied."""
     grouped = queries.reshape(len(keys), keys.shape[1], len(penalty), -1)
     return F.scaled_dot_product_attention(grouped, keys, values, penalty).reshape(queries.shape)
+
+
+def _in_bfloat16(penalty: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    return _in_blocks(penalty, queries.bfloat16(), keys.bfloat16(), values.bfloat16()).to(queries.dtype)
 
 
 def _in_blocks(penalty: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:

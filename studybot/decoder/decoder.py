@@ -73,6 +73,7 @@ class Decoder(nn.Module):
         self.norm = nn.RMSNorm(config.hidden_size, config.rms_norm_eps)
         self.head: nn.Module = nn.Linear(config.hidden_size, config.vocab_size, bias=False)
         self.unturn: nn.Module = nn.Identity()  # a faster path may hold its states in another basis
+        self.rounds_attention = False  # and may attend in bfloat16
         if config.shares_head:
             self.head.weight = self.embedding.weight
 
@@ -137,12 +138,11 @@ class Decoder(nn.Module):
         config, size = self.config, self.config.head_size
         speeds = 1.0 / config.rope_theta ** (torch.arange(0, size, 2, device=self.device) / size)
         angles = positions[:, None] * speeds  # float32, whatever the activations are
+        heads_per_group = config.num_attention_heads // config.num_key_value_heads
         return Placement(
             positions,
             cos=angles.cos().repeat(1, 2).to(self.dtype),
             sin=torch.cat([-angles.sin(), angles.sin()], dim=1).to(self.dtype),
-            attend=attention_under(
-                mask, config.num_attention_heads // config.num_key_value_heads, self.dtype
-            ),
+            attend=attention_under(mask, heads_per_group, self.dtype, self.rounds_attention),
             visible=mask.shape[1],
         )

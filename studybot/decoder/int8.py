@@ -15,7 +15,7 @@ from studybot.decoder.config import DecoderConfig
 from studybot.decoder.decoder import PROJECTIONS, Decoder
 from studybot.decoder.int8_kernels import Int8Product, best_kernel
 from studybot.runtime.machine_capacity import SPARE_GPU_MEMORY
-from studybot.runtime.torch_device import working_dtype
+from studybot.runtime.torch_device import cpu_has_bfloat16, working_dtype
 
 _BLOCK = 64
 _ROWS_AT_ONCE = 4096  # bounds the memory that converting the embedding and the head takes
@@ -164,4 +164,5 @@ def assemble(config: DecoderConfig, tensors_of: Callable[[str], Tensors], device
             layer.set_submodule(name, nn.RMSNorm(config.hidden_size, config.rms_norm_eps, False))
     decoder.norm.weight = nn.Parameter(torch.ones(config.hidden_size, device=device), requires_grad=False)
     decoder.unturn = _Unturn()
+    decoder.rounds_attention = device.type == "cpu" and cpu_has_bfloat16()
     return decoder.eval()

@@ -44,9 +44,41 @@ def test_int8_agrees_with_float32_on_nine_tokens_in_ten(
     tokens, expected = reference
     decoder = load_fastest(StoredWeights(small_base), CPU, weight_cache)
     cache = decoder.new_cache(len(tokens))
-    logits = torch.cat([decoder.head(decoder(part, cache)) for part in tokens.split(at_once)]).float()
+    with torch.inference_mode():
+        logits = torch.cat([decoder.head(decoder(part, cache)) for part in tokens.split(at_once)]).float()
     assert (logits.argmax(-1) == expected.argmax(-1)).float().mean() >= 0.9
     assert (expected.softmax(-1) * (expected.log_softmax(-1) - logits.log_softmax(-1))).sum(-1).mean() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("is_native", "tokens", "learns", "is_rounded"),
+    [
+        (True, 150, False, True),
+        (True, 16, False, False),
+        (True, 150, True, False),
+        (False, 150, False, False),
+    ],
+)
+def test_the_8_bit_decoder_attends_in_bfloat16_only_to_read_and_where_that_is_native(
+    is_native, tokens, learns, is_rounded, tmp_path, monkeypatch
+):
+    def states(decoder):
+        cache = decoder.new_cache(12 + tokens)
+        with torch.set_grad_enabled(learns):
+            decoder(torch.arange(12), cache)
+            return decoder(torch.arange(tokens), cache)
+
+    torch.manual_seed(0)
+    save_decoder(Decoder.with_random_weights(NARROW), tmp_path)
+    monkeypatch.setattr(int8, "cpu_has_bfloat16", lambda: is_native)
+    monkeypatch.setattr(int8, "best_kernel", lambda _: int8_kernels.Int8Product)  # which rounds no input
+    decoder = load_fastest(StoredWeights(tmp_path), CPU, tmp_path / "cache")
+    found = states(decoder)
+    decoder.rounds_attention = False
+    expected = states(decoder)
+    error = float(((found - expected).norm(dim=1) / expected.norm(dim=1)).max())
+    assert (error > 0, error < 0.01, found.dtype) == (is_rounded, True, torch.float32)
+    assert not load_decoder(StoredWeights(tmp_path), CPU).rounds_attention
 
 
 def test_the_weight_cache_is_reused_renewed_and_never_needed(tmp_path):
