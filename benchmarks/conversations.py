@@ -12,14 +12,16 @@ import tempfile
 from itertools import cycle
 from pathlib import Path
 
-from studybot import Assistant, Turn
+from studybot import Assistant, PassagesFound, Turn
 from studybot.evaluation.questions import read_questions
 
 ROOT = Path(__file__).parent.parent
 
 
 def taken_as(assistant: Assistant, question: str, history: list[Turn]) -> str:
-    return next(assistant.stream(question, history=history)).question
+    found = next(assistant.stream(question, history=history))
+    assert isinstance(found, PassagesFound)
+    return found.question
 
 
 def main(assistant: Assistant) -> None:

@@ -11,6 +11,7 @@ import random
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from studybot.evaluation.questions import Evidence, Question, phrase_pattern
 from studybot.readers.jsonl import write_records
@@ -45,7 +46,7 @@ def covid(sets: Path, out: Path, rng: random.Random) -> None:
     rng.shuffle(papers)
     kept, left_out = papers[COVID_LEFT_OUT:], papers[:COVID_LEFT_OUT]
 
-    def sample(group: list, count: int) -> list[Question]:
+    def sample(group: list[dict[str, Any]], count: int) -> list[Question]:
         keys = [
             key_for(asked["question"], [asked["answers"][0]["text"]])
             for paper in group

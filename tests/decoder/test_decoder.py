@@ -67,14 +67,12 @@ def test_no_token_sees_the_future(tiny, cached_prefix):
 
 
 def test_drafting_gives_the_text_of_the_plain_uncached_loop_in_fewer_passes(real, tokenizer):
-    prompt = tokenizer.encode(TEXT)
-    text = list(prompt)
-    for _ in range(20):
-        text.append(int(logits_of(real, text)[-1].argmax()))
-    passes = []
+    prompt, passes = tokenizer.encode(TEXT), []
     with real.register_forward_hook(lambda *_: passes.append(1)):
-        assert list(Generation(real, prompt, 20).tokens(Sampling(), end=-1)) == text[len(prompt) :]
-    assert len(passes) < 20
+        written = list(Generation(real, prompt, 20).tokens(Sampling(), end=-1))
+    assert len(passes) < len(written) == 20
+    # No token sees the future, so one uncached pass shows what the plain loop would choose at every step.
+    assert logits_of(real, prompt + written[:-1])[-20:].argmax(-1).tolist() == written
 
 
 def test_a_draft_is_what_followed_the_longest_match():
