@@ -1,4 +1,4 @@
-"""Commands that keep the models loaded: serve and tui."""
+"""Commands that keep the models loaded: serve, tui and mcp."""
 
 from typing import Annotated
 
@@ -64,3 +64,23 @@ def tui(
     models = {"device": device, "model": model, "adapter": adapter}
     client = Client(index=index, server=server, course=course, strictness=strictness, **models)
     run_app(client, client.assistant_to_watch() if watch else None)
+
+
+def mcp(
+    index: options.Index = None,
+    server: options.Server = None,
+    course: options.Course = None,
+    strictness: options.Strictness = None,
+    device: options.Device = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
+) -> None:
+    """Offer search, ask and each source's text to another assistant, which starts this command."""
+    from studybot.runtime.extras import require_extra
+
+    require_extra("mcp")
+    from studybot.api.mcp_server import mcp_server
+    from studybot.client import Client
+
+    models = {"device": device, "model": model, "adapter": adapter}
+    mcp_server(Client(index=index, server=server, course=course, strictness=strictness, **models)).run()
