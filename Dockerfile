@@ -19,4 +19,4 @@ ENV STUDYBOT_DATA=/data/records HF_HOME=/data/models XDG_CACHE_HOME=/data/models
 EXPOSE 8000
 # A container's first process ignores SIGTERM unless it handles it. With -g, tini passes it to the shell's child too.
 ENTRYPOINT ["tini", "-g", "--"]
-CMD ["sh", "-c", "studybot index /course && exec studybot serve --host 0.0.0.0 --watch"]
+CMD ["sh", "-c", "studybot index /course --allow-empty && exec studybot serve --host 0.0.0.0 --watch"]

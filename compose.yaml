@@ -67,7 +67,7 @@ services:
 
   indexer:
     <<: *scaled
-    command: [studybot, index, /course, --watch]
+    command: [studybot, index, /course, --allow-empty, --watch]
     depends_on:
       postgres: { condition: service_healthy }
     healthcheck:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from studybot.api.courses import ServedCourse
 from studybot.errors import InputError
-from studybot.runtime.hub import DEFAULT_EMBEDDER
+from studybot.indexing.sync import start_empty
 from studybot.settings import Settings
 from studybot.storage.custody import Custody
 from studybot.storage.databases.locations import index_name
@@ -38,9 +38,7 @@ def start_empty_course(settings: Settings) -> Path | None:
             f"There is no index yet, and {folder} can't be made for a new course: {error.strerror}.",
             "Start in a folder that you may write to, or run `studybot index FOLDER` first.",
         ) from error
-    with store.database.sole_writer(0):
-        if not store.database.exists():
-            store.create(str(folder), settings.embedder or DEFAULT_EMBEDDER)
+    start_empty(settings, folder)
     return folder
 
 

@@ -33,6 +33,9 @@ def index(
             metavar="FOLDER", help="Where this course was. It keeps its cards and keys.", show_default=False
         ),
     ] = None,
+    allow_empty: Annotated[
+        bool, Option("--allow-empty", help="If there is nothing to read yet, start an empty course.")
+    ] = False,
     watch: options.Watch = False,
     index: options.Index = None,
     device: options.Device = None,
@@ -40,13 +43,24 @@ def index(
 ) -> None:
     """Make the index match a course folder."""
     from studybot.assistant import Assistant
+    from studybot.indexing.folder import EmptyCourseError
+    from studybot.indexing.sync import course_folder, start_empty
+    from studybot.settings import load_settings
 
-    assistant = Assistant(index, device=device)
-    with progress_bar("Indexing") as progress:
-        report = assistant.index(
-            folder, rebuild=rebuild, progress=progress, replace=replace, moved_from=moved_from
-        )
-    _print_report(report, as_json)
+    assistant, report = Assistant(index, device=device), None
+    try:
+        with progress_bar("Indexing") as progress:
+            report = assistant.index(
+                folder, rebuild=rebuild, progress=progress, replace=replace, moved_from=moved_from
+            )
+    except EmptyCourseError as error:
+        if not allow_empty:
+            raise
+        settings = load_settings(index=index)
+        start_empty(settings, course_folder(settings, folder))
+        err.print(f"{error.problem} The index awaits its files.")
+    else:
+        _print_report(report, as_json)
     if watch:
         _watch(assistant, report, as_json)
 
@@ -60,11 +74,11 @@ def _print_report(report: "IndexReport", as_json: bool) -> None:
         out.print(summary_of(report))
 
 
-def _watch(assistant: "Assistant", first: "IndexReport", as_json: bool) -> None:
+def _watch(assistant: "Assistant", first: "IndexReport | None", as_json: bool) -> None:
     from studybot.indexing.watching import watch
 
     assistant.search("warm up", k=1)  # loads the embedder, so that the first save needn't wait for it
-    err.print(f"Watching {inert(first.folder)}. Ctrl+C stops.")
+    err.print(f"Watching {inert(assistant.status().folder)}. Ctrl+C stops.")
     with suppress(KeyboardInterrupt):
         watch(assistant, ChangePrinter(out, as_json, first), threading.Event())
 

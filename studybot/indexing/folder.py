@@ -17,6 +17,10 @@ IGNORE_FILE = ".studybotignore"
 MAX_FILES = 50_000
 
 
+class EmptyCourseError(InputError):
+    """The folder holds nothing that can be read."""
+
+
 @dataclass
 class Listing:
     """Each names things by their path within the course, with forward slashes."""
@@ -63,7 +67,7 @@ def list_course(folder: Path, index: Path) -> Listing:
                 f"Name the folder of one course, or list what to leave out in {IGNORE_FILE}.",
             )
     if not listing.files:
-        raise InputError(
+        raise EmptyCourseError(
             f"There are no files in {folder}, or it can't be opened.",
             "Put your papers, transcripts and notes in it, or name another folder.",
         )

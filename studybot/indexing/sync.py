@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from studybot.errors import IndexUnavailableError, InputError
+from studybot.errors import IndexUnavailableError
 from studybot.indexing.file_updates import Embed, FileUpdater, Progress
-from studybot.indexing.folder import list_course
+from studybot.indexing.folder import EmptyCourseError, list_course
 from studybot.indexing.origins import read_origins
 from studybot.indexing.staging import abandoned_in, clear_abandoned
 from studybot.runtime.hub import DEFAULT_EMBEDDER
@@ -34,6 +34,15 @@ def require_own_course(settings: Settings, folder: Path) -> None:
     """Raises where `sync` would want the user's consent."""
     last = _last_build(Store.of(settings), tolerate_damage=False)
     Custody(settings).check(str(folder), last.folder if last else None, NO_CONSENT)
+
+
+def start_empty(settings: Settings, folder: Path) -> None:
+    """Makes an index with no passages, unless the folder has one already."""
+    live = Store.of(settings)
+    with live.database.sole_writer(_PATIENCE_SECONDS):
+        require_own_course(settings, folder)
+        if not live.database.exists():
+            live.create(str(folder), settings.embedder or DEFAULT_EMBEDDER)
 
 
 def sync(
@@ -82,7 +91,7 @@ def sync(
         if not report.passages:
             aside.database.delete()
             causes = " ".join(f"{file.source}: {file.reason}" for file in report.skipped[:10])
-            raise InputError(f"No file in {folder} could be read, so nothing was changed.", causes)
+            raise EmptyCourseError(f"No file in {folder} could be read, so nothing was changed.", causes)
         replaced = _files_in(live) if last and not is_same_course else 0
         custody.transfer(str(folder), indexed, consent)
         aside.database.move_over(live.database)
