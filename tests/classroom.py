@@ -150,6 +150,15 @@ class Classroom:
     def share_files(self):
         self.service.settings = self._settings.model_copy(update={"share_files": True})
 
+    @contextmanager
+    def line_held(self):
+        """Every question waits in the queue until the block ends."""
+        self.service.queue.pause()
+        try:
+            yield
+        finally:
+            self.service.queue.resume()
+
     def logged(self, course="studybot"):
         self.service.answers.logging.submit(int).result()  # which is behind all that is still to be written
         return self.service.log.entries(self.service.courses[course].index_name)

@@ -53,6 +53,11 @@ def caller_of(request: Request) -> Caller:
     return caller
 
 
+def visitor_of(request: Request) -> tuple[str, str]:
+    """Their address, and the id that their page made up, since a class may share an address."""
+    return _address(request), request.headers.get(VISITOR_HEADER, "")
+
+
 def is_loopback(address: str) -> bool:
     try:
         return ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback
@@ -135,9 +140,9 @@ class Access:
         return [course for course in self._courses.values() if caller_of(request).opens(course.index_name)]
 
     async def admit(
-        self, request: Request, wanted: str | None, right: Right, *, is_light: bool = False
+        self, request: Request, wanted: str | None, right: Right, *, is_light: bool = False, cost: int = 1
     ) -> ServedCourse:
-        """A light request needs no model, and is counted apart from the visitor's questions."""
+        """A light request needs no model, and is counted apart. `cost` is in requests of the rate."""
         caller, courses = caller_of(request), {course.name: course for course in self.open_to(request)}
         key, is_known = caller.key, bool(caller.key or caller.sign_ins)
         if not (right == "ask" or caller.is_teacher or (right == "inspect" and not key and caller.is_local)):
@@ -152,8 +157,8 @@ class Access:
             raise RefusalError(403 if is_known else 404, problem, f"Name one of these: {', '.join(courses)}.")
         if rate := key.rate if key else 0 if caller.is_local or caller.sign_ins else DEFAULT_RATE:
             bucket = f"{key.digest if key else ''}{' light' * is_light}"
-            who = bucket, _address(request), request.headers.get(VISITOR_HEADER, "")
-            await asyncio.to_thread(check_rate, self._count, *who, rate * (_LIGHT_FACTOR if is_light else 1))
+            rate *= _LIGHT_FACTOR if is_light else 1
+            await asyncio.to_thread(check_rate, self._count, bucket, *visitor_of(request), rate, cost)
         return courses[course_name(wanted)]
 
     async def _sign_ins(self, token: str) -> dict[str, str | None]:

@@ -49,5 +49,9 @@ class AnswerCache:
 
 
 def _key(course: ServedCourse, asked: AskRequest) -> bytes:
-    shaping = course.index_name, course.store.state(), asked.model_dump(exclude={"stream", "course"})
+    shaping = (
+        course.index_name,
+        course.store.state(),
+        asked.model_dump(exclude={"stream", "queue_events", "course"}),
+    )
     return hashlib.sha256(repr(shaping).encode()).digest()

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -15,7 +15,9 @@ from studybot.api.answer_cache import AnswerCache
 from studybot.api.courses import ServedCourse
 from studybot.api.job_queue import JobQueue
 from studybot.api.metrics import Metrics
-from studybot.api.schemas import AskRequest
+from studybot.api.schemas import AskRequest, Queued
+from studybot.api.searches import Searches
+from studybot.api.waiting import with_news_of_the_wait
 from studybot.errors import StudybotError
 from studybot.settings import Settings
 from studybot.storage.records.question_log import QuestionLog
@@ -29,19 +31,26 @@ _MOST_UNLOGGED = 100  # past this, answers wait for the log
 
 _logger = logging.getLogger(__name__)
 
+Event = AnswerEvent | Queued
+
 
 @dataclass(frozen=True)
 class Reply:
     id: str
     headers: dict[str, str]
-    events: AsyncIterator[AnswerEvent | None]  # None after a long silence
+    events: AsyncIterable[Event | None]  # None after a long silence
+
+    @classmethod
+    def of(cls, events: list[AnswerEvent]) -> "Reply":
+        """One that needs no model, and is no question for the report."""
+        return cls(secrets.token_hex(16), {}, _replayed(events))
 
     async def whole(self) -> Answer:
         *_, answer = [event async for event in self.events if event]
         assert isinstance(answer, Answer)
         return answer
 
-    def streamed(self, frame: Callable[[AnswerEvent | ErrorReply], str]) -> StreamingResponse:
+    def streamed(self, frame: Callable[[Event | ErrorReply], str]) -> StreamingResponse:
         async def frames() -> AsyncIterator[str]:
             try:
                 async for event in self.events:
@@ -57,14 +66,18 @@ class Reply:
 
 
 class Answers:
-    def __init__(self, settings: Settings, queue: JobQueue, log: QuestionLog, metrics: Metrics) -> None:
-        self._queue, self._log, self._metrics = queue, log, metrics
+    def __init__(
+        self, settings: Settings, queue: JobQueue, searches: Searches, log: QuestionLog, metrics: Metrics
+    ) -> None:
+        self._queue, self._searches, self._log, self._metrics = queue, searches, log, metrics
         self._cache = AnswerCache(settings, metrics)
         # One thread, so that a rating never overtakes its answer.
         self.logging = ThreadPoolExecutor(1, "log")
         self._unlogged = asyncio.Semaphore(_MOST_UNLOGGED)
 
-    async def reply(self, request: Request, course: ServedCourse, asked: AskRequest) -> Reply:
+    async def reply(
+        self, request: Request, course: ServedCourse, asked: AskRequest, is_logged: bool = True
+    ) -> Reply:
         started, answer_id = time.perf_counter(), secrets.token_hex(16)
 
         def look_up() -> tuple[Iterator[AnswerEvent], list[AnswerEvent] | None]:
@@ -80,22 +93,29 @@ class Answers:
             return unstarted, self._cache.find(course, asked)
 
         unstarted, cached = await asyncio.to_thread(look_up)
-        if small_talk_reply(asked.question):  # which needs no model, and is no question for the report
-            return Reply(answer_id, {}, _replayed(list(unstarted)))
+        if small_talk_reply(asked.question):
+            return Reply.of(list(unstarted))
         typed = checked_question(asked.question)
-        work = self._cache.keeping(course, asked, unstarted)
-        events = _replayed(cached) if cached else self._queue.take(request, work)
+        events: AsyncIterable[Event | None]
+        if cached:
+            events = _replayed(cached)
+        else:
+            events = job = self._queue.take(request, self._cache.keeping(course, asked, unstarted))
+            if asked.stream and asked.queue_events:
+                events = with_news_of_the_wait(job, self._searches, request, course, asked)
+        if not is_logged:
+            return Reply(answer_id, {}, events)
         headers = {ANSWER_ID_HEADER: answer_id} if self._log.keep_days else {}
         return Reply(answer_id, headers, self._recorded(events, answer_id, course, typed, started))
 
     async def _recorded(
         self,
-        events: AsyncIterator[AnswerEvent | None],
+        events: AsyncIterable[Event | None],
         answer_id: str,
         course: ServedCourse,
         typed: str,
         started: float,
-    ) -> AsyncIterator[AnswerEvent | None]:
+    ) -> AsyncIterator[Event | None]:
         question = ""
         async for event in events:
             if isinstance(event, PassagesFound):

@@ -18,6 +18,11 @@ from studybot.readers import MAX_MEGABYTES
 from studybot.storage.records.schema import KeyRow
 
 MOST_BODY_BYTES = 64 * 1024
+_LARGER_BODIES = {
+    ("PUT", "/v1/sources/"): MAX_MEGABYTES * 1_000_000,
+    ("POST", "/v1/chat/completions"): 20_000_000,  # a client sends a picture again with every later turn
+    ("POST", "/v1/revision/"): 2_000_000,  # a term's cards and results
+}
 _GUARDED, _OPEN = ("/v1/", "/report", "/console"), ("/console/sign-", "/console/static/")
 
 
@@ -87,8 +92,12 @@ def _refusal(request: Request, error: StudybotError) -> ASGIApp:
 
 
 def _limited(request: Request, receive: Receive) -> Receive:
-    is_upload = request.method == "PUT" and request.scope["path"].startswith("/v1/sources/")
-    limit, received = MAX_MEGABYTES * 1_000_000 if is_upload else MOST_BODY_BYTES, 0
+    larger = (
+        most
+        for (method, route), most in _LARGER_BODIES.items()
+        if request.method == method and request.scope["path"].startswith(route)
+    )
+    limit, received = next(larger, MOST_BODY_BYTES), 0
     stated = request.headers.get("content-length", "")
 
     async def counting() -> Message:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from studybot.assistant import MOST_QUIZ_QUESTIONS, MOST_RESULTS
 from studybot.text.questions import MOST_EXCLUDED, MOST_QUESTION_CHARACTERS, MOST_TURNS
-from studybot.types import Detail, Turn
+from studybot.types import Detail, SearchResult, Turn, Value
 
 CourseName = Annotated[str | None, Field(description="By default the key's own course, or else `studybot`.")]
 
@@ -34,12 +34,21 @@ class AskRequest(_Narrowing):
     stream: bool = Field(
         default=False, description="Reply with server-sent events: `passages`, `piece`s, then `answer`."
     )
+    queue_events: bool = Field(
+        default=False, description="While the question waits, the stream has `queued` events too."
+    )
     strictness: float | None = Field(
         default=None, ge=0, le=1, description="How sure it must be before it answers."
     )
     detail: Detail = Field(
         default="brief", description="At most 80 words, at most 250, or as the question's wording asks."
     )
+
+
+class Queued(Value):
+    place: int  # 1 is next
+    seconds: int  # that the work ahead should take
+    passages: list[SearchResult]
 
 
 class QuizRequest(_Narrowing):

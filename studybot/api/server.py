@@ -6,7 +6,7 @@ import socket
 import sys
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
 import uvicorn
@@ -53,13 +53,15 @@ def run_server(settings: Settings, listener_for_changes: Callable[[], ChangeList
             forwarded_allow_ips=settings.trusted_proxies,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
-        server, loading = uvicorn.Server(config), service.queue.workers.submit(service.load)
+        loader = closing.enter_context(ThreadPoolExecutor(1, "loading"))
+        server, loading = uvicorn.Server(config), loader.submit(service.load)
 
         def on_loaded(_: Future[None]) -> None:
             if loading.exception():
                 server.should_exit = True
             else:
                 print("Ready.", file=sys.stderr)
+                service.prepare_when_idle()
 
         print(f"Listening on {_address(host, port)}, and loading the models.", file=sys.stderr)
         begun = new_folder and f"There was no index, so this is a new course. Its files go in {new_folder}."

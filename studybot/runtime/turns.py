@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from studybot.runtime import mps_memory
 from studybot.runtime.torch_device import explaining_memory_faults
 
 
@@ -18,16 +19,16 @@ class _Line:
     def __init__(self) -> None:
         self.moved = threading.Condition()
         self.threads: list[int] = []  # the first has the turn
-        self.urgent: set[int] = set()
+        self.ranks: dict[int, float] = {}  # of the urgent; the others' is 0
         self.spare: dict[int, threading.Event] = {}  # each with what tells it to stop
         self.last_wanted = time.monotonic()
 
     def is_held_by(self, thread: int) -> bool:
         return self.threads[:1] == [thread]
 
-    def urgent_waiting(self) -> int:
-        """They stand right behind the thread that has the turn."""
-        return sum(thread in self.urgent for thread in self.threads[1:])
+    def waiting_ranks(self) -> list[float]:
+        """The highest stand first."""
+        return [self.ranks.get(thread, 0) for thread in self.threads[1:]]
 
     def note_use(self, thread: int) -> None:
         if thread not in self.spare:
@@ -59,11 +60,12 @@ def model_turn() -> Iterator[None]:
     try:
         with _line.moved:
             _line.note_use(thread)
-            place = 1 + _line.urgent_waiting() if thread in _line.urgent else len(_line.threads)
-            _line.threads.insert(place, thread)
+            ahead = sum(rank >= _line.ranks.get(thread, 0) for rank in _line.waiting_ranks())
+            _line.threads.insert(1 + ahead, thread)
             _line.moved.wait_for(lambda: _line.is_held_by(thread))
         with explaining_memory_faults():
             yield
+        mps_memory.free_now_and_then()
     finally:
         with _line.moved:
             _line.note_use(thread)
@@ -76,23 +78,24 @@ def give_way() -> None:
     thread = threading.get_ident()
     with _line.moved:
         _line.end_if_in_the_way(thread)
-        if _line.is_held_by(thread) and thread not in _line.urgent and (ahead := _line.urgent_waiting()):
+        ahead = sum(rank > _line.ranks.get(thread, 0) for rank in _line.waiting_ranks())
+        if ahead and _line.is_held_by(thread):
             _line.threads.insert(ahead, _line.threads.pop(0))
             _line.moved.notify_all()
             _line.moved.wait_for(lambda: _line.is_held_by(thread))
 
 
 @contextmanager
-def urgently() -> Iterator[None]:
-    """This thread's turns come first, within another's if it gives way. So it must not run the decoder."""
+def urgently(rank: float = 1) -> Iterator[None]:
+    """This thread's turns come before those of lower rank, even within them. It must run no decoder."""
     thread = threading.get_ident()
     with _line.moved:
-        _line.urgent.add(thread)
+        _line.ranks[thread] = rank
     try:
         yield
     finally:
         with _line.moved:
-            _line.urgent.remove(thread)
+            del _line.ranks[thread]
 
 
 @contextmanager

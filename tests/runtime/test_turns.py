@@ -42,11 +42,12 @@ def test_only_an_urgent_thread_is_let_into_anothers_turn():
         usual = waiting_thread(lambda: model_turn()(order.append)("usual"))
         give_way()
         waiting_thread(urgently()(lambda: model_turn()(order.append)("urgent")))
+        waiting_thread(urgently(2)(lambda: model_turn()(order.append)("more urgent")))
         assert order == []
         give_way()
         order.append("first")
     usual.join(60)
-    assert order == ["urgent", "first", "usual"]
+    assert order == ["more urgent", "urgent", "first", "usual"]
 
 
 def test_spare_work_ends_as_soon_as_another_thread_wants_the_models():

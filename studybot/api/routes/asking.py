@@ -1,19 +1,18 @@
 """What a student's page calls."""
 
 import asyncio
-from collections.abc import Iterator
 
 from fastapi import APIRouter, Request, Response
 
+from studybot.api.answers import Event
 from studybot.api.failures import RefusalError
-from studybot.api.schemas import AskRequest, Feedback, SearchRequest
+from studybot.api.schemas import AskRequest, Feedback, Queued, SearchRequest
 from studybot.api.service import Running
 from studybot.text.cleaning import clean_text
-from studybot.text.questions import checked_question
-from studybot.types import EVENT_TYPES, Answer, AnswerEvent, ErrorReply, SearchResults
+from studybot.types import EVENT_TYPES, Answer, ErrorReply, SearchResults
 
 router = APIRouter(tags=["asking"])
-_EVENT_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
+_EVENT_NAMES: dict[type, str] = {Queued: "queued", **{kind: name for name, kind in EVENT_TYPES.items()}}
 
 
 @router.post("/v1/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
@@ -31,13 +30,7 @@ async def ask(body: AskRequest, request: Request, response: Response, service: R
 async def search(body: SearchRequest, request: Request, service: Running) -> SearchResults:
     """List the passages that best fit a query."""
     course = await service.access.admit(request, body.course, "ask")
-    checked_question(body.query)
-
-    def work() -> Iterator[SearchResults]:
-        yield SearchResults(results=course.assistant.search(**body.model_dump(exclude={"course"})))
-
-    (results,) = [results async for results in service.queue.take(request, work()) if results]
-    return results
+    return SearchResults(results=await service.searches.results(request, course, body))
 
 
 @router.post("/v1/feedback", status_code=204)
@@ -50,5 +43,5 @@ async def feedback(body: Feedback, request: Request, service: Running) -> None:
         raise RefusalError(404, "This course has no such answer.", "Send its X-Studybot-Answer header.")
 
 
-def _framed(event: AnswerEvent | ErrorReply) -> str:
+def _framed(event: Event | ErrorReply) -> str:
     return f"event: {_EVENT_NAMES[type(event)]}\ndata: {event.model_dump_json()}\n\n"

@@ -1,68 +1,34 @@
 """OpenAI's chat protocol, so that its clients can ask too. A model is a course."""
 
+import asyncio
 import json
 import time
-from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field
 
-from studybot.api.schemas import AskRequest
+from studybot.api.answers import Event, Reply
+from studybot.api.chat_messages import ChatRequest, opening, source_list
+from studybot.api.courses import ServedCourse
 from studybot.api.service import Running
-from studybot.errors import InputError
-from studybot.text.questions import MOST_TURNS, checked_question
-from studybot.types import Answer, AnswerEvent, AnswerPiece, ErrorReply, Turn
+from studybot.text.cleaning import clean_text
+from studybot.text.questions import SENT_TURNS, checked_question
+from studybot.types import Answer, AnswerPiece, ErrorReply, PassagesFound
 
 router = APIRouter(tags=["OpenAI's protocol"])
-
-
-class ContentPart(BaseModel):
-    type: Literal["text"]
-    text: str
-
-
-class Message(BaseModel):
-    role: str
-    content: str | list[ContentPart] | None = None
-
-    @property
-    def text(self) -> str:
-        return (
-            " ".join(part.text for part in self.content)
-            if isinstance(self.content, list)
-            else self.content or ""
-        )
-
-
-class ChatRequest(BaseModel):
-    """System messages, tools and sampling fields are ignored."""
-
-    model: str = Field("", description="A course. By default the key's own, or else `studybot`.")
-    messages: list[Message] = Field(examples=[[{"role": "user", "content": "What is attention?"}]])
-    stream: bool | None = False
-    n: Literal[1] | None = 1
-
-    def as_asked(self) -> AskRequest:
-        spoken = [message for message in self.messages if message.role in ("user", "assistant")]
-        if not spoken or spoken[-1].role != "user":
-            raise InputError("The messages don't end with a question.", "Make the last one the user's.")
-        history = [
-            Turn(question=asked.text, answer=following.text if following.role == "assistant" else "")
-            for asked, following in pairwise(spoken)
-            if asked.role == "user"
-        ]
-        return AskRequest(question=spoken[-1].text, history=history[-MOST_TURNS:])
+_CHUNK = "chat.completion.chunk"
 
 
 @router.get("/v1/models")
 async def models(request: Request, service: Running) -> dict[str, Any]:
     """List the courses that the caller may ask."""
-    courses = service.access.open_to(request)
-    listed = [
-        {"id": course.name, "object": "model", "created": 0, "owned_by": "studybot"} for course in courses
-    ]
-    return {"object": "list", "data": listed}
+    return {"object": "list", "data": [_as_a_model(course) for course in service.access.open_to(request)]}
+
+
+@router.get("/v1/models/{id}")
+async def model(id: str, request: Request, service: Running) -> dict[str, Any]:
+    """Describe one of them."""
+    return _as_a_model(await service.access.admit(request, id, "ask", is_light=True))
 
 
 @router.post(
@@ -72,36 +38,59 @@ async def chat(
     body: ChatRequest, request: Request, response: Response, service: Running
 ) -> dict[str, Any] | Response:
     """Answer the last message. The reply, or the last chunk of a stream, also has `citations`."""
-    course = await service.access.admit(request, body.model, "ask")
-    asked = body.as_asked()
-    reply = await service.answers.reply(request, course, asked)
+    is_a_chore = body.is_a_chore
+    course = await service.access.admit(request, body.model, "ask", is_light=is_a_chore)
+    if is_a_chore:
+        typed, title = "", await asyncio.to_thread(service.title_of, course)
+        told = AnswerPiece(text=title), Answer(status="declined", answer=title)
+        reply, read = Reply.of([PassagesFound(question=typed, passages=[]), *told]), []
+    else:
+        asked = body.as_asked()
+        typed = checked_question(asked.question)
+        read = [typed, *(f"{turn.question} {turn.answer}" for turn in asked.history[-SENT_TURNS:])]
+        reply = await service.answers.reply(request, course, asked, is_logged=not body.may_be_a_chore)
+    read_tokens = await asyncio.to_thread(course.models.count_tokens, clean_text(" ".join(read)))
     common = {"id": f"chatcmpl-{reply.id}", "created": int(time.time()), "model": course.name}
+
+    def content(answer: Answer) -> str:
+        return opening(typed, answer.taken_as) + answer.answer + source_list(answer)
+
+    def usage(answer: Answer) -> dict[str, Any]:
+        written = course.models.count_tokens(content(answer))
+        counts = {"prompt_tokens": read_tokens, "completion_tokens": written}
+        return {"usage": counts | {"total_tokens": read_tokens + written}}
 
     def completion(kind: str, choice: dict[str, Any], answer: Answer | None = None) -> dict[str, Any]:
         choices = [{"index": 0, "finish_reason": "stop" if answer else None} | choice]
         cited = answer.model_dump(mode="json", include={"status", "citations", "taken_as"}) if answer else {}
         return common | {"object": kind, "choices": choices} | cited
 
-    def opening(taken_as: str | None) -> str:
-        """A chat client shows nothing but the content."""
-        return "" if taken_as in (None, checked_question(asked.question)) else f"Taken as: {taken_as}\n\n"
-
-    def framed(event: AnswerEvent | ErrorReply) -> str:
-        if isinstance(event, ErrorReply):
-            return f"data: {event.model_dump_json()}\n\n"
-        if isinstance(event, Answer):
-            last = completion("chat.completion.chunk", {"delta": {}}, event)
-            return f"data: {json.dumps(last)}\n\ndata: [DONE]\n\n"
-        delta = (
-            {"content": event.text}
-            if isinstance(event, AnswerPiece)
-            else {"role": "assistant", "content": opening(event.question)}
-        )
-        return f"data: {json.dumps(completion('chat.completion.chunk', {'delta': delta}))}\n\n"
+    def framed(event: Event | ErrorReply) -> str:
+        match event:
+            case PassagesFound():
+                delta = {"role": "assistant", "content": opening(typed, event.question)}
+                return _data(completion(_CHUNK, {"delta": delta}))
+            case AnswerPiece():
+                return _data(completion(_CHUNK, {"delta": {"content": event.text}}))
+            case Answer():
+                sources = completion(_CHUNK, {"delta": {"content": source_list(event)}})
+                chunks = [*[sources] * bool(event.citations), completion(_CHUNK, {"delta": {}}, event)]
+                if body.stream_options and body.stream_options.include_usage:
+                    chunks.append(common | {"object": _CHUNK, "choices": []} | usage(event))
+                return "".join(map(_data, chunks)) + "data: [DONE]\n\n"
+        return _data(event.model_dump())
 
     if body.stream:
         return reply.streamed(framed)
     response.headers.update(reply.headers)
     answer = await reply.whole()
-    message = {"role": "assistant", "content": opening(answer.taken_as) + answer.answer}
-    return completion("chat.completion", {"message": message}, answer)
+    message = {"role": "assistant", "content": content(answer)}
+    return completion("chat.completion", {"message": message}, answer) | usage(answer)
+
+
+def _as_a_model(course: ServedCourse) -> dict[str, Any]:
+    return {"id": course.name, "object": "model", "created": 0, "owned_by": "studybot"}
+
+
+def _data(chunk: dict[str, Any]) -> str:
+    return f"data: {json.dumps(chunk)}\n\n"

@@ -16,9 +16,10 @@ router = APIRouter(tags=["quizzes"])
 @router.post("/v1/quiz")
 async def quiz(body: QuizRequest, request: Request, service: Running) -> Quiz:
     """Set questions from the course. There are fewer than `count` if the material gives no more."""
-    course = await service.access.admit(request, body.course, "ask")
+    course = await service.access.admit(request, body.course, "ask", cost=body.count)
     unstarted = await asyncio.to_thread(course.assistant.quiz, **body.model_dump(exclude={"course"}))
-    return Quiz(questions=[item async for item in service.queue.take(request, unstarted) if item])
+    job = service.queue.take(request, unstarted, "quiz question", turns=body.count)
+    return Quiz(questions=[item async for item in job if item])
 
 
 @router.post("/v1/quiz/mark")
@@ -30,5 +31,5 @@ async def mark(body: MarkRequest, request: Request, service: Running) -> Mark:
     def work() -> Iterator[Mark]:
         yield course.assistant.mark(question, reply)
 
-    (marked,) = [marked async for marked in service.queue.take(request, work()) if marked]
+    (marked,) = [marked async for marked in service.queue.take(request, work(), "mark") if marked]
     return marked

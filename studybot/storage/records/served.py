@@ -31,6 +31,20 @@ def note_place(records: Records, index_name: str, place: Place) -> None:
         _note(session, index_name, place)
 
 
+def given_title(records: Records, index_name: str) -> str | None:
+    if not records.exist():
+        return None
+    with records.reading() as session:
+        row = session.get(ServedRow, index_name)
+    return row.title if row else None
+
+
+def give_title(records: Records, index_name: str, title: str | None) -> None:
+    """To a course whose place has been noted."""
+    with records.writing() as session:
+        session.get_one(ServedRow, index_name).title = title
+
+
 def hand_over(records: Records, index_name: str, old: Place, new: Place) -> None:
     """The old course's keys and sign-ins end. Its question log is put by, in case the course comes back."""
     with records.writing() as session:
