@@ -16,6 +16,7 @@ from studybot.types import ErrorReply
 CLIENT_LEFT = 499  # as nginx counts it; nobody receives it
 FAILURES: dict[int | str, dict[str, Any]] = {kind: {"model": ErrorReply} for kind in ("4XX", 422, 503)}
 _SEE_DOCS = "The routes and their bodies are described at /docs."
+_TEACHERS_PAGES = ("/console", "/report")
 _RETRY_SECONDS = 5
 
 
@@ -48,20 +49,34 @@ def response_to(error: StudybotError) -> JSONResponse:
     return JSONResponse(ErrorReply.of(problem, remedy).model_dump(), status, headers)
 
 
+def malformed_error(request: Request, error: RequestValidationError) -> InputError:
+    fault = error.errors()[0]
+    if _is_a_teachers(request):
+        problem = f"The {fault['loc'][-1]} can't be used. {fault['msg']}."
+        return InputError(problem, "Correct it, or load the page again.")
+    return InputError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.", _SEE_DOCS)
+
+
+def _is_a_teachers(request: Request) -> bool:
+    return str(request.scope["path"]).startswith(_TEACHERS_PAGES)
+
+
 def handle_failures(app: FastAPI) -> None:
     @app.exception_handler(StudybotError)
     async def ours(_: Request, error: StudybotError) -> JSONResponse:
         return response_to(error)
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        fault = error.errors()[0]
-        return response_to(InputError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.", _SEE_DOCS))
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        return response_to(malformed_error(request, error))
 
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> JSONResponse:
+    async def refused(request: Request, error: HTTPException) -> JSONResponse:
+        remedy = _SEE_DOCS
+        if _is_a_teachers(request):
+            remedy = "Shorten it." if error.status_code == 413 else "Go back to the console."
         return response_to(
-            RefusalError(error.status_code, f"{error.detail}.", _SEE_DOCS, {**(error.headers or {})})
+            RefusalError(error.status_code, f"{error.detail}.", remedy, {**(error.headers or {})})
         )
 
     @app.exception_handler(ClientDisconnect)

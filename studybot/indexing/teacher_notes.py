@@ -14,11 +14,11 @@ from studybot.indexing.staging import staging
 from studybot.indexing.uploads import place_in, put_if_readable
 from studybot.text.cleaning import clean_text, one_line
 from studybot.text.decoding import decode
+from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.spans import tidy
 from studybot.text.wording import wording_of
 
 NOTES_FOLDER = readers.NOTES_FOLDER  # which a citation shows
-MOST_HEADING_CHARACTERS = 200
 MOST_NOTE_WORDS, _MOST_NOTE_CHARACTERS = 150, 2000  # so that one answer can hold it, with its markers
 _MOST_NAME_CHARACTERS = 50
 
@@ -62,10 +62,10 @@ def save_note(folder: Path, index: Path, question: str, answer: str, replaces: s
 
 def _check(question: str, answer: str) -> None:
     answer = one_line(answer)
-    if not any(map(str.isalnum, question)) or len(question) > MOST_HEADING_CHARACTERS:
+    if not any(map(str.isalnum, question)) or len(question) > MOST_QUESTION_CHARACTERS:
         raise InputError(
-            f"The question is {'too long' if len(question) > MOST_HEADING_CHARACTERS else 'empty'}.",
-            f"Put it in 1 to {MOST_HEADING_CHARACTERS} characters.",
+            f"The question is {'too long' if len(question) > MOST_QUESTION_CHARACTERS else 'empty'}.",
+            f"Put it in 1 to {MOST_QUESTION_CHARACTERS:,} characters.",
         )
     if not any(map(str.isalnum, answer)):
         raise InputError("The answer is empty.", "Write what a student should be told.")

@@ -26,13 +26,15 @@ ACTIONS = [
     ("GET", "/console/files"),
     ("GET", "/console/answers"),
     ("GET", "/console/keys"),
+    ("POST", "/console/files/place"),
+    ("POST", "/console/title"),
     ("POST", "/console/answers"),
     ("POST", "/console/set-aside"),
     ("POST", "/console/keys/site"),
     ("POST", "/console/keys/admin"),
     ("DELETE", "/console/keys/{key_id}"),
 ]
-BODY = {"question": "Why?", "answer": "So.", "site": SITE, "server": OWN}
+BODY = {"question": "Why?", "answer": "So.", "site": SITE, "server": OWN, "path": "a.md", "title": "A"}
 
 
 @pytest.fixture

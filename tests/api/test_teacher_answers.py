@@ -9,6 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from studybot import Assistant, Turn, readers
+from studybot.api.console.note_edits import is_still_asked
 from studybot.indexing.teacher_notes import read_notes, save_note
 from studybot.text.quoting import words_and_markers
 from tests.api.in_process import serving_here
@@ -151,11 +152,26 @@ def test_a_gap_closes_follows_its_note_and_opens_again_without_it(taught):
 
 
 @pytest.mark.parametrize(
+    ("new", "is_same"),
+    [
+        ("When is the project due?", True),
+        ("When is Ana's project due?", True),
+        ("Where is Ana's projct due?", False),
+        ("When is Ana's essay due?", False),
+        ("When is Ana's projct 2 due?", False),
+        ("When?", False),
+    ],
+)
+def test_only_a_corrected_or_shortened_question_keeps_its_gaps_closed(new, is_same):
+    assert is_still_asked("when is Ana's projct due", new) == is_same
+
+
+@pytest.mark.parametrize(
     ("question", "answer", "said"),
     [
         ("?", "So.", "empty"),
         ("Why?", " \n", "empty"),
-        ("why " * 60, "So.", "long"),
+        ("why " * 251, "So.", "long"),
         ("Why?", "so " * 151, "long"),
     ],
     ids=range(4),

@@ -16,7 +16,8 @@ from studybot.settings import load_settings
 from studybot.storage.records.database import Records
 from studybot.storage.records.keys import create_key, revoke_key
 from studybot.storage.records.question_log import QuestionLog
-from studybot.storage.records.schema import AskedRow
+from studybot.storage.records.schema import AskedRow, KeyRow
+from studybot.storage.records.sign_ins import create_link
 from tests.browser.drivers import Chromium
 from tests.browser.teaching import ask_in_the_box, choose_files, choose_in_menu, sign_in
 
@@ -52,7 +53,7 @@ class Classroom:
         rating = {"answer_id": reply.headers["x-studybot-answer"], "helpful": helpful, "comment": comment}
         self.http.post("/v1/feedback", json=rating, headers=self.student).raise_for_status()
 
-    def asked_before(self, days, question, source=None, heading=None):
+    def asked_before(self, days, question, source=None, heading=None, typed=None):
         """Into the log itself, since no question can be asked in the past."""
         place = {"source": source, "location": Location(line=5, heading=heading), "highlighted": False}
         answer = (
@@ -61,7 +62,9 @@ class Classroom:
             else Answer(status="declined", answer="No.")
         )
         name = f"{days} {question}"
-        QuestionLog(self.records, 90).add(name, str(self.root / "sea.index"), question, question, answer)
+        QuestionLog(self.records, 90).add(
+            name, str(self.root / "sea.index"), typed or question, question, answer
+        )
         self.execute(update(AskedRow).where(AskedRow.id == name).values(day=date.today() - timedelta(days)))
 
     def execute(self, statement):
@@ -109,8 +112,8 @@ def test_signing_in_changing_course_revoking_and_signing_out(page, room):
     page.find("[role=alert]", "Give an admin key for bees")
     sign_in(page, bees := room.key(admin=True, course="bees"))
     page.find("summary", "Course: bees")
-    choose_in_menu(page, "Change to studybot")
-    page.find("summary", "Course: studybot")
+    choose_in_menu(page, "Change to sea")
+    page.find("summary", "Course: sea")
 
     revoke_key(room.records, bees)
     choose_in_menu(page, "Change to bees")
@@ -205,8 +208,10 @@ def test_a_site_key_is_made_copied_and_revoked(page, room):
     site = f"https://{page.driver.name}.school.example"
     page.look("phone")
     room.enter(page, "/console/keys?course=studybot")
-    page.fill("Your site’s address", "my site" + Keys.ENTER)
-    page.find("[role=alert]", "not a site's address")
+    for mistaken in ("my site", "physics", "ana@school.example", "physics.101"):
+        page.run("document.querySelector('.fault')?.remove()")
+        page.fill("Your site’s address", mistaken + Keys.ENTER)
+        page.find("[role=alert]", "not a site's address")
     page.fill("Your site’s address", f"{site}/physics" + Keys.ENTER)
     tag = page.find("pre", "<script").text
     page.find(".warning", "only this computer")
@@ -333,3 +338,132 @@ def test_the_teacher_closes_a_gap_and_loses_no_other_draft(page, room):
     page.click("Remove", "dialog button")
     page.find(".empty", "haven’t written")
     assert room.ask(question, strictness=1).json()["status"] == "declined"
+
+
+def put(room, source, text):
+    (path := room.root / "sea" / source).parent.mkdir(exist_ok=True)
+    path.write_text(text)
+    room.http.post("/v1/reindex", headers={"Authorization": f"Bearer {room.admin}"}).raise_for_status()
+    return path
+
+
+def test_a_corrected_file_replaces_the_one_that_came_in_a_folder(page, room, tmp_path):
+    name = f"{page.driver.name} dates"
+    old = put(room, f"week: 4/{name}.md", "The regatta is on 2 June.")
+    room.enter(page, "/console/files")
+    page.look("phone")
+    page.run(_DROP, f"{name}.md", "The regatta is on 9 June.")
+    page.find("dialog", "students get answers from both")
+    page.check("console-namesake")
+    page.click(f"Replace week: 4/{name}.md", "dialog button")
+    page.find("[role=status]", f"Replaced week: 4/{name}.md.")
+    assert (old.read_text(), len(page.all("#files li", name))) == ("The regatta is on 9 June.", 1)
+
+    def replace_by(file_name, content):
+        (new := tmp_path / file_name).write_bytes(content)
+        page.run("replacer.onclick = (event) => event.preventDefault()")  # a driver can't use the dialog
+        page.click(f"Replace week: 4/{name}.md")
+        page.run("replacer.hidden = false; return replacer").send_keys(str(new))
+
+    replace_by("broken.pdf", bytes(range(256)))
+    page.find("#uploads li", "Refused")
+    assert old.exists()
+    replace_by("final v2.txt", b"The regatta is on 16 June.")
+    page.find("[role=status]", f"with week: 4/{name}.txt")
+    assert [path.read_text() for path in old.parent.glob(f"{name}.*")] == ["The regatta is on 16 June."]
+
+
+def test_a_title_is_taken_as_a_name_and_litter_is_left_out_quietly(page, room):
+    mark = page.driver.name
+    room.enter(page, "/console/files")
+    for name in (f"Lecture 1: {mark}.md", "Thumbs.db", f"What is {mark}?.md"):
+        page.run(_DROP, name, "A bollard holds a mooring line.")
+    for name in (f"Lecture 1 - {mark}.md", f"What is {mark}.md"):
+        page.find("#files li", f"{name} Read")
+    page.until(lambda: len(page.all("#uploads li")) == 1)
+    assert ("Left out" in page.find("#uploads li", "Thumbs.db").text, page.all("#uploads .bad")) == (True, [])
+    page.run(_DROP, f"Lecture 1: {mark}.md", "A cleat holds a rope.")
+    page.find("dialog", f"Lecture 1 - {mark}.md is in the course already")
+
+
+def test_a_gap_that_was_set_aside_returns_on_a_later_down_rating(page, room):
+    first, second = (room.ask(SPRING, strictness=0) for _ in range(2))
+    room.rate(first, False)
+    room.enter(page, "/report")
+    page.click(f"Set aside {SPRING}")
+    page.find("#others article", "Set aside")
+    for reply, gaps in ((first, []), (second, [SPRING])):  # the first is only sent again
+        room.rate(reply, False)
+        page.open(f"{room.url}/report")
+        assert texts(page, "#gaps h3") == gaps
+
+
+def test_a_long_question_is_answered_in_the_students_words_and_is_a_gap_once_its_note_is_another(page, room):
+    story = f"I sail a {page.driver.name} dinghy. " + "I missed the last class since my ferry was late. " * 14
+    question = f"{story}Who lends the lifejackets?"
+    room.ask(question, strictness=1)
+    room.asked_before(0, "What is chart datum?", typed="whats chart dattum")
+    room.enter(page, "/report")
+    page.click("Write the answer to whats chart dattum")
+    assert page.field("Students see it").get_property("value") == "whats chart dattum"
+    page.click("Write the answer to whats chart dattum")
+    page.click(f"Write the answer to {question}")
+    page.fill("Your answer", "The boathouse lends them.")
+    page.click("Save the answer")
+    page.find("#others article", "You answered it")
+    assert room.ask(question, strictness=1).json()["answer"].endswith("…”:\nThe boathouse lends them [1].")
+
+    page.click("Your answers", "nav a")
+    page.click(f"Edit {question}")
+    page.fill("Students see it", other := f"Who lends the {page.driver.name} oars?")
+    page.click("Save the answer")
+    page.find("h2", other)
+    page.click("Report", "nav a")
+    page.find("#gaps h3", "lifejackets")
+
+
+def test_the_course_is_renamed_for_the_teacher_and_the_students(page, room):
+    def title_for_students():
+        return room.http.post("/v1/course", json={}, headers=room.student).json()["title"]
+
+    room.enter(page, "/report")
+    choose_in_menu(page, "Rename the course")
+    for typed, title in (("Tides & <b>ports</b>", "Tides & <b>ports</b>"), (" ", "sea")):
+        page.fill("Name Students see it", typed + Keys.ENTER)
+        page.find("summary", f"Course: {title}")
+        assert title_for_students() == title
+
+
+def test_signing_out_warns_of_another_course_that_has_no_admin_key(page, room):
+    bees = str(room.root / "bees.index")
+    room.execute(update(KeyRow).where(KeyRow.index_name == bees).values(revoked=True))
+    page.open(f"{room.url}/console#link={create_link(room.records, [bees])}")
+    page.find("summary", "Course: bees")
+    choose_in_menu(page, "Sign in to another course")
+    sign_in(page, room.admin)
+    page.find("summary", "Course: sea")
+    choose_in_menu(page, "Sign out")
+    page.find("dialog", "no admin key for bees")
+    page.click("Cancel")
+    choose_in_menu(page, "Change to bees")
+    page.click("Keys", "nav a")
+    page.fill("Whose key it is", "Mine" + Keys.ENTER)
+    page.find("#admin-keys li", "Mine You")
+    choose_in_menu(page, "Sign out")
+    page.find("h1", "Sign in")
+
+
+def test_no_message_sends_a_teacher_to_the_api(page, room):
+    gone = put(room, "gone.md", "A fender guards the hull.")
+    room.enter(page, "/console/files")
+    gone.unlink()
+    page.click("Remove gone.md")
+    page.click("Remove", "dialog button")
+    told = [page.find("[role=alert]", "no such file").text]
+    page.click("Keys", "nav a")
+    page.run("site.value = 'a'.repeat(3000)")
+    page.click("Make a site key")
+    told.append(page.find("[role=alert]", "The site can't be used").text)
+    page.open(f"{room.url}/report?day=Monday")
+    told.append(page.find(".card", "The day can't be used").text)
+    assert [text for text in told if re.search(r"/v1|/docs|GET|body\.|query\.", text)] == []

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass
-from pathlib import Path
 
 from fastapi import Request, Response
 
@@ -10,7 +9,6 @@ from studybot.api.access import Caller, Right, caller_of
 from studybot.api.console.rendering import rendered
 from studybot.api.courses import ServedCourse
 from studybot.api.service import Service
-from studybot.settings import DEFAULT_COURSE
 from studybot.storage.records.schema import KeyRow
 from studybot.types import Status
 
@@ -22,24 +20,32 @@ class Frame:
     course: ServedCourse
     status: Status
     keys: list[KeyRow]  # of this course, revoked ones too
-    others: list[str]  # the courses that the caller can change to
+    title: str
+    others: dict[str, str]  # the courses that the caller can change to, by name, with their titles
+    keyless: list[str]  # the titles of those, and this one's, that a link opened and no key would
     serves_more: bool  # than the caller's
 
     @classmethod
     async def admitted(cls, request: Request, service: Service, wanted: str | None, right: Right) -> "Frame":
         course = await service.access.admit(request, wanted, right)
-        status, keys = await asyncio.to_thread(lambda: (course.assistant.status(), service.access.keys()))
-        own = [key for key in keys if key.index_name == course.index_name]
-        others = [other.name for other in service.access.open_to(request) if other is not course]
-        return cls(
-            request, caller_of(request), course, status, own, others, len(service.courses) > len(others) + 1
-        )
+        return await asyncio.to_thread(cls._of, request, service, course)
 
-    @property
-    def title(self) -> str:
-        """A server's only course has no name of its own, but its folder does."""
-        is_unnamed = self.course.name == DEFAULT_COURSE and not (self.others or self.serves_more)
-        return Path(self.status.folder).name if is_unnamed else self.course.name
+    @classmethod
+    def _of(cls, request: Request, service: Service, course: ServedCourse) -> "Frame":
+        keys, opened = service.access.keys(), service.access.open_to(request)
+        titles = {one.name: service.title_of(one) for one in opened}
+        managed = {key.index_name for key in keys if key.admin and not key.revoked}
+        return cls(
+            request,
+            caller_of(request),
+            course,
+            course.assistant.status(),
+            keys=[key for key in keys if key.index_name == course.index_name],
+            title=titles[course.name],
+            others={name: title for name, title in titles.items() if name != course.name},
+            keyless=[titles[one.name] for one in opened if one.index_name not in managed],
+            serves_more=len(service.courses) > len(opened),
+        )
 
     @property
     def admin_keys(self) -> list[KeyRow]:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from studybot.api.console.frame import Frame
-from studybot.api.console.note_edits import Edit, save_edit
+from studybot.api.console.note_edits import Edit, is_still_asked, save_edit
 from studybot.api.console.rendering import PageRoute
 from studybot.api.failures import RefusalError, explaining_disk_faults
 from studybot.api.service import Running
@@ -42,6 +42,7 @@ async def answer(body: TeacherAnswer, request: Request, service: Running, course
     def work() -> None:
         with explaining_disk_faults(), staging(folder):
             with service.records.writing():  # for its lock, so that replicas take turns
+                questions = {note.source: note.question for note in read_notes(folder)}
                 source = save_edit(folder, index, body)
             chosen.assistant.index()
         if all(source != indexed.source for indexed in chosen.assistant.status().sources):
@@ -50,8 +51,11 @@ async def answer(body: TeacherAnswer, request: Request, service: Running, course
                 f"The answer is saved as {source}, but was left out of the index.",
                 f"Check that .studybotignore doesn't exclude {NOTES_FOLDER}.",
             )
-        if body.replaces:
-            service.log.follow_note(chosen.index_name, clean_text(body.replaces), source)
+        if source not in questions:  # a note that is gone may have had the same name
+            service.log.follow_note(chosen.index_name, source, None)
+        if body.replaces in questions and body.replaces != source:
+            follows = is_still_asked(questions[body.replaces], body.question)
+            service.log.follow_note(chosen.index_name, body.replaces, source if follows else None)
         for question in filter(None, (body.asked, body.question)):
             service.log.settle(chosen.index_name, clean_text(question), source)
 

@@ -1,6 +1,8 @@
 """Making a site key with its tag, making admin keys, and revoking them."""
 
 import asyncio
+import ipaddress
+import re
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
@@ -20,6 +22,7 @@ from studybot.storage.records.sign_ins import sign_in_by_key
 from studybot.text.cleaning import clean_text, one_line
 
 router = APIRouter(route_class=PageRoute)
+_HOST_NAME = re.compile(r"(?:[a-z0-9_-]+\.)*[a-z][a-z0-9-]*")
 
 
 class AdminKeyRequest(BaseModel):
@@ -91,9 +94,15 @@ def _with_admin_key(frame: Frame, service: Service, name: str, site: object) -> 
 def _origin(typed: str) -> str:
     address = typed.strip()
     try:
-        if not address or len(address.split()) > 1 or "*" in address:
+        origin = web_origin(address if "://" in address else f"https://{address}")
+        host = urlsplit(origin).hostname or ""
+        if not _HOST_NAME.fullmatch(host.removesuffix(".")):
+            ipaddress.ip_address(host)
+        # A word alone is a course's name, unless it comes as the address of an intranet's host.
+        is_a_word = "://" not in address and host != "localhost" and not {".", ":"} & {*host.rstrip(".")}
+        if is_a_word or len(address.split()) > 1 or "@" in address.split("://")[-1].partition("/")[0]:
             raise ValueError(address)
-        return web_origin(address if "://" in address else f"https://{address}")
+        return origin
     except ValueError as error:
         raise InputError("That is not a site's address.", "Give one like https://school.example.") from error
 

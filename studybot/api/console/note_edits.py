@@ -8,7 +8,12 @@ from pydantic import BaseModel
 from studybot.api.failures import RefusalError
 from studybot.indexing.teacher_notes import TeacherNote, read_notes, save_note
 from studybot.text.cleaning import clean_text
+from studybot.text.english import uses_in_a_million
+from studybot.text.slips import slips_between
+from studybot.text.wording import differ_in_a_detail
+from studybot.text.words import words
 
+_ARTICLES = ("a", "an", "the")
 _KEEP_YOURS = "Yours is not saved. Copy it, and load the page again."
 
 
@@ -38,6 +43,28 @@ def save_edit(folder: Path, index: Path, edit: Edit) -> str:
     if old and old.source != source:
         (folder / old.source).unlink(missing_ok=True)
     return source
+
+
+def is_still_asked(old: str, new: str) -> bool:
+    """Whether an edit only corrects a question, or takes a few words out, as of a student's name.
+
+    Any other may have made it another question, and a gap that reopens costs less than a hidden one.
+    """
+    before, after = words(old), words(new)
+    added = [word for word in after if word not in (*before, *_ARTICLES)]
+    gone = [word for word in before if word not in after]
+    are_corrections = all(any(_corrects(word, typed) for typed in gone) for word in added)
+    is_denial_kept = ("not" in before) == ("not" in after)
+    return (
+        are_corrections
+        and is_denial_kept
+        and 2 * len(after) > len(before)
+        and not differ_in_a_detail(new, old)
+    )
+
+
+def _corrects(word: str, typed: str) -> bool:
+    return uses_in_a_million(typed) < 1 and slips_between(typed, word) is not None
 
 
 def _words(written: TeacherNote | Edit) -> list[list[str]]:

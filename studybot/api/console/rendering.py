@@ -7,12 +7,13 @@ from urllib.parse import urlencode
 
 import jinja2
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 
 from studybot.api.access import wants_a_page
 from studybot.api.console.note_edits import version_of
-from studybot.api.failures import response_to
+from studybot.api.failures import malformed_error, response_to
 from studybot.errors import StudybotError
 
 HEADERS = {
@@ -72,9 +73,10 @@ class PageRoute(APIRoute):
         async def handle(request: Request) -> Response:
             try:
                 return await usual(request)
-            except StudybotError as error:
+            except (StudybotError, RequestValidationError) as error:
                 if not wants_a_page(request):
                     raise
-                return refusal_page(request, error)
+                told = error if isinstance(error, StudybotError) else malformed_error(request, error)
+                return refusal_page(request, told)
 
         return handle

@@ -85,6 +85,8 @@ async def page(
                 and (topic is None or tallies.topic_of(entry) == (topic, source or ""))
             ]
         )
+        notes = read_notes(Path(frame.status.folder))
+        by_wording = {wording_of(note.question): note for note in notes}
         gaps = [one for one in questions if one.is_gap(indexed)]
         return frame.page(
             "report.html",
@@ -96,8 +98,10 @@ async def page(
             chosen={"day": day, "topic": topic, "source": source},
             gaps=_Sheet.of(sorted(gaps, key=lambda one: -one.declined - one.rated_down), gaps_page),
             others=_Sheet.of([one for one in questions if not one.is_gap(indexed)], others_page),
-            indexed=indexed,
-            notes={wording_of(note.question): note for note in read_notes(Path(frame.status.folder))},
+            note_for=lambda one: (
+                by_wording.get(wording_of(one.wordings[0])) or by_wording.get(one.latest.squashed)
+            ),
+            notes={note.source: note for note in notes if note.source in indexed},
         )
 
     return await asyncio.to_thread(drawn)

@@ -100,4 +100,6 @@ async def _status(course: ServedCourse) -> Status:
 
 
 def _no_such_source() -> RefusalError:
-    return RefusalError(404, "The course has no such file.", "GET /v1/sources lists them.")
+    return RefusalError(
+        404, "The course has no such file.", "It may have been removed. Load the list of files again."
+    )

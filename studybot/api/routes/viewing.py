@@ -92,7 +92,10 @@ class Typeset(BaseModel):
 @router.post("/v1/course")
 async def outline(body: OutlineRequest, request: Request, service: Running) -> CourseOutline:
     """Name the course and its sources."""
-    return await asyncio.to_thread(outline_of, await _admit(request, service, body.course))
+    course = await _admit(request, service, body.course)
+    return await asyncio.to_thread(
+        lambda: outline_of(course).model_copy(update={"title": service.title_of(course)})
+    )
 
 
 @router.post("/v1/view")

@@ -58,6 +58,8 @@ class QuestionLog:
             )
             if row is None or row.index_name != index_name:
                 return False
+            if not helpful and (row.helpful, row.comment) != (helpful, comment) and not _is_outdated(row):
+                row.settled_by = None
             row.helpful, row.comment = helpful, comment
             session.add(row)
         self._unwritten.pop(answer_id, None)
@@ -69,7 +71,8 @@ class QuestionLog:
         with self._records.writing() as session:
             session.connection().execute(update(AskedRow).where(*asked).values(settled_by=note))
 
-    def follow_note(self, index_name: str, old: str, new: str) -> None:
+    def follow_note(self, index_name: str, old: str, new: str | None) -> None:
+        """What the note `old` settled is settled by `new`, or with None is a gap again."""
         settled = col(AskedRow.index_name) == index_name, col(AskedRow.settled_by) == old
         with self._records.writing() as session:
             session.connection().execute(update(AskedRow).where(*settled).values(settled_by=new))
@@ -100,6 +103,12 @@ class QuestionLog:
         )
         with self._records.reading() as session:
             return list(session.exec(query))
+
+
+def _is_outdated(row: AskedRow) -> bool:
+    """The teacher has since written another answer than this one."""
+    cited = [source["source"] for source in row.sources or ()]
+    return bool(row.settled_by) and row.settled_by not in cited
 
 
 def _days_ago(days: int) -> date:

@@ -1,5 +1,5 @@
 // Sends the console's forms. A form names its call in data-call, and what follows it in data-then.
-import { confirmed, toast } from "./notices.js";
+import { chosen, toast } from "./notices.js";
 import { call, refresh, server } from "./server.js";
 import { acceptUploads } from "./uploads.js";
 
@@ -35,7 +35,7 @@ const SEQUELS = {
 
 async function send(form, extra = {}) {
   const { call: stated, confirm: question, then = "update" } = form.dataset;
-  if (form.ariaBusy || (question && !await confirmed(question, form.querySelector("button").textContent))) return;
+  if (form.ariaBusy || (question && await chosen(question, [form.querySelector("button").textContent]) === null)) return;
   form.ariaBusy = "true";
   form.querySelector(".fault")?.remove();
   try {

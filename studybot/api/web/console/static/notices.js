@@ -9,14 +9,16 @@ export function toast(text) {
   toastTimer = setTimeout(() => shown.replaceChildren(), TOAST_MILLISECONDS);
 }
 
-export function confirmed(question, action) {
+/** Gives the number of the chosen action, or null for Cancel. `harmless` is one more, after the others. */
+export function chosen(question, actions, harmless) {
   const dialog = document.getElementById("confirming").content.firstElementChild.cloneNode(true);
   dialog.ariaLabel = dialog.querySelector("p").textContent = question;
-  dialog.querySelector("[value=yes]").textContent = action;
+  dialog.querySelector("form").append(...[...actions, harmless].filter(Boolean).map((textContent, value) =>
+    Object.assign(document.createElement("button"), { textContent, value, className: value < actions.length ? "primary danger" : "" })));
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => {
     dialog.remove();
-    resolve(dialog.returnValue === "yes");
+    resolve(dialog.returnValue ? Number(dialog.returnValue) : null);
   }));
 }

@@ -26,6 +26,7 @@ export async function refresh() {
     part.replaceChildren(...fresh.getElementById(part.id)?.childNodes ?? []);
   }
   for (const draft of drafts) document.getElementById(draft.id)?.replaceWith(draft);
+  document.title = fresh.title;
   focused.focus({ preventScroll: true });
 }
 
