@@ -22,13 +22,9 @@ _FORMAT_VERSION = 3
 class TrainingCard(Value):
     """Stands beside what was trained: an adapter's weights, its heads, or a whole decoder."""
 
-    format_version: int = 1  # 2 and 3 have no calibration; 3's heads and reply adapter are for other prompts
+    format_version: int = _FORMAT_VERSION
     base: str | None  # None for a whole decoder: one exported, or trained from scratch
     calibration: Calibration | None = Calibration()  # None if the base's own weights are unchanged
-
-    @classmethod
-    def of(cls, base: str | None, calibration: Calibration | None) -> "TrainingCard":
-        return cls(format_version=1 if calibration else _FORMAT_VERSION, base=base, calibration=calibration)
 
     @classmethod
     def read(cls, folder: Path) -> "TrainingCard":

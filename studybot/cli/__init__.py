@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -42,6 +43,21 @@ app.command()(training.examples)
 app.command()(training.train)
 app.command()(evaluation.bench)
 app.command()(training.export)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"studybot {version('studybot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

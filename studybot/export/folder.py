@@ -46,6 +46,6 @@ def export_decoder(choice: DecoderChoice, out: Path) -> None:
             if trained:
                 shutil.copyfile(trained, scratch / file)
         if choice.is_tuned or any(unmerged.values()):
-            TrainingCard.of(None, choice.calibration).save(scratch)
+            TrainingCard(base=None, calibration=choice.calibration).save(scratch)
         for path in list(scratch.iterdir()):
             path.replace(out / path.name)

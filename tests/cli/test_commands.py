@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -195,6 +196,10 @@ def test_flags_beat_variables_which_beat_the_file(monkeypatch):
 def test_a_faulty_settings_file_is_explained(studybot, text, message):
     Path("studybot.toml").write_text(text)
     assert message in studybot("status")[2]
+
+
+def test_it_tells_its_version(studybot):
+    assert studybot("--version") == (0, f"studybot {version('studybot')}\n", "")
 
 
 def test_every_command_has_help(studybot):

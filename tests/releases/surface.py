@@ -61,13 +61,7 @@ def settings():
 
 def packaging():
     project = tomllib.loads((Path(studybot.__file__).parent.parent / "pyproject.toml").read_text())["project"]
-    modules = (
-        "__main__",
-        "model.timing",
-        "decoder.timing",
-        "training.picker",
-        "training.large",
-    )
+    modules = ("__main__", "decoder.timing", "training.picker", "training.large")
     return {
         "extras": [*project["optional-dependencies"]],
         "scripts": [*project["scripts"]],

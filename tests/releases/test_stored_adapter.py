@@ -57,8 +57,9 @@ def test_an_export_has_every_factor_and_the_calibration(adapter, seeded_base, tm
         for depth in (0, 1)
     }
     assert changes == pytest.approx(expected, abs=0.01)
-    calibration = json.loads((tmp_path / "exported/adapter.json").read_bytes())["calibration"]
-    assert calibration.items() >= CALIBRATION.items()
+    card = json.loads((tmp_path / "exported/adapter.json").read_bytes())
+    assert card["calibration"].items() >= CALIBRATION.items()
+    assert card["format_version"] == 3
 
 
 @pytest.mark.parametrize(("bias", "status"), [(100, "answered"), (-100, "declined")])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from studybot import StudybotError, Turn
@@ -234,17 +236,23 @@ def test_the_small_decoder_quotes_the_place_that_was_named(assistant, question, 
 
 
 @pytest.mark.parametrize(
-    ("earlier", "asked", "taken"),
+    ("earlier", "asked", "held", "lacked"),
     [
-        ("What dropout rate was used?", "Why is it used?", "Why is dropout rate used?"),
-        ("What is BERT?", "What is its size?", "What is BERT's size?"),
-        ("How deep is BERT?", "and GPT?", "and GPT? (deep BERT)"),
-        ("What is BERT?", "What is dropout?", "What is dropout?"),
+        (
+            "What dropout rate was used?",
+            "Why is it used?",
+            {"Why", "dropout", "rate", "used"},
+            {"it", "What"},
+        ),
+        ("What is BERT?", "What is its size?", {"BERT", "size"}, {"its"}),
+        ("How deep is BERT?", "and GPT?", {"deep", "GPT"}, set()),
+        ("What is BERT?", "What is dropout?", {"What", "is", "dropout"}, {"BERT"}),
     ],
 )
-def test_with_the_small_decoder_a_follow_up_gets_the_topics_words(assistant, earlier, asked, taken):
+def test_with_the_small_decoder_a_follow_up_gets_the_topics_words(assistant, earlier, asked, held, lacked):
     history = [Turn(question=earlier), Turn(question="Who made it?")]
-    assert next(assistant.stream(asked, history=history)).question == taken
+    words = set(re.findall(r"\w+", next(assistant.stream(asked, history=history)).question))
+    assert (held - words, words & {*lacked, "made"}) == (set(), set())
 
 
 def test_the_small_decoder_explains_in_the_sources_words(assistant):

@@ -48,7 +48,7 @@ def train(
         say("Reading the marked replies")
         fitted |= fitted_marker(observer, pupils)
     save_heads((marking_heads or {}) | {matter: one.head for matter, one in fitted.items()}, out / HEADS_FILE)
-    TrainingCard.of(lasting_name(engine.choice.base), None).save(out)
+    TrainingCard(base=lasting_name(engine.choice.base), calibration=None).save(out)
     return fitted
 
 

@@ -1,4 +1,0 @@
-from studybot.decoder.timing import main
-
-if __name__ == "__main__":
-    main()
