@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from studybot.cli import asking, cards, doctor, evaluation, keys, lab, library, quizzing, serving, training
+from studybot.cli import (
+    asking,
+    cards,
+    doctor,
+    evaluation,
+    keys,
+    lab,
+    library,
+    plan,
+    quizzing,
+    serving,
+    training,
+)
 from studybot.cli.output import download_bar, print_error
 from studybot.errors import StudybotError
 from studybot.runtime.download_progress import downloads_shown_by
@@ -30,6 +42,7 @@ for command in (
     quizzing.mark,
     cards.cards,
     quizzing.progress,
+    plan.plan,
     serving.serve,
     library.status,
     doctor.doctor,

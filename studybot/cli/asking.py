@@ -25,6 +25,7 @@ from studybot.cli.output import (
 if TYPE_CHECKING:
     from studybot.types import Answer, AnswerEvent
 
+_WHOLE_PLAN = "`studybot plan` shows every day."
 _Detail = Annotated[
     options.Detail | None,
     Option(
@@ -55,6 +56,7 @@ def ask(
 ) -> None:
     """Answer a question from the course, with citations."""
     from studybot.client import Client
+    from studybot.client.own_work import own_plan, saved_work_of
 
     sampling = {"temperature": temperature, "top_k": top_k, "top_p": top_p, "seed": seed}
     models = {"device": device, "model": model, "adapter": adapter}
@@ -63,7 +65,9 @@ def ask(
         err.print(note)
     asked = " ".join(question)
     detail = detail or (options.Detail.BRIEF if as_json else options.Detail.AUTO)
-    _print_answer(asked, client.stream(asked, source or (), highlights, detail=detail.value), as_json)
+    # JSON is the same as over HTTP, where there are no records.
+    plan = None if as_json else own_plan(asked, (), lambda: saved_work_of(client), _WHOLE_PLAN)
+    _print_answer(asked, plan or client.stream(asked, source or (), highlights, detail=detail.value), as_json)
 
 
 def chat(
@@ -79,6 +83,7 @@ def chat(
 ) -> None:
     """Ask one question on each line, with follow-ups, until the input ends."""
     from studybot.client import Client
+    from studybot.client.own_work import own_plan, saved_work_of
     from studybot.errors import InputError
     from studybot.text.questions import SENT_TURNS
     from studybot.types import Turn
@@ -92,7 +97,7 @@ def chat(
     history: list[Turn] = []
     for question in _typed_questions(lambda text: client.typed(text, source or (), highlights)):
         try:
-            events = client.stream(
+            events = own_plan(question, history, lambda: saved_work_of(client), _WHOLE_PLAN) or client.stream(
                 question,
                 source or (),
                 highlights,

@@ -22,6 +22,7 @@ from studybot.tutoring.quizzes import Examiner
 from studybot.tutoring.speakers import speaker_asked
 from studybot.tutoring.summaries import summary
 from studybot.tutoring.teacher_answers import TeacherAnswers
+from studybot.tutoring.topic_lists import topic_list
 from studybot.tutoring.work_cache import WorkCache
 from studybot.types import AnswerEvent, Detail, Hit, PassagesFound, Turn
 
@@ -84,7 +85,7 @@ class Tutor:
                 points = lookups.highlights(intent.subject, material)
                 return listed_at_once(message, points, "No such highlights are in the course.")
             case "topics":
-                return listed_at_once(message, lookups.topics(intent.subject, material))
+                return topic_list(message, intent.subject, material)
             case "places":
                 points = lookups.places(intent.subject, material, self.models.picker.scores)
                 return listed_at_once(message, points)
