@@ -44,6 +44,7 @@ for command in (
     quizzing.progress,
     plan.plan,
     serving.serve,
+    serving.mcp,
     library.status,
     doctor.doctor,
     library.extract,

@@ -18,7 +18,7 @@ from studybot.text.wording import differ_in_a_detail, wording_of
 from studybot.tutoring.follow_ups import stands_alone
 from studybot.tutoring.intents import intent_of, may_have_parts
 from studybot.tutoring.material import Material
-from studybot.types import AnswerEvent, Hit, Passage, PassagesFound
+from studybot.types import AnswerEvent, Hit, Passage, PassagesFound, Sentence
 
 _CANDIDATES = 5
 # Cosines of two questions, by the default embedder. The nearer they are, the less sure the decoder need be.
@@ -36,9 +36,14 @@ class _Note:
     passages: list[Passage]
 
     @property
+    def heading(self) -> list[Sentence]:
+        """A long one is stored in pieces."""
+        sentences = [one for passage in self.passages for one in passage.sentences]
+        return [one for one in sentences if one.kind == "heading" and one.location == sentences[0].location]
+
+    @property
     def question(self) -> str:
-        first = self.passages[0].sentences[0]
-        return first.text if first.kind == "heading" else ""
+        return " ".join(piece.text for piece in self.heading)
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,8 @@ class TeacherAnswers:
 def _parts(note: _Note) -> Iterator[tuple[Quote, Quote]]:
     """Each sentence or block of code in the answer, with what is cited for it."""
     for passage in note.passages:
-        body = Quote(passage, int(passage.sentences[0].kind == "heading"), len(passage.sentences))
+        headed = sum(1 for _ in itertools.takewhile(lambda one: one.kind == "heading", passage.sentences))
+        body = Quote(passage, headed, len(passage.sentences))
         for is_code, run in itertools.groupby(body.each_sentence(), lambda one: holds_code(one.sentences)):
             lines = list(run)
             for part in [Quote(passage, lines[0].start, lines[-1].end)] if is_code else lines:
