@@ -17,6 +17,7 @@ from studybot.types import AnswerEvent, Detail, IndexReport, Library, Mark, Quiz
 if TYPE_CHECKING:
     from studybot.assistant import Assistant
     from studybot.loaded_models import LoadedModels
+    from studybot.revision.topics import CourseMap
 
 _NAMED_SERVER_SECONDS = 20
 
@@ -68,6 +69,12 @@ class Client:
         if isinstance(backend := self._backend(), Remote):
             return backend.library()
         return Library.model_validate(backend.status(), from_attributes=True)
+
+    def served_map(self) -> "CourseMap":
+        """A named server's. Any other course's is made from its index."""
+        backend = self._backend()
+        assert isinstance(backend, Remote)
+        return backend.course_map()
 
     def reindex(self, progress: Callable[[str, float], None]) -> IndexReport:
         """A server that was only found nearby is left alone: it would want an admin key."""

@@ -11,6 +11,7 @@ from httpx_sse import EventSource
 
 from studybot.client.discovery import INSTANCE_HEADER
 from studybot.errors import ServerError
+from studybot.revision.topics import CourseMap
 from studybot.text.questions import MOST_EXCLUDED
 from studybot.types import (
     EVENT_TYPES,
@@ -56,6 +57,10 @@ class Remote:
     def library(self) -> Library:
         with self._calling("/v1/sources", None) as reply:
             return Library.model_validate_json(reply.read())
+
+    def course_map(self) -> CourseMap:
+        with self._calling("/v1/map", {}) as reply:
+            return CourseMap.model_validate_json(reply.read())
 
     def reindex(self) -> IndexReport:
         with self._calling("/v1/reindex", {}) as reply:
