@@ -1,11 +1,15 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 from torch.torch_version import TorchVersion
 
 from studybot import Assistant
 from studybot.errors import ModelError
-from studybot.runtime import machine_capacity, torch_device
+from studybot.runtime import machine_capacity, mps_memory, torch_device
 from studybot.runtime.torch_device import choose_device, choose_device_for_training
+from studybot.runtime.turns import model_turn
 
 needs_no_card = pytest.mark.skipif(torch.cuda.is_available(), reason="this machine's card works")
 
@@ -53,6 +57,26 @@ def test_a_card_does_without_cudnns_attention(claiming, monkeypatch, requested):
     torch.backends.cuda.enable_cudnn_sdp(True)
     choose_device(requested)
     assert not torch.backends.cuda.cudnn_sdp_enabled()
+
+
+@pytest.mark.parametrize(("allocated", "expected"), [(4096, ["wait", "free"]), (0, [])])
+def test_mps_is_freed_now_and_then_and_only_between_turns(claiming, monkeypatch, allocated, expected):
+    claiming("mps")
+    done = []
+    monkeypatch.setattr(torch.mps, "current_allocated_memory", lambda: allocated)
+    monkeypatch.setattr(torch.mps, "synchronize", lambda: done.append("wait"))
+    monkeypatch.setattr(torch.mps, "empty_cache", lambda: done.append("free"))
+    monkeypatch.setattr(mps_memory, "_INTERVAL_SECONDS", 3600)
+    monkeypatch.setattr(mps_memory, "_freed_at", time.monotonic() - 3601)
+    with model_turn(), ThreadPoolExecutor() as other:
+        other.submit(torch_device.release_freed_memory).result()
+        with model_turn():
+            assert not done
+        assert not done
+    assert done == expected
+    with model_turn():
+        pass
+    assert done == expected
 
 
 @needs_no_card
