@@ -33,15 +33,15 @@ def cards(
 ) -> None:
     """Make flashcards from checked quiz questions, and list them. Review them in `studybot tui`."""
     from studybot.client import Client
+    from studybot.client.own_work import saved_work_of
     from studybot.revision.card_making import DEFAULT_COUNT, new_cards
     from studybot.revision.cards import Scope
-    from studybot.revision.saved_work import SavedWork
     from studybot.text.readable_maths import readable
 
     if (edit is None) != (text is None and answer is None):
         raise InputError("An edit needs a card and a change.", "Give --edit ID with --text or --answer.")
     client = Client(index=index, server=server, course=course, device=device, model=model)
-    saved_work, scope = SavedWork(client.settings), Scope(topic, source or ())
+    saved_work, scope = saved_work_of(client), Scope(topic, source or ())
     if edit is None:
         saved_work.refresh_cards()
         count = DEFAULT_COUNT if count is None else count

@@ -41,7 +41,7 @@ def quiz(
 ) -> None:
     """Answer questions set from the course, and have them marked. Missed ones become cards."""
     from studybot.client import Client
-    from studybot.revision.saved_work import SavedWork
+    from studybot.client.own_work import saved_work_of
     from studybot.types import Quiz
 
     client = Client(index=index, server=server, course=course, device=device, model=model)
@@ -54,7 +54,7 @@ def quiz(
                 update(f"question {len(made)}", len(made) / count)
         print_json(Quiz(questions=made))
         return
-    record, results = SavedWork(client.settings).progress, list[bool]()
+    record, results = saved_work_of(client).progress, list[bool]()
     items = client.quiz(count, *narrowing, exclude=record.asked())
     while len(results) < count:
         with err.status("Setting a question"):
@@ -121,10 +121,10 @@ def progress(
 ) -> None:
     """Show your weak topics, and how many cards are due in each."""
     from studybot.client import Client
+    from studybot.client.own_work import saved_work_of
     from studybot.revision.progress_table import progress_table
-    from studybot.revision.saved_work import SavedWork
 
-    topics = SavedWork(Client(index=index, server=server, course=course).settings).progress.topics()
+    topics = saved_work_of(Client(index=index, server=server, course=course)).progress.topics()
     if as_json:
         print(json.dumps({"topics": [topic.model_dump(mode="json") for topic in topics]}))
     else:

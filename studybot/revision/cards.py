@@ -21,7 +21,6 @@ from studybot.text.sentences import split_sentences
 from studybot.text.words import content_stems
 from studybot.types import Citation, Passage, QuizQuestion, Value
 
-DEFAULT_COUNT = 20
 _LEAST_LIKENESS = 0.6  # the share of their words that a sentence and its edited self have in common
 
 
@@ -146,7 +145,7 @@ class Deck:
         asked = ((row.edited_from or row.text, row) for row in rows)
         return [gap_question(text, row.answer) if row.is_cloze else text for text, row in asked]
 
-    def refresh(self, passages: list[Passage], *_: object) -> None:
+    def refresh(self, passages: list[Passage]) -> None:
         """Makes the cards that Studybot made follow the course. The student's own words are left alone.
 
         A cloze whose sentence was edited follows it, and keeps its schedule. Any card whose quote has gone is

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse
 
 from studybot.answering.alignment import Quote
 from studybot.text.references import lists_references
@@ -53,18 +52,6 @@ class Repeats:
 def _runs_of(text: str) -> set[tuple[str, ...]]:
     stems = content_stems(text)
     return {tuple(stems[at : at + _RUN]) for at in range(max(1, len(stems) - _RUN + 1))}
-
-
-def facts_to_learn(passages: list[Passage]) -> list[Quote]:
-    """The best first, file by file in turn. Loose talk comes last."""
-    ranked = [quote for quote, _ in sorted(scored_sentences(passages), key=lambda pair: -pair[1])]
-    facts = [quote for quote in ranked if stands_alone(quote) and not quote.text.endswith(":")]
-
-    def is_firm(fact: Quote) -> bool:
-        sentence = fact.sentences[0]
-        return sentence.highlighted or sentence.kind != "speech" or not flaws(fact)
-
-    return spread_over_files([*filter(is_firm, facts)]) + spread_over_files([*filterfalse(is_firm, facts)])
 
 
 def spread_over_files(ranked: list[Quote]) -> list[Quote]:

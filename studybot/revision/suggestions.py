@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from studybot.revision.key_sentences import facts_to_learn
+from studybot.revision.facts import facts_to_learn
 from studybot.revision.key_terms import KeyTerms
 from studybot.text.words import holds_phrase
 from studybot.types import Passage
@@ -16,10 +16,11 @@ _LEAST_FACTS = 2  # on a term, for there to be something to explain
 
 def suggest(passages: list[Passage], checked: Sequence[str] = ()) -> list[str]:
     """`checked` are questions from a quiz or its cards, the most wanted first."""
-    facts = [fact.text for fact in facts_to_learn(passages)]
+    key_terms = KeyTerms(passages)
+    facts = [fact.text for fact in facts_to_learn(passages, key_terms)]
     terms = [
         f"Explain {term}"
-        for term in KeyTerms(passages).most_typical(passages, _TERMS_TRIED)
+        for term in key_terms.most_typical(passages, _TERMS_TRIED)
         if sum(holds_phrase(fact, term) for fact in facts) >= _LEAST_FACTS
     ]
     file_names = (PurePosixPath(passage.source).stem for passage in passages)

@@ -7,10 +7,11 @@ from studybot.answering.alignment import Quote
 from studybot.answering.engine import Engine
 from studybot.answering.prompt import DECLINE_WORD, NO, YES, Briefing, Worked
 from studybot.text.cleaning import clean_text
+from studybot.text.words import content_stems, names, stem
 from studybot.types import Value
 
 _QUESTION_TOKENS, _MOST_QUESTION_WORDS = 36, 22
-_LEAST_WORTH, _LEAST_GOOD = 0.0, 0.0  # the decoder's log odds
+_LEAST_WORTH, _LEAST_GOOD = 2.0, 1.0  # the decoder's log odds
 _POINTS_AT_ITS_PAGE = re.compile(
     r"\b(?:this|these|those|here|mentioned|described|discussed|according to"
     r"|the (?:text|passage|fact|context|speaker|authors?|study|experiment|figure|table|example|given))\b",
@@ -40,13 +41,14 @@ HOW_THEY_DIFFER = _kind(
     r"whereas|(?<=, )while|unlike|in contrast|instead of|rather than|differs?",
     "differ",
 )
-WHAT_IF = _kind("Ask what happens if.", r"if|unless|without|otherwise|^when", r"\bhappen")
+WHAT_IF = _kind("Ask what happens if.", r"if|unless|otherwise|^when", r"\b(?:happens?|if)\b")
 RECALL = _kind("Ask for its main point.", "", r"\b(?:wh(?:at|ich|o|en|ere|y)|how)\b")
 REASONING = WHY, HOW_THEY_DIFFER, WHAT_IF
 
 
 class Written(Value):
     question: str = ""  # empty if the sentence gave none that could be set
+    cost: float = 0.2  # in questions: to pass a sentence over is quick
 
 
 def _request(context: str, fact: str, kind: Kind) -> str:
@@ -130,13 +132,18 @@ def written(engine: Engine, fact: Quote, kind: Kind) -> Written:
     if reading.readiness(request).log_odds < _LEAST_WORTH:
         return Written()
     question = " ".join(clean_text(" ".join(reading.free_lines(request, _QUESTION_TOKENS))).split())
+    return Written(question=question if _is_fit(question, fact, kind) else "", cost=1)
+
+
+def _is_fit(question: str, fact: Quote, kind: Kind) -> bool:
     is_one_question = (
         question.find("?") == len(question) - 1 and len(question.split()) <= _MOST_QUESTION_WORDS
     )
-    is_fit = (
-        is_one_question and kind.in_question.search(question) and not _POINTS_AT_ITS_PAGE.search(question)
-    )
-    return Written(question=question if is_fit else "")
+    # Any other name is from the decoder's memory, or from its worked examples.
+    known = content_stems(f"{fact.passage.context}\n{fact.passage.text}")
+    has_its_names = {*map(stem, names(question))} <= {*known}
+    is_of_its_kind = bool(kind.in_question.search(question))
+    return is_one_question and has_its_names and is_of_its_kind and not _POINTS_AT_ITS_PAGE.search(question)
 
 
 def is_worth_setting(engine: Engine, question: str, answer: str) -> bool:

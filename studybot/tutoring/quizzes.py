@@ -9,12 +9,14 @@ from typing import TypeVar
 
 from studybot.answering.alignment import Quote
 from studybot.answering.answerer import Answerer
-from studybot.answering.citing import MARKER
+from studybot.answering.citing import BRIEF_WORDS, MARKER
 from studybot.answering.engine import Engine
 from studybot.answering.marking import marked
 from studybot.answering.task import Task
 from studybot.revision.clozes import Cloze, ClozeMaker
-from studybot.revision.key_sentences import Repeats, facts_to_learn
+from studybot.revision.facts import facts_to_learn
+from studybot.revision.key_sentences import Repeats
+from studybot.revision.key_terms import KeyTerms
 from studybot.revision.mapping import map_of
 from studybot.text.words import content_stems, squash
 from studybot.tutoring.material import Material
@@ -33,7 +35,7 @@ from studybot.types import Answer, Hit, Mark, Passage, QuizQuestion, Value
 
 _TOPIC_PASSAGES, _TOPIC_GAP, _LEAST_TOPIC_SCORE = 16, 7.0, -3.0  # the reranker's logits
 _TRIES_A_QUESTION, _SPARE_TRIES = 5, 15
-_CHECKED_PASSAGES = 2
+_CHECKED_PASSAGES, _MOST_ANSWER_WORDS = 2, 55
 _LEAST_AGREEMENT = 0.5  # of the words that the shorter of two texts adds to the question
 _MARKING_STRICTNESS = 0.3  # of the usual: whoever sends a reply expects that the course has the answer
 _HIGHLIGHTS = re.compile(r"(?:my |the )?highlights|what i highlighted", re.IGNORECASE)
@@ -52,7 +54,7 @@ class _Paper:
     """What one quiz has used up."""
 
     asked: set[str]  # squashed: those to leave out
-    tries: int  # new questions that the decoder may still write
+    tries: float  # new questions that the decoder may still write
     facts: Repeats
     questions: list[set[str]]  # the stems of each that has had its turn
 
@@ -127,7 +129,8 @@ class Examiner:
         self, engine: Engine, parts: list[list[Passage]], topic: str, paper: _Paper
     ) -> Iterator[QuizQuestion]:
         """Every other one asks for reasoning, while the course has any to ask for."""
-        facts = [*_in_turn(*(filter(self._is_wanted, facts_to_learn(part)) for part in parts))]
+        terms = KeyTerms([passage for part in parts for passage in part])
+        facts = [*_in_turn(*(filter(self._is_wanted, facts_to_learn(part, terms)) for part in parts))]
         for is_on_topic in (True, False):
             some = [fact for fact in facts if _mentions(fact.text, topic) == is_on_topic]
             reasoned = [(fact, kind) for fact in some for kind in REASONING if kind.in_fact.search(fact.text)]
@@ -143,11 +146,12 @@ class Examiner:
             if paper.facts.holds(fact.text):
                 continue
             request = request_for(fact, kind)
-            if not self.kept.find(request, Written):
-                if not paper.tries:
+            if not (draft := self.kept.find(request, Written)):
+                if paper.tries <= 0:
                     return
-                paper.tries -= 1
-            question = self.kept.made(request, Written, partial(written, engine, fact, kind)).question
+                draft = self.kept.keep(request, written(engine, fact, kind))
+                paper.tries -= draft.cost
+            question = draft.question
             if not question or paper.has_one_like(question):
                 continue
             item = None
@@ -168,7 +172,7 @@ class Examiner:
         strictness = max(self.strictness, _LEAST_CHANCE)
 
         def checked() -> _Checked:
-            own = self._own_answer(question, hits, strictness)
+            own = self._own_answer(question, hits, strictness, _MOST_ANSWER_WORDS)
             said, after = MARKER.sub("", own.answer), MARKER.split(own.answer)[-1]
             is_whole = own.citations and not content_stems(after)  # a remark there tells of a gap
             is_good = is_whole and _share_words(question, fact.text, said)
@@ -177,8 +181,11 @@ class Examiner:
         origin = question, fact.text, [hit.passage.model_dump_json() for hit in hits], strictness
         return self.kept.made(origin, _Checked, checked).own
 
-    def _own_answer(self, question: str, hits: list[Hit], strictness: float) -> Answer:
-        *_, own = self.answerer.stream(Task(question, highlights=self.material.highlights), hits, strictness)
+    def _own_answer(
+        self, question: str, hits: list[Hit], strictness: float, most_words: int = BRIEF_WORDS
+    ) -> Answer:
+        task = Task(question, most_words=most_words, highlights=self.material.highlights)
+        *_, own = self.answerer.stream(task, hits, strictness)
         assert isinstance(own, Answer)
         return own
 

@@ -85,6 +85,7 @@ def test_every_other_question_asks_for_reasoning_even_when_they_are_set_one_at_a
         {"refused": ["Front: What is a sluice"]},  # or thinks it a poor card
         {"What is a sluice?": "A sluice is a sliding board. The documents don't say what it is for."},
         {"What is a sluice?": "A windlass is a crank that boaters carry."},
+        {"Fact: A sluice": "What is a sluice on the Ariel?", "on the Ariel": ASKED["A sluice"][1]},
         {"Fact: A sluice": "Is a sluice a sliding board?"},
     ],
 )

@@ -27,7 +27,7 @@ class Fitted(NamedTuple):
     trained_area: float
 
 
-def fit(observed: list[Observed]) -> Fitted:
+def fit(observed: list[Observed], ridge: float = _RIDGE) -> Fitted:
     states = torch.stack([one.opinion.states for one in observed if one.opinion.states is not None])
     first, last = (round(share * states.shape[1]) for share in _LAYERS)
     used = states[:, first:last].flatten(1)
@@ -38,11 +38,11 @@ def fit(observed: list[Observed]) -> Fitted:
     own, scores = torch.tensor([one.opinion.log_odds for one in observed]), torch.empty(len(observed))
     for course in {one.course for one in observed}:
         left_out = torch.tensor([one.course == course for one in observed])
-        shares = _shares(likeness[~left_out][:, ~left_out], truths[~left_out])
+        shares = _shares(likeness[~left_out][:, ~left_out], truths[~left_out], ridge)
         scores[left_out] = (likeness[left_out][:, ~left_out] @ shares).float()
     # Scores on the examples that it was fitted to would be too sure, so the scale comes from the others.
     scale, own_weight, offset = _logistic(torch.stack([scores, own], dim=1), truths)
-    direction = scale * (rows.T @ _shares(likeness, truths).float()) / spread
+    direction = scale * (rows.T @ _shares(likeness, truths, ridge).float()) / spread
     weights = torch.zeros(states.shape[1:])
     weights[first:last] = direction.view(last - first, -1)
     head = Head(
@@ -52,11 +52,9 @@ def fit(observed: list[Observed]) -> Fitted:
     return Fitted(head, unseen, float(roc_auc_score(truths, own)), float(roc_auc_score(truths, unseen)))
 
 
-def _shares(likeness: Tensor, truths: Tensor) -> Tensor:
+def _shares(likeness: Tensor, truths: Tensor, ridge: float) -> Tensor:
     targets = 2 * truths.double() - 1
-    shares: Tensor = torch.linalg.solve(
-        likeness + _RIDGE * torch.eye(len(likeness)), targets - targets.mean()
-    )
+    shares: Tensor = torch.linalg.solve(likeness + ridge * torch.eye(len(likeness)), targets - targets.mean())
     return shares
 
 

@@ -30,6 +30,7 @@ MARKED_POINTS = Path(__file__).with_name("marked_points.toml")
 _FOLDS = 10  # of pupils' questions. Neighbours in the file are on one subject, so a fold is a run of them
 # In cross-validation: the share of false cases that a head is sure are true, and the other way about.
 _REPLY_ERRORS, _POINT_ERRORS = (0.08, 0.12), (0.03, 0.04)
+_RIDGE = 1.0  # more than for other heads, since people disagree about these labels
 _LEAST_GAP = 0.2  # between a head's two cuts, in log odds
 
 
@@ -60,7 +61,7 @@ def fitted_marker(observer: Observer, pupils: list[Asked]) -> dict[str, Fitted]:
     of_pupils, points = [*observed_pupils(observer, pupils)], [*observed_points(observer)]
     replies = [*of_pupils, *observed_replies(observer)]
     # Real replies are the harder to mark, so they set the cuts.
-    fitted = {"right_reply": with_cuts(fit(replies), of_pupils, *_REPLY_ERRORS)}
+    fitted = {"right_reply": with_cuts(fit(replies, _RIDGE), of_pupils, *_REPLY_ERRORS)}
     for matter, true in (("said_point", "+"), ("contradicted_point", "-")):
         observed = [Observed(subject, sign == true, opinion) for subject, sign, opinion in points]
         fitted[matter] = with_cuts(fit(observed), observed, *_POINT_ERRORS)

@@ -38,18 +38,18 @@ class Asked(Value):
         return "\n".join(self.answers[:3])
 
 
-def training_replies(sets: Path) -> list[Asked]:
-    """A few replies to every question teach more than every reply to a few."""
+def training_replies(sets: Path, questions: int) -> list[Asked]:
+    """A few replies to many questions teach more than every reply to a few. Beetle's come last."""
     taken = []
-    for asked in _read(sets):
-        if asked.split != _TEST_SPLIT:
-            mixed = random.Random(0).sample(asked.replies, len(asked.replies))
-            replies = [
-                reply
-                for label, count in _TAKEN[asked.set].items()
-                for reply in [one for one in dict.fromkeys(mixed) if one.label == label][:count]
-            ]
-            taken.append(asked.model_copy(update={"replies": replies}))
+    trained_on = (asked for asked in _read(sets) if asked.split != _TEST_SPLIT)
+    for asked in sorted(trained_on, key=lambda asked: asked.set == "beetle")[:questions]:
+        mixed = random.Random(0).sample(asked.replies, len(asked.replies))
+        replies = [
+            reply
+            for label, count in _TAKEN[asked.set].items()
+            for reply in [one for one in dict.fromkeys(mixed) if one.label == label][:count]
+        ]
+        taken.append(asked.model_copy(update={"replies": replies}))
     return taken
 
 
