@@ -1,5 +1,6 @@
 """The command that plans revision."""
 
+import re
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -19,10 +20,8 @@ def plan(
         str | None, Option(metavar="TIME", help="A day, such as 45 or 1h30.", show_default="30")
     ] = None,
     source: options.Sources = None,
-    days: Annotated[int, Option(min=1, help="How many days to print.")] = 7,
-    done: Annotated[
-        list[int] | None, Option(metavar="N", help="Tick off this step of today's. May be repeated.")
-    ] = None,
+    days: Annotated[int, Option(min=1, help="How many days to print.")] = 3,
+    done: Annotated[str | None, Option(metavar="STEPS", help="Tick off today's: 2, 1-3,5 or all.")] = None,
     quiz: Annotated[bool, Option("--quiz", help="Take today's quiz.")] = False,
     ics: Annotated[Path | None, Option(metavar="FILE.ics", help="Export the plan as a calendar.")] = None,
     forget: Annotated[bool, Option("--forget", help="Start a new plan. Results and cards stay.")] = False,
@@ -52,9 +51,7 @@ def plan(
     made = work.plan.plan()
     if done:
         steps = made.todays.steps if made.todays else []
-        if unknown := [number for number in done if not 1 <= number <= len(steps)]:
-            raise InputError(f"Today has no step {unknown[0]}.", "`studybot plan` numbers today's steps.")
-        for number in done:
+        for number in _numbers(done, len(steps)):
             work.plan.tick(steps[number - 1].topic_id)
         made = work.plan.plan()
     if ics:
@@ -79,5 +76,19 @@ def plan(
         print_json(made)
     elif not ics:
         out.print(plan_table(made, days), soft_wrap=False)
+        if made.todays and not any(step.is_done for step in made.todays.steps):
+            err.print("\nTo tick off what you have read: studybot plan --done 1-3")
         if not made.exam:
-            err.print('\nTo plan up to an exam: studybot plan --exam "14 June" --minutes 45')
+            err.print('To plan up to an exam: studybot plan --exam "14 June" --minutes 45')
+
+
+def _numbers(typed: str, count: int) -> list[int]:
+    if typed.strip().lower() == "all":
+        return [*range(1, count + 1)]
+    numbers: list[int] = []
+    for part in typed.replace(",", " ").split():
+        found = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
+        if not (found and 1 <= int(found[1]) <= int(found[2] or found[1]) <= count):
+            raise InputError(f"Today has no step {part}.", "`studybot plan` numbers today's steps.")
+        numbers += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return numbers

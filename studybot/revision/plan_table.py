@@ -32,11 +32,11 @@ def _tasks(day: Day, is_today: bool) -> Table:
     for number, step in enumerate(day.steps, start=1):
         lines = [
             Text(plan_wording.task(step), "strike" if step.is_done else ""),
-            Text(plan_wording.details(step), "dim"),
+            Text(plan_wording.details(step) if is_today else plan_wording.place(step), "dim"),
             *(Text(miss, "yellow") for miss in plan_wording.misses(step)),
             *(Text(url, "blue") for url in [step.cited.url] if url and is_today),
         ]
-        table.add_row(f"{number}." if is_today else "•", Text("\n").join(lines))
+        table.add_row(f"{number}." if is_today else "•", Text("\n" if is_today else "  ").join(lines))
     for task, command in (
         (plan_wording.cards_task(day), "F4 in `studybot tui`"),
         (plan_wording.quiz_task(day), "`studybot plan --quiz`"),

@@ -39,9 +39,12 @@ def task(step: Step) -> str:
     return f"{step.action.capitalize()} “{inert(step.topic)}”"
 
 
+def place(step: Step) -> str:
+    return ", ".join(filter(None, [inert(step.source), step.extent]))
+
+
 def details(step: Step) -> str:
-    place = ", ".join(filter(None, [inert(step.source), step.extent]))
-    return f"{place} · {step.minutes} min · {'done' if step.is_done else _REASONS[step.reason]}"
+    return f"{place(step)} · {step.minutes} min · {'done' if step.is_done else _REASONS[step.reason]}"
 
 
 def misses(step: Step) -> list[str]:

@@ -248,7 +248,7 @@ async def test_the_plan_follows_a_miss_and_is_set_ticked_opened_and_exported(cli
         assert ("sea.md, line 1" in options(pilot)[1], options(pilot)[3]) == (True, "• Review 1 card")
         await pilot.press("space")
         await until(pilot, lambda: options(pilot)[1].startswith("✓"))
-        await pilot.press("enter")
+        await pilot.press("up", "enter")
         await until(pilot, lambda: "τ₁" in "".join(options(pilot)))
         await pilot.press("escape", "d", *"[/b]", "enter", "enter")
         await until(pilot, lambda: "Can't read “[/b]”" in "".join(texts(pilot, ".heading")))

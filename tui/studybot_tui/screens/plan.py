@@ -74,7 +74,7 @@ class PlanScreen(SideScreen):
 
     def action_tick(self) -> None:
         if step := self._step:
-            self._refill(lambda saved: saved.tick(step.topic_id, not step.is_done), follow=step.topic_id)
+            self._refill(lambda saved: saved.tick(step.topic_id, not step.is_done), after=step.topic_id)
 
     def action_quiz(self) -> None:
         if step := self._step:
@@ -128,7 +128,7 @@ class PlanScreen(SideScreen):
         return task if isinstance(task, Step) else None
 
     @work(exclusive=True, group="filling")
-    async def _refill(self, change: Callable[[SavedPlan], None] | None = None, follow: str = "") -> None:
+    async def _refill(self, change: Callable[[SavedPlan], None] | None = None, after: str = "") -> None:
         def changed() -> Plan:
             saved = self.course.saved_work().plan
             if change:
@@ -141,8 +141,9 @@ class PlanScreen(SideScreen):
         self._plan, self._tasks = plan, [task for task, _ in rows]
         self._list.set_options(Option(content, disabled=task is None) for task, content in rows)
         open_to = [at for at, task in enumerate(self._tasks) if task is not None]
-        followed = (at for at, task in enumerate(self._tasks) if getattr(task, "topic_id", None) == follow)
-        self._list.highlighted = next(followed, min(open_to, key=lambda at: abs(at - was_at), default=None))
+        followed = (at for at, task in enumerate(self._tasks) if getattr(task, "topic_id", None) == after)
+        wanted = next(followed, was_at - 1) + 1  # after a tick, the next thing to do
+        self._list.highlighted = min(open_to, key=lambda at: abs(at - wanted), default=None)
         advice = plan_wording.shortfall(plan) if plan.exam else "Press d to give one."
         self.say(f"{plan_wording.overview(plan)} {advice if plan.days else 'Nothing is due this week.'}")
 
