@@ -91,15 +91,15 @@ class _Mapper:
         parts: list[Section] = []
         for run in cut_by_subject(passages, vectors, count, is_even=True):
             parts.append(Section(section.title, [passages[at] for at in run]))
-            # What has no terms can't be named, and is mostly a greeting or a farewell.
-            if len(parts) > 1 and not all(self._has_terms(part) for part in parts[-2:]):
+            if len(parts) > 1 and not self._are_told_apart(*parts[-2:]):
                 parts[-2:] = [Section(section.title, parts[-2].passages + parts[-1].passages)]
         return parts
 
-    def _has_terms(self, part: Section) -> bool:
-        return (
-            len(" ".join(self._terms.most_typical(part.passages, 2)).split()) > 1 or part.words > _MOST_WORDS
-        )
+    def _are_told_apart(self, before: Section, after: Section) -> bool:
+        """What has no terms of its own can't be named, and is mostly a greeting or a farewell."""
+        earlier = self._terms.most_typical(before.passages, 2)
+        later = self._terms.most_typical(after.passages, 2, earlier[:1])
+        return before.words > _MOST_WORDS * 2 or len(earlier) == len(later) == 2
 
     def _topic(self, title: str, terms: list[str], part: Section) -> Topic:
         quotes = [*every_sentence(part.passages)]

@@ -10,7 +10,7 @@ from studybot.tutoring.cited_lines import Line, cited_lines
 from studybot.tutoring.plan_requests import PlanRequest
 from studybot.types import AnswerEvent
 
-_MOST_STEPS = 12  # of today, in a reply
+_MOST_STEPS = 6  # of today, in a reply
 _LATER_DAYS, _LATER_TITLES = 2, 3
 
 
@@ -38,11 +38,12 @@ def plan_reply(
 
 def _first_day(day: Day, plan: Plan) -> Iterator[Line]:
     yield Line(plan_wording.day_heading(day, plan.today))
-    for step in day.steps[:_MOST_STEPS]:
-        missed = "".join(f" {miss}." for miss in plan_wording.misses(step)[:1])
-        yield Line(f"- {plan_wording.task(step)} ({plan_wording.details(step)}).{missed}", step.cited)
-    if len(day.steps) > _MOST_STEPS:
-        yield Line(f"- And {counted(len(day.steps) - _MOST_STEPS, 'more topic')}.")
+    steps = [step for step in day.steps if not step.is_done]
+    for step in steps[:_MOST_STEPS]:
+        missed = "".join(f". {miss}" for miss in plan_wording.misses(step)[:1])
+        yield Line(f"- {plan_wording.task(step)} ({plan_wording.place(step)}){missed}", step.cited)
+    if len(steps) > _MOST_STEPS:
+        yield Line(f"- And {counted(len(steps) - _MOST_STEPS, 'more topic')}")
     yield from (
-        Line(f"- {task}.") for task in (plan_wording.cards_task(day), plan_wording.quiz_task(day)) if task
+        Line(f"- {task}") for task in (plan_wording.cards_task(day), plan_wording.quiz_task(day)) if task
     )

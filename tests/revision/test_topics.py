@@ -67,13 +67,15 @@ def test_topics_are_headings_without_their_numbers_or_the_books_apparatus():
 def test_a_transcript_is_cut_where_its_subject_changes_and_named_by_its_terms():
     def talk(term, start):
         for at in range(start, start + 24):
-            said = f"So we look at the {term}, okay, and I see {at} of {at + 1} here by {at + 2}."
+            said = f"So we have the {term}, okay, and I see {at} of {at + 1} here by {at + 2}."
             yield f"{at // 6:02}:{at % 6}0.000 --> {at // 6:02}:{at % 6}9.000\n{said}"
 
-    captions = "\n\n".join(["WEBVTT", *talk("tidal bore", 0), *talk("salt wedge", 24)])
+    captions = "\n\n".join(
+        ["WEBVTT", *talk("tidal bore of the estuary", 0), *talk("salt wedge of the fjord", 24)]
+    )
     course = mapped({"talk.vtt": captions}, lambda one: [one.text.count("bore"), one.text.count("wedge")])
     first, second = course.topics()
-    assert (first.title.split(",")[0], second.title) == ("Tidal bore", "Salt wedge")
+    assert [topic.title.split(",")[0] for topic in (first, second)] == ["Tidal bore", "Salt wedge"]
     assert (first.extent[:5], second.extent[-5:], first.is_recording) == ("0:00–", "–7:50", True)
     assert course.topic_of(cited("talk.vtt", seconds=400)) == second
 

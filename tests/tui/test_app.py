@@ -240,7 +240,7 @@ async def test_the_plan_follows_a_miss_and_is_set_ticked_opened_and_exported(cli
         missed = QuizQuestion(question="Why [/b]?", answer="So [1].", citations=[where])
         pilot.app.course.saved_work().progress.note(missed, False)
         await ask(pilot, "What should I revise?")
-        assert "You missed “Why [/b]?” (answered at line 1). [1]" in texts(pilot, ".answer")[0]
+        assert "You missed “Why [/b]?” (answered at line 1) [1]" in texts(pilot, ".answer")[0]
         await ask(pilot, "in 3 days, half an hour a day")
         assert texts(pilot, ".answer")[1].startswith("The exam is in 3 days")
         await pilot.press("f8")

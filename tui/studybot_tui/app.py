@@ -50,7 +50,6 @@ class StudybotApp(App[None]):
     TITLE = "Studybot"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "help", "Help", priority=True),
         Binding("f2", "visit('search')", "Search"),
         Binding("f3", "visit('library')", "Library"),
         Binding("f4", "visit('cards')", "Cards"),
@@ -86,8 +85,6 @@ class StudybotApp(App[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """The other screens need the footer for their own keys."""
-        if action == "help":
-            return isinstance(self.screen, CourseScreen)
         return action != "visit" or self.screen is self.chat
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
@@ -97,11 +94,6 @@ class StudybotApp(App[None]):
             for title, (action, purpose) in _CHAT_COMMANDS.items():
                 yield SystemCommand(title, purpose, partial(self.chat.run_action, action))
         yield from super().get_system_commands(screen)
-
-    def action_help(self) -> None:
-        from studybot_tui.screens.help import HelpDialog
-
-        self.push_screen(HelpDialog(self.screen))
 
     async def action_visit(self, place: str) -> None:
         while len(self.screen_stack) > 1:

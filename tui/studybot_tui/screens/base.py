@@ -11,16 +11,23 @@ from textual.widgets import Static
 from studybot.errors import StudybotError
 from studybot_tui.background import in_background
 from studybot_tui.open_course import OpenCourse
+from studybot_tui.screens.help import HelpDialog
 
 Result = TypeVar("Result")
 
 
 class CourseScreen(Screen[None]):
+    # First in the footer, so that a narrow terminal still shows the way to the keys that it cuts off.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f1", "help", "Help")]
+
     def __init__(self, course: OpenCourse, title: str) -> None:
         super().__init__()
         self.course, self._name_shown = course, title
         self.bar = Static(Content.styled(title, "bold"), id="bar")
         self._said = "", False
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpDialog(self))
 
     def say(self, text: str, is_problem: bool = False) -> None:
         self._said = text, is_problem

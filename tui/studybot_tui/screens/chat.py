@@ -104,7 +104,7 @@ class ChatScreen(CourseScreen):
         self._box, self._is_idle = QuestionBox(), False  # idle with the models loaded
 
     def compose(self) -> ComposeResult:
-        yield from (self.bar, self._scroller, self._box, Footer(compact=True, show_command_palette=False))
+        yield from (self.bar, self._scroller, self._box, Footer(compact=True))
 
     def on_mount(self) -> None:
         self.say("loading the models; you can type meanwhile")

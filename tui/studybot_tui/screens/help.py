@@ -30,12 +30,12 @@ class HelpDialog(ModalScreen[None]):
             if screen.HELP:
                 yield Static(Content(f"{screen.HELP}\n"))
             yield Static(_table([*dict.fromkeys(map(type, screen.walk_children(with_self=True)))]))
-            yield Static("\nFrom the conversation", classes="heading")
+            yield Static("\nOther screens, which open from the conversation", classes="heading")
             yield Static(_table([type(self.app)], ("Ctrl+P", "Every command, and the light or dark theme")))
         yield Footer(compact=True)
 
 
-def key_names(binding: Binding) -> str:
+def _key_names(binding: Binding) -> str:
     keys = binding.key.split(",")
     return ", ".join(_NAMES.get(key) or (key.title() if len(key) > 1 else key) for key in keys)
 
@@ -53,4 +53,4 @@ def _own_keys(kinds: list[type[DOMNode]]) -> Iterator[tuple[str, str]]:
     """Textual's own, such as those that edit a line, are as in any program."""
     for own in (base for kind in kinds for base in kind.__mro__ if base.__module__.startswith("studybot")):
         for binding in vars(own).get("BINDINGS", ()):
-            yield key_names(binding), ": ".join(filter(None, [binding.description, binding.tooltip]))
+            yield _key_names(binding), ": ".join(filter(None, [binding.description, binding.tooltip]))

@@ -36,7 +36,7 @@ class LibraryScreen(SideScreen):
         self._list, self._is_indexing = OptionList(), False
 
     def compose(self) -> ComposeResult:
-        yield from (self.bar, self._list, Footer())
+        yield from (self.bar, self._list, Footer(compact=True))
 
     @work
     async def on_mount(self) -> None:

@@ -40,7 +40,7 @@ class PlanScreen(SideScreen):
         Binding("space", "tick", "Done"),
         Binding("o", "open", "Open", tooltip="in its own program, at the page or minute"),
         Binding("z", "quiz", "Quiz on it"),
-        Binding("d", "aim", "Date and time"),
+        Binding("d", "aim", "Date", tooltip="of the exam, and the minutes a day"),
         Binding("e", "export", "Calendar", tooltip="exports an .ics file"),
     ]
 
