@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def saved_work_of(client: Client) -> "SavedWork":
     from studybot.revision.saved_work import SavedWork
 
-    return SavedWork(client.settings, lambda: client.served_map())
+    return SavedWork(client.settings, client.served_map)
 
 
 def own_plan(

@@ -1,24 +1,17 @@
-"""The lists that need no decoder: highlights, the places that cover a subject, and a course's topics."""
+"""The lists that need no decoder: highlights, and the places that cover a subject."""
 
-import math
-from collections import Counter
-from itertools import groupby
 
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
 from studybot.answering.selection import SentenceScores, rank_sentences
 from studybot.revision.key_sentences import every_sentence
-from studybot.revision.key_terms import KeyTerms
 from studybot.text.words import content_stems
-from studybot.tutoring.bullet_replies import Point, key_quote
+from studybot.tutoring.bullet_replies import Point
 from studybot.tutoring.material import Material
 from studybot.tutoring.named_sources import passages_named
-from studybot.tutoring.segments import segments
-from studybot.types import Passage
 
-_MOST_HIGHLIGHTS, _MOST_PLACES, _MOST_TOPICS = 30, 8, 24
+_MOST_HIGHLIGHTS, _MOST_PLACES = 30, 8
 _SEARCHED, _LEAST_SCORE = 24, 2.0  # the reranker's, for a passage that lacks the subject's own words
-_TERMS_A_TOPIC = 3
 
 
 def highlights(name: str, material: Material) -> list[Point]:
@@ -53,31 +46,3 @@ def places(subject: str, material: Material, score: SentenceScores) -> list[Poin
         at = quote.sentences[0].location
         best.setdefault((quote.passage.source, at.page or at.slide or at.heading or id(quote.passage)), quote)
     return [Point(citation_of(0, quote).place, [quote]) for quote in [*best.values()][:_MOST_PLACES]]
-
-
-def topics(name: str, material: Material) -> list[Point]:
-    """Every file has at least one, and a longer file more. Words that name no file are passed over."""
-    passages = material.read(passages_named(name, material) or passages_named("", material))
-    files = [list(own) for _, own in groupby(passages, lambda passage: passage.source)]
-    terms, whole = KeyTerms(passages), sum(math.sqrt(len(own)) for own in files)
-    points: dict[tuple[str, str], Point] = {}
-    for own in files:
-        count = max(1, round(min(_MOST_TOPICS / whole, 1) * math.sqrt(len(own))))
-        for segment in segments(material.store, own, count):
-            quote, label = key_quote(segment[:1]), _label(segment, terms)
-            at = quote.sentences[0].location.model_copy(update={"heading": None, "speaker": None})
-            place = ", ".join(filter(None, [quote.passage.source, str(at)]))
-            points.setdefault(
-                (quote.passage.source, label), Point(f"{label} ({place})" if label else place, [quote])
-            )
-    return [*points.values()]
-
-
-def _label(segment: list[Passage], terms: KeyTerms) -> str:
-    heading, passages = Counter(passage.sentences[-1].location.heading for passage in segment).most_common(1)[
-        0
-    ]
-    named = ", ".join(terms.most_typical(segment, _TERMS_A_TOPIC))
-    if heading and 2 * passages > len(segment):
-        return f"{heading}: {named}" if named else heading
-    return named[:1].upper() + named[1:]
