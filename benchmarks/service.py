@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -98,7 +98,7 @@ async def beside_a_greedy_visitor(visitors: Visitors, questions: list[str], idle
         questions[:SEARCHES],
         [*itertools.islice(itertools.cycle(questions[::-1]), DEFAULT_RATE)],
     )
-    floods = {
+    floods: dict[str, Callable[[str], list[Awaitable[httpx.Response]]]] = {
         f"{DEFAULT_RATE} questions": lambda who: [visitors.ask_anew(one, who) for one in theirs],
         f"{DEFAULT_RATE} searches": lambda who: [
             visitors.post("/v1/search", who, query=one) for one in theirs
@@ -130,7 +130,7 @@ async def beside_a_greedy_visitor(visitors: Visitors, questions: list[str], idle
 
 
 async def crowd(visitors: Visitors, served: Served, questions: list[str]) -> None:
-    started, probes = time.perf_counter(), []
+    started, probes = time.perf_counter(), list[float]()
     asking = asyncio.gather(*map(visitors.ask_anew, itertools.islice(itertools.cycle(questions), CROWD)))
     while not (await asyncio.wait([asking], timeout=1))[0] or not probes:
         probes.append(await seconds(visitors.http.get("/healthz")))
@@ -153,7 +153,7 @@ async def measure(served: Served, key: str, course: Path, given: argparse.Namesp
         headers={"Authorization": f"Bearer {key}"},
         timeout=900,
         trust_env=False,
-        limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+        limits=httpx.Limits(max_connections=None, keepalive_expiry=1),
     ) as http:
         visitors = Visitors(http)
         idle = await alone(visitors, questions[:: max(1, len(questions) // given.timed)][: given.timed])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Generic, NamedTuple, TypeVar
 
-_NEWEST_SHARE = 0.2  # of the running mean of a turn's seconds
+_LEAST_TIMED, _MOST_TIMED = 3, 20  # the latest turns, whose mean is taken for the next
 
 
 @dataclass(eq=False)
@@ -31,7 +31,8 @@ class FairLine(Generic[Held]):
     def __init__(self, workers: int, guess: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._workers, self._clock, self._counted_until = workers, clock, clock()
         self._most_each = max(1, workers - 1)  # so that one visitor alone keeps nobody from beginning
-        self._seconds: dict[str, float] = defaultdict(lambda: guess)
+        self._guess = guess
+        self._timed: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_MOST_TIMED))
         self._waiting: dict[Hashable, deque[Held]] = {}  # the visitor whose turn is next comes first
         self._running: dict[Held, float] = {}  # each with its share of the time since its turn began
 
@@ -70,20 +71,25 @@ class FairLine(Generic[Held]):
         self._share_out_time()
         spent = self._running.pop(ticket)
         if was_whole:
-            self._seconds[ticket.kind] += _NEWEST_SHARE * (spent - self._seconds[ticket.kind])
+            self._timed[ticket.kind].append(spent)
         if ticket.turns:
             self._waiting.setdefault(ticket.visitor, deque()).appendleft(ticket)
         self._send_to_the_back(ticket.visitor)
 
     def places(self) -> dict[Held, Place]:
         self._share_out_time()
-        seconds = sum(max(0, self._seconds[one.kind] - spent) for one, spent in self._running.items())
+        seconds = sum(max(0, self._expected(one) - spent) for one, spent in self._running.items())
         places: dict[Held, Place] = {}
         for number, ticket in enumerate(self._turns_to_come(), start=1):
             if ticket not in self._running:
                 places.setdefault(ticket, Place(number, seconds))
-            seconds += self._seconds[ticket.kind]
+            seconds += self._expected(ticket)
         return places
+
+    def _expected(self, ticket: Held) -> float:
+        timed = self._timed[ticket.kind]
+        guesses = max(0, _LEAST_TIMED - len(timed))
+        return (sum(timed) + guesses * self._guess) / (len(timed) + guesses)
 
     def _turns_to_come(self) -> Iterator[Held]:
         """Round by round, with those who are being served last in each."""

@@ -40,7 +40,7 @@ class Service:
         self.metrics = Metrics()
         self.queue = JobQueue("models", _workers(settings), _GUESSED_SECONDS, settings, self.metrics)
         self.metrics.queued.set_function(lambda: len(self.queue))
-        self.searches = Searches(settings, self.metrics)
+        self.searches = Searches(self.queue, settings, self.metrics)
         self.answers = Answers(settings, self.queue, self.searches, self.log, self.metrics)
         self.preparer = Preparer(self.courses.values())
         self.changing = ThreadPoolExecutor(1, "changes")  # so that an upload holds up no question

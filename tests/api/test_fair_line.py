@@ -62,7 +62,7 @@ def test_a_quiz_waits_again_for_each_question():
 
 def test_the_wait_follows_what_turns_have_taken_and_two_together_count_half_each(clock):
     line = FairLine(2, 10, lambda: clock.now)
-    for _ in range(30):
+    for _ in range(2):
         joined(line, "ab")
         both = begin(line), begin(line)
         clock.now += 6
@@ -73,4 +73,4 @@ def test_the_wait_follows_what_turns_have_taken_and_two_together_count_half_each
     *_, last = *joined(line, "abc"), *joined(line, "d", "mark"), *joined(line, "e")
     begin(line)
     clock.now += 1
-    assert line.places()[last] == (4, pytest.approx(2 + 3 + 3 + 10, abs=0.01))
+    assert line.places()[last] == (4, 2 + 3 + 3 + 10)

@@ -91,7 +91,7 @@ def test_a_waiting_student_is_told_their_place_and_the_passages_if_they_ask_to_b
 
 def test_the_wait_bounds_the_queue_and_the_greedy_are_turned_away_first(room, monkeypatch):
     queue = room.service.queue
-    monkeypatch.setitem(queue._line._seconds, "answer", 50)
+    monkeypatch.setitem(queue._line._timed, "answer", [50] * 3)
     with ThreadPoolExecutor(4) as waiting, room.line_held():
         replies = [waiting.submit(post, room, "/v1/ask", "a", question=GATES) for _ in range(3)]
         eventually(lambda: len(queue) == 3)
