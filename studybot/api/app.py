@@ -13,7 +13,7 @@ from studybot.api import console
 from studybot.api.failures import FAILURES, handle_failures
 from studybot.api.metrics import Observer
 from studybot.api.request_checks import RequestChecks
-from studybot.api.routes import asking, chat, documentation, quiz, report, site, sources, viewing
+from studybot.api.routes import asking, chat, documentation, quiz, report, revision, site, sources, viewing
 from studybot.api.service import Service
 from studybot.api.viewing.pages import Pages
 from studybot.client.discovery import INSTANCE_HEADER
@@ -48,7 +48,7 @@ def create_app(service: Service, instance: str) -> FastAPI:
     handle_failures(app)
     # RequestChecks checks the key. This only tells /docs to offer a field for it.
     described = [Depends(HTTPBearer(auto_error=False))]
-    for routes in (asking, quiz, viewing, chat, sources, report):
+    for routes in (asking, quiz, viewing, revision, chat, sources, report):
         app.include_router(routes.router, dependencies=described)
     for keyless in (site, documentation, console):
         app.include_router(keyless.router)

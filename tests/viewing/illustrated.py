@@ -32,11 +32,15 @@ def deck(description="A cross section"):
     return saved(slides)
 
 
-@contextmanager
 def illustrated(room):
-    """They are in the room's course meanwhile."""
+    return room_with(room, {"trawlers.pdf": PAPER, "sluice.pptx": deck()})
+
+
+@contextmanager
+def room_with(room, contents):
+    """Those files are in the room's course meanwhile."""
     folder, assistant = room.root / "Harbours", room.service.courses["studybot"].assistant
-    files = {folder / "trawlers.pdf": PAPER, folder / "sluice.pptx": deck()}
+    files = {folder / name: content for name, content in contents.items()}
     try:
         for path, content in files.items():
             path.write_bytes(content)

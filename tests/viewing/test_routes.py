@@ -44,14 +44,15 @@ def forged(key, source):
 
 
 def test_without_share_files_a_site_key_gets_only_the_passage(room):
-    shown = post(room, "/v1/view", NOTE | {"around": 100}).json()
+    shown = post(room, "/v1/view", NOTE | {"around": 100, "shift": 2}).json()
+    assert shown["is_withheld"]
     assert [(one["text"], one["quoted"]) for one in shown["sentences"]] == [
         ("Voyage 5", False),
         (NOTE["quote"], True),
     ]
     for body in (NOTE, PDF, TALK):
         shown = post(room, "/v1/view", body).json()
-        assert (shown["has_more"], shown["has_pages"], shown["recording"]) == (False, False, None)
+        assert (shown["has_later"], shown["has_pages"], shown["recording"]) == (False, False, None)
     assert post(room, "/v1/view/page", PDF | {"page": 2}).status_code == 403
     assert room.http.get(forged(room.key, TALK["source"])).status_code == 403
     headers = {"Authorization": f"Bearer {room.key}", "Origin": SITE}
@@ -77,9 +78,13 @@ def test_every_search_result_and_nearest_passage_opens(room):
 
 def test_with_share_files_it_gets_the_text_round_it_and_the_pages(room):
     room.share_files()
-    for around, count, has_more in ((1, 6, True), (5, 20, False)):
-        shown = post(room, "/v1/view", NOTE | {"around": around}).json()
-        assert (len(shown["sentences"]), shown["has_more"]) == (count, has_more)
+    for around, shift, wanted in (
+        (1, 0, (6, True, True)),
+        (5, 0, (20, False, False)),
+        (1, 5, (4, True, False)),
+    ):
+        shown = post(room, "/v1/view", NOTE | {"around": around, "shift": shift}).json()
+        assert (len(shown["sentences"]), shown["has_earlier"], shown["has_later"]) == wanted
     assert post(room, "/v1/view", PDF).json()["has_pages"]
     drawn = [post(room, "/v1/view/page", PDF | {"page": page}) for page in (1, 2, 3)]
     assert ([len(one.json()["marks"]) for one in drawn[:2]], drawn[2].status_code) == ([0, 1], 422)
@@ -159,6 +164,10 @@ def test_the_examples_in_the_docs_work(keyless):
         ("quiz", "QuizRequest"),
         ("quiz/mark", "MarkRequest"),
         ("formulas", "FormulasRequest"),
+        ("map", "MapRequest"),
+        ("revision/topics", "TopicsRequest"),
+        ("revision/cards", "CardsRequest"),
+        ("revision/review", "ReviewRequest"),
     ):
         assert keyless.http.post(f"/v1/{route}", json=described[name]["examples"][0]).status_code == 200
 

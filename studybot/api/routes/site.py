@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -53,6 +53,14 @@ async def static(name: str, request: Request) -> Response:
     response = await _STATIC.get_response(name, request.scope)
     response.headers.update(_FOR_ANY_SITE | {"Content-Type": f"{_TYPES[Path(name).suffix]}; charset=utf-8"})
     return response
+
+
+@router.get("/origin", include_in_schema=False)
+async def origin(request: Request, service: Running) -> Response:
+    """Lets the box tell a refusal of its site from a failed connection, which a browser reports alike."""
+    listed = service.access.origins(await asyncio.to_thread(service.access.keys))
+    is_listed = bool({request.headers.get("origin"), "*"} & {*listed})
+    return JSONResponse({"is_listed": is_listed}, headers=_FOR_ANY_SITE | {"Cache-Control": "no-store"})
 
 
 @router.get("/healthz")

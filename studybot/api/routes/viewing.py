@@ -52,6 +52,7 @@ class ViewRequest(_Quoted):
     model_config = with_example(**_EXAMPLE_QUOTE)
 
     around: int = Field(3, ge=0, le=_MOST_AROUND, description="How many passages to give on either side.")
+    shift: int = Field(0, description="Give the text that many passages further on, or back.")
 
 
 class PageRequest(_Quoted):
@@ -72,6 +73,9 @@ class Recording(BaseModel):
 class SourceView(BaseModel):
     sentences: list[ShownSentence]
     has_more: bool = Field(default=False, description="Whether a greater `around` would give more.")
+    has_earlier: bool = False
+    has_later: bool = False
+    is_withheld: bool = Field(default=False, description="Whether it has more, which is not shared.")
     has_pages: bool = Field(default=False, description="Whether /v1/view/page can draw its pages.")
     has_figure: bool = Field(default=False, description="Whether /v1/view/figure can give its picture.")
     recording: Recording | None = None
@@ -93,9 +97,7 @@ class Typeset(BaseModel):
 async def outline(body: OutlineRequest, request: Request, service: Running) -> CourseOutline:
     """Name the course and its sources."""
     course = await _admit(request, service, body.course)
-    return await asyncio.to_thread(
-        lambda: outline_of(course).model_copy(update={"title": service.title_of(course)})
-    )
+    return await asyncio.to_thread(lambda: outline_of(course, service.title_of(course)))
 
 
 @router.post("/v1/view")
@@ -106,12 +108,14 @@ async def view(body: ViewRequest, request: Request, service: Running) -> SourceV
     def work() -> SourceView:
         found = find_quote(course.store, body.source, body.quote, body.location)
         if not _may_open(request, service):
-            return SourceView(sentences=found.with_context(0))
+            return SourceView(sentences=found.with_context(0), is_withheld=len(found.passages) > 1)
         place = found.sentences[0].location
         recording = recording_of(course.store, body.source) if place.seconds is not None else None
         return SourceView(
-            sentences=found.with_context(body.around),
+            sentences=found.with_context(body.around, body.shift),
             has_more=body.around < min(_MOST_AROUND, max(found.at, len(found.passages) - 1 - found.at)),
+            has_earlier=found.at + body.shift - body.around > 0,
+            has_later=found.at + body.shift + body.around < len(found.passages) - 1,
             has_pages=bool(place.page and pdf_of(course.store, body.source)),
             has_figure=bool(_figure_of(found, body.location) and slides_of(course.store, body.source)),
             recording=_playable(request, course, body.source, recording) if recording else None,
@@ -129,12 +133,10 @@ async def page(body: PageRequest, request: Request, service: Running) -> PagePic
     found = await asyncio.to_thread(find_quote, course.store, body.source, body.quote, body.location)
     if not (path := await asyncio.to_thread(pdf_of, course.store, body.source)):
         raise RefusalError(404, "The course has no such PDF.", "Read the passage instead.")
-    # A sentence is listed under the page where it starts, and the last may end on the next.
-    quoted = [one.text for one in found.sentences if one.location.page == body.page]
-    if found.sentences[-1].location.page == body.page - 1:
-        quoted = [found.sentences[-1].text]
     pages: Pages = request.app.state.pages
-    return await pages.picture(path, body.page, quoted, found.text_before)
+    drawn = await pages.picture(path, body.page, found.on_page(body.page))
+    has_later = drawn.marks and (found.sentences[-1].location.page or 0) > body.page
+    return drawn.model_copy(update={"goes_on": True}) if has_later else drawn
 
 
 @router.post("/v1/view/figure")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cachetools import LRUCache, cached
 
 from studybot.api.failures import RefusalError
+from studybot.api.viewing.pages import QuoteOnPage
 from studybot.storage.index.store import Store
 from studybot.types import BlockKind, Location, Passage, Sentence, Value
 
@@ -38,13 +39,31 @@ class FoundQuote:
         earlier = [*earlier, *self.passages[self.at].sentences[: self.span.start]]
         return earlier[-1].text if earlier else ""
 
-    def with_context(self, around: int) -> list[ShownSentence]:
-        """Its own passage, and that many on either side."""
+    @property
+    def text_after(self) -> str:
+        """The sentence that follows it."""
+        later = [one for passage in self.passages[self.at : self.at + 2] for one in passage.sentences]
+        return later[self.span.stop].text if self.span.stop < len(later) else ""
+
+    def on_page(self, page: int) -> QuoteOnPage:
+        """A sentence is listed under the page where it starts."""
+        earlier = [one for one in self.sentences if (one.location.page or 0) < page]
+        later = [one.text for one in self.sentences if (one.location.page or 0) > page]
+        return QuoteOnPage(
+            sentences=tuple(one.text for one in self.sentences if one.location.page == page),
+            before=earlier[-1].text if earlier else self.text_before,
+            after=later[0] if later else self.text_after,
+            carried=earlier[-1].text if earlier and earlier[-1].location.page == page - 1 else "",
+        )
+
+    def with_context(self, around: int, shift: int = 0) -> list[ShownSentence]:
+        """The passage that stands `shift` from its own, and `around` on either side."""
+        middle = self.at + shift
         return [
             ShownSentence(
                 **sentence.model_dump(exclude={"url"}), quoted=at == self.at and number in self.span
             )
-            for at in range(max(0, self.at - around), min(len(self.passages), self.at + around + 1))
+            for at in range(max(0, middle - around), min(len(self.passages), middle + around + 1))
             for number, sentence in enumerate(self.passages[at].sentences)
         ]
 

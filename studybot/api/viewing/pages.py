@@ -28,11 +28,19 @@ class Rectangle(Value):
     bottom: float
 
 
+class QuoteOnPage(Value):
+    sentences: tuple[str, ...] = ()  # those that start on the page
+    before: str = ""  # the text that leads up to them
+    after: str = ""
+    carried: str = ""  # a quoted sentence from the page before, which may end on this one
+
+
 class PagePicture(Value):
     page: int
     pages: int
     picture: str = Field(description="WebP, in base64.")
     marks: list[Rectangle] = Field(description="The quote's lines. A scan has none.")
+    goes_on: bool = Field(default=False, description="Whether the quote ends on a later page.")
 
 
 class FigurePicture(Value):
@@ -52,8 +60,8 @@ class Pages:
         # Else each student who opened a page that hangs its reader would start that wait again.
         self._faults: TTLCache[object, bool] = TTLCache(_KEPT_FAULTS, _KEPT_SECONDS)
 
-    async def picture(self, path: Path, number: int, sentences: list[str], before: str = "") -> PagePicture:
-        drawn = await self._in_turn("pdf_drawing:draw_page", (path, number), tuple(sentences), before)
+    async def picture(self, path: Path, number: int, quote: QuoteOnPage) -> PagePicture:
+        drawn = await self._in_turn("pdf_drawing:draw_page", (path, number), quote)
         if not isinstance(drawn, PagePicture):
             raise RefusalError(409, "That page can't be drawn.", "Read its text instead.")
         return drawn

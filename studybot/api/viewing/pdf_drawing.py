@@ -3,9 +3,9 @@
 import base64
 import ctypes
 import io
+import itertools
 import math
 import re
-from collections.abc import Sequence
 from contextlib import closing
 from difflib import Match, SequenceMatcher
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 
 import pypdfium2
 
-from studybot.api.viewing.pages import PagePicture, Rectangle
+from studybot.api.viewing.pages import PagePicture, QuoteOnPage, Rectangle
 from studybot.errors import InputError, UnreadableFileError
 from studybot.readers.worker import GoingOn
 from studybot.text.words import squash
@@ -24,8 +24,7 @@ _LEAST_RUN, _LONGEST_GAP = 4, 120  # letters: that agree, and that the page may 
 _LEAST_FOUND, _SURE_RUN = 0.6, 24  # the share of a sentence, or the letters of its start or end
 
 
-def draw_page(_: GoingOn, path: Path, number: int, sentences: Sequence[str], before: str = "") -> PagePicture:
-    """`before` is the text that leads up to the quote's sentences."""
+def draw_page(_: GoingOn, path: Path, number: int, quote: QuoteOnPage) -> PagePicture:
     try:
         with closing(pypdfium2.PdfDocument(path)) as document:
             if number > len(document):
@@ -36,15 +35,25 @@ def draw_page(_: GoingOn, path: Path, number: int, sentences: Sequence[str], bef
                 image = page.render(scale=min(_WIDTH / width, _MOST_HEIGHT / height)).to_pil()
                 image.save(encoded := io.BytesIO(), "WEBP", quality=85, method=2)
                 picture = base64.b64encode(encoded.getvalue()).decode()
-                return PagePicture(
-                    page=number, pages=len(document), picture=picture, marks=_marks(page, sentences, before)
-                )
+                marks, may_go_on = _marks(page, quote)
+            goes_on = may_go_on and number < len(document) and _ends_on(document[number], quote)
+            return PagePicture(
+                page=number, pages=len(document), picture=picture, marks=marks, goes_on=goes_on
+            )
     except (pypdfium2.PdfiumError, OSError, ValueError, ZeroDivisionError) as error:
         raise UnreadableFileError("The page can't be drawn.", "Read its text instead.") from error
 
 
-def _marks(page: Any, sentences: Sequence[str], before: str) -> list[Rectangle]:
-    """Only letters and digits are compared, since the reader rewrote formulas, hyphens and ligatures."""
+def _ends_on(page: Any, quote: QuoteOnPage) -> bool:
+    with closing(page):
+        return bool(_marks(page, QuoteOnPage(carried=quote.sentences[-1], after=quote.after))[0])
+
+
+def _marks(page: Any, quote: QuoteOnPage) -> tuple[list[Rectangle], bool]:
+    """The quote's lines, and whether the page lacks its end.
+
+    Only letters and digits are compared, since the reader rewrote formulas, hyphens and ligatures.
+    """
     with closing(page.get_textpage()) as text:
         letters = [
             (letter, at)
@@ -53,24 +62,48 @@ def _marks(page: Any, sentences: Sequence[str], before: str) -> list[Rectangle]:
         ]
         printed = "".join(letter for letter, _ in letters)
         lines: list[Rectangle] = []
-        for start, end in _places(printed, [squash(sentence) for sentence in sentences], squash(before)):
+        for start, end in [*_carried_places(printed, quote), *_places(printed, quote)]:
             for _, at in letters[start:end]:
                 box = _as_shown(page, *text.get_charbox(at, loose=True))
                 angle = pypdfium2.raw.FPDFText_GetCharAngle(text, at) + math.radians(page.get_rotation())
                 if lines and _are_neighbours(lines[-1], box, is_sideways=abs(math.sin(angle)) > 0.7):
                     box = _joined(lines.pop(), box)
                 lines.append(box)
-    return lines
+    return lines, any(squash(last)[-_SURE_RUN:] not in printed for last in quote.sentences[-1:])
 
 
-def _places(printed: str, sentences: list[str], before: str) -> list[tuple[int, int]]:
+def _places(printed: str, quote: QuoteOnPage) -> list[tuple[int, int]]:
+    sentences, before = [squash(sentence) for sentence in quote.sentences], squash(quote.before)
     exact = [found.span() for found in re.finditer(re.escape("".join(sentences)), printed) if found[0]]
     if len(exact) > 1:
         exact = [place for place in exact if printed.endswith(before[-_SURE_RUN:], 0, place[0])]
         return exact if len(exact) == 1 else []
     if exact:
         return exact
-    return [place for sentence in sentences for place in _near_places(printed, sentence)]
+    return [
+        place
+        for lead, sentence in itertools.pairwise([quote.before, *quote.sentences])
+        for place in _near_places(printed, squash(sentence)) or _opening_after(printed, lead, sentence)
+    ]
+
+
+def _carried_places(printed: str, quote: QuoteOnPage) -> list[tuple[int, int]]:
+    """A sentence's last words are its first ones, read backwards."""
+    following = quote.sentences[0] if quote.sentences else quote.after
+    for start, end in _opening_after(printed[::-1], following[::-1], quote.carried[::-1]):
+        return [(len(printed) - end, len(printed) - start)]
+    return [] if quote.sentences else _near_places(printed, squash(quote.carried))
+
+
+def _opening_after(printed: str, lead: str, sentence: str) -> list[tuple[int, int]]:
+    """The few words that a page break leaves of a sentence, which only the text before them can place."""
+    lead = squash(lead)[-_SURE_RUN:]
+    openings = [*filter(None, itertools.accumulate(map(squash, sentence.split())))]
+    found = [opening for opening in openings if lead and lead + opening in printed]
+    if not found or printed.count(lead + found[-1]) > 1:
+        return []
+    start = printed.index(lead + found[-1]) + len(lead)
+    return [(start, start + len(found[-1]))]
 
 
 def _near_places(printed: str, sentence: str) -> list[tuple[int, int]]:
