@@ -6,9 +6,11 @@ from uuid import uuid4
 
 import pytest
 
+from studybot.types import QuizQuestion
 from tests.api.conftest import school  # noqa: F401 (a fixture)
 from tests.browser.drivers import Chromium, Firefox
 from tests.browser.page import SIZES, Page
+from tests.browser.student import ANSWERS
 from tests.classroom import classrooms  # noqa: F401 (a fixture)
 
 
@@ -36,6 +38,13 @@ def page(request, _tabs):
 def sized_page(request, page):
     """Runs a test in each browser, on a desktop and on a phone."""
     page.look(request.param)
+    return page
+
+
+@pytest.fixture
+def phone(page):
+    """Runs a test in each browser, on the screen that is harder to serve."""
+    page.look("phone")
     return page
 
 
@@ -81,8 +90,23 @@ def room(_classroom):
 
 
 @pytest.fixture
+def _two_questions(room, monkeypatch):
+    """A quiz sets those of ANSWERS, in that order. Their answers and their marking are as usual."""
+    assistant = room.service.courses["studybot"].assistant
+    room.writer.replies |= ANSWERS
+
+    def quiz(count, exclude=(), **_):
+        for question in [one for one in ANSWERS if one not in exclude][:count]:
+            own = assistant.ask(question)
+            yield QuizQuestion(question=question, answer=own.answer, citations=own.citations)
+
+    monkeypatch.setattr(assistant, "quiz", quiz)
+
+
+@pytest.fixture
 def box(page, room, other_site):
-    """Opens a page of the other site with the box in it."""
+    """Opens a page of the other site with the box in it, in a browser that has kept nothing of it."""
+    page.forget(other_site.publish(""))
 
     def open_box(key=room.key, attributes="", head=""):
         tag = f'<script src="{room.url}/widget.js" data-key="{key}" {attributes}></script>'
@@ -94,6 +118,8 @@ def box(page, room, other_site):
 
 @pytest.fixture
 def study_page(page, room):
+    page.forget(f"{room.url}/static/theme.css")
+
     def open_page(key=room.key):
         page.open(f"{room.url}/#key={key}")
         page.field("Your question")

@@ -20,8 +20,10 @@ _FIREFOX_PREFERENCES = {
 
 
 class Chromium(webdriver.Chrome):
-    def __init__(self):
+    def __init__(self, profile=None):
         options = webdriver.ChromeOptions()
+        if profile:
+            options.add_argument(f"--user-data-dir={profile}")
         options.binary_location = program("chromium", "chromium-browser", "google-chrome")
         for flag in _CHROMIUM_FLAGS.split() + ["--no-sandbox"] * IS_ROOT:
             options.add_argument(flag)
@@ -33,8 +35,10 @@ class Chromium(webdriver.Chrome):
 
 
 class Firefox(webdriver.Firefox):
-    def __init__(self):
+    def __init__(self, profile=None):
         options = webdriver.FirefoxOptions()
+        for argument in ("-profile", str(profile)) if profile else ():
+            options.add_argument(argument)
         options.binary_location = program("firefox-esr", "firefox")
         options.add_argument("-headless")
         for name, value in _FIREFOX_PREFERENCES.items():

@@ -56,6 +56,11 @@ class Page:
             self.driver.get("about:blank")
         self.driver.get(url)
 
+    def forget(self, url):
+        """Empties the storage of that page's origin."""
+        self.driver.get(url)
+        self.run("localStorage.clear()")
+
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
 

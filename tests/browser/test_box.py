@@ -3,7 +3,7 @@
 from selenium.webdriver import Keys
 
 from studybot.api.site_tag import site_tag
-from tests.browser.student import answered, ask, style
+from tests.browser.student import answered, ask, draft, style, tapped
 from tests.classroom import FEES, MARKUP
 from tests.programs import free_port
 
@@ -40,6 +40,41 @@ def test_a_conversation_by_keyboard_on_a_strict_site(page, room, box, other_site
     assert page.find(".viewer a").get_property("href") == "https://www.youtube.com/watch?v=aB3dE5gH7jk&t=69s"
     assert (page.run("return window.hacked"), page.all("img")) == (None, [])
     assert page.origins_called() - {other_site.origin} == {room.url}
+
+
+def test_a_sites_shortcuts_take_none_of_the_typing(page, room, box):
+    shortcuts = """<input id="search" aria-label="Search the site"><script>
+      const jump = (event) => event.key === "/" && (event.preventDefault(), search.focus());
+      for (const type of ["keydown", "keypress", "keyup"]) {
+        for (const node of [window, document, document.documentElement]) node.addEventListener(type, jump);
+        for (const node of [document, document.documentElement]) node.addEventListener(type, jump, true);
+      }</script>"""
+    box(head=shortcuts)
+    page.field("Your question").click()
+    page.press("What is in /var/log?")
+    assert draft(page) == "What is in /var/log?"
+    page.find("h1").click()
+    page.press("/")
+    assert page.focused().accessible_name == "Search the site"
+
+
+def test_the_box_keeps_its_conversation_across_the_sites_pages(phone, room, box, other_site):
+    page = phone
+    box()
+    answered(page, "What is a windlass?")
+    page.fill("Your question", "And who")
+    box(room.new_key(other_site.origin, course="bees"))
+    assert page.all("article") == []
+    box(head="<style>h1 { margin-bottom: 1000px }</style>")
+    page.find(".answer", "crank")
+    assert (draft(page), page.run("return scrollY")) == ("And who", 0)
+    with tapped(room, "/v1/ask") as asked:
+        answered(page, "Who turns it?")
+        page.check("box-kept")
+        page.click("New conversation")
+        assert page.run("return localStorage.length") == 0
+        answered(page, "What is the pilot fee?")
+    assert [[turn["question"] for turn in body["history"]] for body in asked] == [["What is a windlass?"], []]
 
 
 def test_the_best_passage_is_shown_until_the_answer_or_a_decline(page, room, box):

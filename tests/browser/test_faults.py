@@ -1,6 +1,8 @@
 """What a student meets when they stop an answer, or when something goes wrong."""
 
+import pytest
 from selenium.webdriver import ActionChains, Keys
+from starlette.responses import PlainTextResponse
 
 from tests.browser.student import answered, ask, draft, stop_the_clock
 
@@ -15,7 +17,7 @@ def test_stop_stops_and_sends_nothing(sized_page, room, box):
     page.find(".reading")
     page.click("Stop")
     page.find(".stopped", "Stopped.", whole=True)
-    assert (draft(page), page.all(".reading")) == ("", [])
+    assert (draft(page), page.all(".reading")) == (GATES, [])
 
     room.line.held_after = "piece"
     ask(page, "What is the draught of the ferry?")
@@ -57,6 +59,62 @@ def test_a_refusal_is_put_in_a_students_words(page, room, box, other_site, class
         key = elsewhere.new_key("https://school.example")
         page.open(other_site.publish(f'<script src="{elsewhere.url}/widget.js" data-key="{key}"></script>'))
         assert "isn't set up for this page" in refusal()
+
+
+@pytest.mark.parametrize("fault", ["reset", 502, 504])
+def test_a_failed_connection_is_not_taken_for_a_wrong_site(page, room, box, monkeypatch, fault):
+    app = room.line._app
+
+    async def failing(scope, receive, send):
+        if not scope["path"].startswith("/v1/"):
+            await app(scope, receive, send)
+        elif fault == "reset":
+            receive.__self__.transport.abort()  # uvicorn's
+            while (await receive())["type"] != "http.disconnect":
+                pass
+        else:
+            await PlainTextResponse("The proxy's own page", fault)(scope, receive, send)
+
+    box()
+    monkeypatch.setattr(room.line, "_app", failing)
+    ask(page, GATES)
+    assert "can't be reached" in page.find("[role=alert]").text
+
+
+def test_the_question_outlasts_the_reload_that_brings_a_new_key(page, room, box, other_site):
+    room.revoke(old := room.new_key(other_site.origin))
+    box(old)
+    ask(page, GATES)
+    page.find("[role=alert]", "Reload the page")
+    box()
+    assert draft(page) == GATES
+
+
+def test_a_reload_during_an_answer_keeps_the_question(page, room, study_page):
+    study_page()
+    room.line.held_after = "passages"
+    ask(page, GATES)
+    page.find(".reading")
+    study_page()
+    page.find("article", "This wasn't answered.")
+    room.line.clear()
+    page.click("Try again")
+    page.find(".answer", "25 years")
+    assert (len(page.all("article")), draft(page)) == (1, "")
+
+
+def test_a_long_paste_is_kept_whole_and_not_sent(phone, room, box):
+    page, pasted = phone, "lock " * 200 + "gates"
+    box()
+    page.field("Your question").click()
+    page.run("document.execCommand('insertText', false, arguments[0])", pasted)
+    assert page.is_in_view(page.find("[role=alert]", "over 1,000 characters. Shorten it by 5"))
+    page.press(Keys.ENTER)
+    page.click("Ask")
+    page.check("too-long")
+    assert (draft(page), page.all("article")) == (pasted, [])
+    page.field("Your question").send_keys(Keys.END, Keys.BACKSPACE * 5)
+    page.gone("[role=alert]")
 
 
 def test_a_failed_question_and_what_was_typed_ahead_are_both_kept(sized_page, room, box):
@@ -102,6 +160,23 @@ def test_a_full_queue_is_waited_for(page, room, study_page):
     page.find(".working", "Waiting for a turn")
     page.run("skip(15)")
     page.find(".answer", "25 years")
+
+
+def test_a_waiting_student_sees_their_place_and_can_read_the_best_passages(phone, room, box):
+    page = phone
+    box()
+    with room.line_held():
+        ask(page, GATES)
+        page.find("[role=status]", "you are next in the line, about")
+        page.find(".reading", "not the answer")
+        assert page.is_in_view(page.find(".working", "you are next"))
+        page.check("waiting")
+        page.click("oak gates", ".card")
+        page.find("mark", "25 years")
+    page.find("[role=status]", "25 years")
+    page.press(Keys.ESCAPE)
+    page.find(".answer", "25 years")
+    assert (page.focused().accessible_name, page.all(".reading")) == ("Conversation", [])
 
 
 def test_slow_work_is_waited_for_while_the_server_shows_life(page, room, study_page):
@@ -156,6 +231,8 @@ def test_a_changed_link_opens_its_own_course(page, room, study_page):
     assert "flowers" in answered(page, question).text
     assert question in [row.question for row in room.logged("bees")]
     assert question not in [row.question for row in room.logged()]
+    page.run(f"location.hash = 'key={room.new_key()}'")
+    assert page.find("article", "25 years") == page.all("article")[0]
     page.run("location.hash = ''")
     page.find("[role=alert]", "has no key")
     page.check_every_look("page-without-a-key")

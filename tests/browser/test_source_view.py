@@ -5,7 +5,8 @@ from selenium.webdriver import Keys
 
 from tests.browser.student import answered
 from tests.classroom import DRAUGHT
-from tests.viewing.illustrated import illustrated
+from tests.readers.pdf.drawing import pdf, text
+from tests.viewing.illustrated import illustrated, room_with
 
 FERRY, LIGHTHOUSE = "What is the draught of the ferry?", "When was the lighthouse built?"
 # The share of the picture's dark pixels, in the mark's rows, that the mark covers.
@@ -97,8 +98,51 @@ def test_a_note_opens_round_its_line(page, room, study_page):
     page.click("Citation 1")
     page.find("mark", "coal")
     assert page.all(".source-text", "tea") == []
-    page.click("Show more of this source")
-    page.find(".source-text", "tea")
+    page.click("Read on")
+    page.find(".source-text", "ice")
+    assert (len(page.all(".source-text .heading")), page.all("button", "Read on")) == (10, [])
+
+
+def test_back_closes_the_source_and_a_closed_one_leaves_no_step(phone, box, other_site):
+    page = phone
+    page.open(before := other_site.publish("The page before"))
+    box()
+    page.run("history.replaceState({ route: 7 }, '')")
+    answered(page, FERRY)
+    page.click("Citation 1")
+    page.find("mark")
+    assert page.run("return history.state.route") == 7
+    page.run("history.back()")
+    page.gone(".viewer")
+    assert page.focused().accessible_name == "Citation 1"
+
+    marker = page.find("button", "Citation 1")
+    page.click("Citation 1")
+    page.run("arguments[0].click(); arguments[1].click()", page.find("button", "Close the source"), marker)
+    page.find("mark")
+    page.click("Close the source")
+    page.until(lambda: page.run("return history.state") == {"route": 7})
+    page.driver.back()
+    assert page.driver.current_url == before
+
+
+def test_a_quote_is_marked_on_both_sides_of_a_page_break(page, room, study_page):
+    room.share_files()
+    first = text("The towpath was laid for the horses that drew the barges along.", 72, 112)
+    first += text("It is kept clear by the trust, which mows it twice a year. Otters", 72, 100)
+    second = text("hunt below the weir at dusk and sleep in the willow roots by day.", 72, 700)
+    with room_with(room, {"towpath.pdf": pdf(first, second)}):
+        room.writer.replies["otters"] = "Otters hunt below the weir at dusk."
+        study_page()
+        answered(page, "When do otters hunt?")
+        page.click("Citation 1")
+        canvas = page.find("canvas", "Page 1 of towpath.pdf")
+        assert page.find(".sheet .line").size["width"] < canvas.size["width"] / 10
+        page.find(".viewer .note", "The quote ends on a later page.")
+        page.click("Next page")
+        page.find("canvas", "Page 2 of")
+        assert len(page.all(".sheet .line")) == 1
+        assert page.all(".viewer-body .note") == []
 
 
 def test_a_passage_under_a_decline_opens(sized_page, room, study_page):
@@ -106,6 +150,7 @@ def test_a_passage_under_a_decline_opens(sized_page, room, study_page):
     room.writer.refused = ["painted"]
     study_page()
     assert "No answer was found" in answered(page, "Who painted the lighthouse?").text
+    page.find(".card", "1:09, Ana")
     page.check("decline")
     page.click("built in 1962")
     assert page.is_in_view(page.find("mark", "built in 1962"))

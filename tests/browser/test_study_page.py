@@ -2,7 +2,8 @@
 
 from selenium.webdriver import Keys
 
-from tests.browser.student import answered, style
+from tests.browser.student import answered, style, tick, turn_to
+from tests.viewing.illustrated import room_with
 
 STEPS = """1. A boat first enters the lock chamber through the lower gates.
 2. The keeper then opens the paddles to let water in."""
@@ -53,7 +54,6 @@ def test_search_and_the_choice_of_sources(sized_page, study_page):
     page.click("locks.md")
     page.check("sources")
     page.click("Done")
-    page.click("Find")
     page.until(lambda: {name.text for name in page.all(".card b")} == {"locks.md"})
     page.click("Ask", "nav button")
     answered(page, "What should I revise?")
@@ -64,33 +64,34 @@ def test_search_and_the_choice_of_sources(sized_page, study_page):
     page.find("button", "Sources: all")
 
 
-def test_a_quiz(sized_page, room, study_page):
-    page = sized_page
-    room.writer.replies = {
-        "Fact: The oak gates": "How often are a lock's oak gates replaced?",
-        "Fact: A windlass": "What is a windlass?",
-    }
+def test_a_decline_says_what_was_searched_and_offers_the_rest(phone, room, study_page):
+    page = phone
+    room.writer.needed = "draught"
+    try:
+        study_page()
+        tick(page, "locks.md")
+        assert "Only locks.md was searched." in answered(page, "What is the draught of the ferry?").text
+        page.check("narrowed")
+        page.click("Ask the whole course")
+        page.find(".answer", "four metres")
+    finally:
+        room.writer.needed = ""
+
+
+def test_the_sources_and_the_results_follow_the_course(page, room, study_page):
+    def found():
+        return {name.text for name in page.all(".card b")}
+
     study_page()
-    page.click("Quiz", "nav button")
-    page.fill("Topic of the quiz", "locks.md" + Keys.ENTER)
-    page.find("h3", "What is a windlass?")
-    page.check("quiz-question")
-    page.fill("Your answer", "A crank that winds the paddles up" + Keys.ENTER)
-    page.find(".verdict", "Right", whole=True)
-    page.find(".note", "1 of 1 right")
-    page.click("Citation 1")
-    page.find("mark", "windlass")
-    page.click("Close the source")
-    page.click("Next question")
-    page.find("h3", "oak gates")
-    page.fill("Your answer", "Each spring" + Keys.ENTER)
-    page.find(".note", "1 of 2 right")
-    page.find(".answer", "25 years")
-    page.check("quiz-marked")
-    page.click("I was right")
-    page.find(".note", "2 of 2 right")
-    page.click("Next question")
-    page.find(".note", "no more questions")
+    with room_with(room, {"otters.md": b"Otters hunt below the weir."}):
+        turn_to(page, "Search")
+        page.fill("Search the course", "weir" + Keys.ENTER)
+        page.until(lambda: len(found()) > 1)
+        tick(page, "otters.md")
+        page.until(lambda: found() == {"otters.md"})
+    page.run("document.dispatchEvent(new Event('visibilitychange'))")
+    page.find("button", "Sources: all")
+    page.until(lambda: found() and "otters.md" not in found())
 
 
 def test_formulas_are_typeset_or_left_as_written(sized_page, room, study_page):

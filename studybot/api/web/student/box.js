@@ -1,9 +1,12 @@
 // The question box that stands in another site's page, inside a shadow root of its own.
 import { Conversation } from "./conversation.js";
 import { element } from "./dom.js";
+import { Memory } from "./memory.js";
 import { Server, addressOf } from "./server.js";
 import { followTheme } from "./site-theme.js";
 import { followLink, newStudy } from "./study.js";
+
+const KEPT_DAYS = 30;
 
 export async function mountBox(script, options, isPage) {
   const host = element("studybot-widget");
@@ -32,13 +35,24 @@ function fallbackOf(host) {
 }
 
 function fill(root, options, isPage) {
-  const study = newStudy(new Server(options), 3);
+  // The draft is one for all of a site's boxes, so that it outlives a reload that brings a new key.
+  const memory = new Memory("box");
+  const study = newStudy(new Server(options), memory, 3);
+  const id = `${options.course ?? ""} ${options.key?.trim().slice(-6) ?? ""}`; // enough of the key to tell courses apart
+  const forget = (isUnwanted) => memory.all("exchange").filter(isUnwanted).forEach((old) => memory.remove("exchange", old.id));
   const keepInView = () => conversation.input.matches(":focus") && box.scrollIntoView({ block: "nearest" });
-  const conversation = new Conversation(study, { asked: () => box.scrollIntoView({ block: "nearest" }) });
+  const conversation = new Conversation(study, {
+    asked: () => box.scrollIntoView({ block: "nearest" }),
+    restart() {
+      forget((exchange) => exchange.conversation === id);
+      conversation.open(id);
+    },
+  });
+  forget(({ at }) => Date.now() - at > KEPT_DAYS * 86_400_000); // since the room that it takes is the site's
+  conversation.open(id);
   const title = options.title ?? (isPage && options.course ? `Ask ${options.course}` : "Ask the course");
-  const keydown = (event) => event.stopPropagation(); // the site's own shortcuts would take the student's typing
-  const box = element("section", { class: isPage ? "box tall" : "box", lang: "en", "aria-label": title, keydown },
-    element("h2", {}, title), element("div", { class: "stage" }, conversation.node, study.viewer.node), study.status);
+  const box = element("section", { class: isPage ? "box tall" : "box", lang: "en", "aria-label": title },
+    element("h2", {}, title), memory.notice, element("div", { class: "stage" }, conversation.node, study.viewer.node), study.status);
   root.replaceChildren(box);
   // The box grows with an answer, which would push its field and Stop off a phone's screen.
   const growth = new ResizeObserver(keepInView);

@@ -1,89 +1,121 @@
 // One question and what becomes of it: an answer, a decline, a stop or a fault.
-import { citedText, sourceCards } from "./citations.js";
-import { element, note, working } from "./dom.js";
+import { citedText, growInto, sourceCards } from "./citations.js";
+import { button, counted, element, heading, note, refill, working } from "./dom.js";
 import { faultNotice } from "./faults.js";
 import { placeWithin } from "./places.js";
 import { rating } from "./rating.js";
 
+const MOST_NAMED_SOURCES = 3;
+
 export class Exchange {
   #study;
+  #again;
+  #takenAs = note();
   #text = element("div", { class: "answer" });
   #end = element("div", { class: "end" });
-  #reading = null;
-  #step = "";
-  #citations = [];
-  written = "";
+  #step = working("");
+  #meanwhile = element("div", { class: "reading" });
 
-  constructor(study, question) {
-    this.#study = study;
-    this.question = question;
-    const heading = element(`h${study.headingLevel}`, { class: "question" }, question);
-    this.node = element("article", {}, heading, this.#text, this.#end);
+  /** It keeps `record` up to date. `again` asks anew: it gets the button, and whether to use the whole course. */
+  constructor(study, record, again) {
+    [this.#study, this.record, this.#again] = [study, record, again];
+    this.node = element("article", {}, heading(study.headingLevel, record.question, { class: "question" }), this.#takenAs, this.#text, this.#end);
+    this.#draw();
+  }
+
+  begin() {
+    this.#end.append(this.#step, this.#meanwhile);
     this.#work("Searching the course…");
   }
 
   /** Takes each event of the stream. */
   take(name, data) {
     if (name === "busy") this.#work("Studybot is busy. Waiting for a turn…");
-    if (name === "waiting" && !this.#reading && !this.written) this.#work("Still working. Others may be ahead of you…");
+    if (name === "queued") this.#queued(data);
     if (name === "passages") this.#found(data);
     if (name === "piece") this.#add(data);
     if (name === "answer") this.#finish(data);
   }
 
   stop() {
-    const words = this.written ? "Stopped, so this answer is cut short." : "Stopped.";
-    this.#cut(element("p", { class: "stopped" }, words));
-    this.#study.announce(words);
+    this.record.ending = "stopped";
+    this.end();
+    this.#study.announce(this.#end.querySelector(".stopped").textContent);
   }
 
-  fail(error, tryAgain) {
-    this.#cut(this.written && element("p", { class: "stopped" }, "This answer is cut short."));
-    this.#end.append(faultNotice(error, tryAgain));
-    this.#study.announce("");
+  /** Shows how it ended, with the `error` that has just cut it, if one has. */
+  end(error) {
+    const [study, { ending, citations, related }] = [this.#study, this.record];
+    const isWhole = ending === "answered" || ending === "declined";
+    refill(this.#end, !isWhole && this.#whyCut(error), ending === "declined" && this.#whatWasSearched(), sourceCards(study, citations),
+      related.length > 0 && note("The nearest passages:"), sourceCards(study, related));
+    if (error) study.announce("");
+  }
+
+  #whyCut(error) {
+    const { answer, ending } = this.record;
+    const again = ({ currentTarget }) => this.#again(currentTarget, false);
+    const remark = (words) => element("p", { class: "stopped" }, words);
+    const shown = (...parts) => element("div", { class: "ending" }, ...parts);
+    if (error) return shown(answer && remark("This answer is cut short."), faultNotice(error, again));
+    if (ending === "stopped" && answer) return shown(remark("Stopped, so this answer is cut short."));
+    return shown(remark(ending === "stopped" ? "Stopped." : answer ? "This answer is cut short." : "This wasn't answered."),
+      button("Try again", again, { class: "small" }));
+  }
+
+  #whatWasSearched() {
+    const { sources, highlights } = this.record.narrowing;
+    if (!sources.length && !highlights) return null;
+    const files = sources.length > MOST_NAMED_SOURCES ? `${sources.length} sources` : new Intl.ListFormat("en").format(sources);
+    const searched = [highlights && "the highlights", files].filter(Boolean).join(" in ");
+    const words = `Only ${searched} ${sources.length === 1 && !highlights ? "was" : "were"} searched.`;
+    return element("div", { class: "ending" }, element("p", { class: "narrowed" }, words),
+      button("Ask the whole course", ({ currentTarget }) => this.#again(currentTarget, true), { class: "small" }));
+  }
+
+  #queued({ place, seconds, passages }) {
+    const wait = seconds < 60 ? counted(5 * Math.ceil(seconds / 5), "second") : counted(Math.round(seconds / 60), "minute");
+    this.#work(`Waiting for a turn: you are ${place === 1 ? "next" : `number ${place}`} in the line, about ${wait}.`);
+    if (!passages.length || this.#meanwhile.firstChild) return;
+    this.#meanwhile.append(note("Meanwhile, the nearest passages (not the answer):"), sourceCards(this.#study, passages));
   }
 
   #found({ question, passages: [best] }) {
-    if (question !== this.question) this.#text.before(note(`Taken as: ${question}`));
+    if (question !== this.record.question) this.record.takenAs = question;
+    this.#draw();
+    this.#work("Writing the answer…");
     if (!best) return;
     const place = [best.source, placeWithin(best)].filter(Boolean).join(", ");
-    this.#reading = element("div", { class: "reading" },
-      note(`Reading this passage (not the answer): ${place}`), element("blockquote", {}, best.text));
-    this.#work("Writing the answer…");
+    // A student who had to wait may be reading the passages that came meanwhile.
+    if (!this.#meanwhile.firstChild) this.#meanwhile.append(note(`Reading this passage (not the answer): ${place}`), element("blockquote", {}, best.text));
   }
 
   #add({ text, citations = [], progress }) {
-    this.written += text;
-    this.#citations.push(...citations);
-    this.#reading = null;
+    this.record.answer += text;
+    this.record.citations.push(...citations);
+    refill(this.#meanwhile);
     this.#draw();
     this.#work(`Writing the answer…${progress ? ` ${Math.round(100 * progress)}%` : ""}`);
   }
 
-  #finish({ answer, citations, related, id }) {
-    const study = this.#study;
-    [this.written, this.#citations] = [answer, citations];
+  #finish({ status, answer, citations, related, id }) {
+    Object.assign(this.record, { answer, citations, related, ending: status });
     this.#draw();
-    this.#endWith(sourceCards(study, citations), related.length > 0 && note("The nearest passages:"),
-      sourceCards(study, related), id && rating(study, id));
-    study.announce(answer);
-  }
-
-  #cut(remark) {
-    this.#endWith(remark, sourceCards(this.#study, this.#citations));
+    this.end();
+    if (id) this.#end.append(rating(this.#study, id));
+    this.#study.announce([answer, this.#end.querySelector(".narrowed")?.textContent].filter(Boolean).join(" "));
   }
 
   #draw() {
-    this.#text.replaceChildren(...citedText(this.#study, this.written, this.#citations).children);
+    const { answer, citations, takenAs } = this.record;
+    this.#takenAs.hidden = !takenAs;
+    this.#takenAs.textContent = `Taken as: ${takenAs}`;
+    growInto(this.#text, citedText(this.#study, answer, citations));
   }
 
   #work(step) {
-    this.#endWith(working(step), this.#reading);
-    if (step !== this.#step) this.#study.announce(step);
-    this.#step = step;
-  }
-
-  #endWith(...nodes) {
-    this.#end.replaceChildren(...nodes.filter(Boolean));
+    if (step === this.#step.textContent) return;
+    this.#step.textContent = step;
+    this.#study.announce(step);
   }
 }

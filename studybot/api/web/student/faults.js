@@ -25,7 +25,7 @@ export async function faultOf(reply, hasKey) {
   if (reply.status === 401) return new Fault(hasKey ? OLD_KEY : NO_KEY);
   if (reply.status === 400 || reply.status === 403) return new Fault(WRONG_SITE);
   if (reply.status === 404 && error.message === "There is no such course.") return new Fault(NO_COURSE);
-  return new Fault(`${error.message} ${error.remedy}`);
+  return Object.assign(new Fault(`${error.message} ${error.remedy}`), { isInvalid: reply.status === 422 });
 }
 
 export function isStop(error) {

@@ -19,6 +19,7 @@ export class Server {
   #course;
   #credentials;
   #closing = new AbortController();
+  closed = this.#closing.signal;
 
   constructor({ key, course }, credentials = "omit") {
     // What a header can't hold is no part of any key, and is refused by the server like any wrong one.
@@ -64,7 +65,7 @@ export class Server {
   async *#stream(body, signal) {
     const watch = new Watch([signal, this.#closing.signal], false);
     try {
-      const reply = await this.#send("v1/ask", { ...body, stream: true }, watch);
+      const reply = await this.#send("v1/ask", { ...body, stream: true, queue_events: true }, watch);
       for await (const [name, data] of serverSent(reply)) {
         watch.heard(name !== "waiting");
         if (name === "error") throw new Fault("Studybot couldn't finish this answer. Try again, or tell your teacher.");
@@ -86,8 +87,8 @@ export class Server {
     const sent = JSON.stringify({ ...body, course: this.#course });
     const request = { method: "POST", headers, signal, credentials: this.#credentials, body: sent };
     const reply = await fetch(url, request).catch(async () => {
-      // A browser reports a refusal of this origin just as it does a server that is down.
-      throw new Fault(url.origin !== location.origin && (await isUp(signal)) ? WRONG_SITE : UNREACHABLE);
+      // A browser reports a refusal of this origin just as it does a reset connection or a proxy's error page.
+      throw new Fault(url.origin !== location.origin && (await isRefused(signal)) ? WRONG_SITE : UNREACHABLE);
     });
     if (reply.ok) return reply;
     throw await faultOf(reply, Boolean(this.#key));
@@ -142,6 +143,11 @@ class Watch {
 function isUp(signal) {
   const request = { signal, credentials: "omit", cache: "no-store" };
   return fetch(addressOf("healthz"), request).then((reply) => reply.ok, () => false);
+}
+
+function isRefused(signal) {
+  const request = { signal, credentials: "omit", cache: "no-store" };
+  return fetch(addressOf("origin"), request).then((reply) => reply.json()).then(({ is_listed }) => is_listed === false, () => false);
 }
 
 async function* serverSent(reply) {

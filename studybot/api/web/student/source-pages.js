@@ -23,7 +23,8 @@ export async function sourcePages(study, quoted, figure, signal, reveal) {
     back.setAttribute("aria-disabled", page === 1);
     on.setAttribute("aria-disabled", page === drawn.pages);
     const isLost = page === quoted.location.page && !drawn.marks.length && !framed.length;
-    remark.replaceChildren(isLost ? note("The quote is on this page, but can't be marked in the picture.") : "");
+    remark.replaceChildren(isLost ? note("These words can't be marked in the picture. “Text” shows where they stand.")
+      : drawn.goes_on ? note("The quote ends on a later page.") : "");
     shown = drawn;
   }
 

@@ -4,9 +4,9 @@ import { typesetter } from "./formulas.js";
 import { Viewer } from "./viewer.js";
 
 /** `headingLevel` is that of a question or a source's name. */
-export function newStudy(server, headingLevel) {
+export function newStudy(server, memory, headingLevel) {
   const [status, announce] = announcer();
-  const study = { server, headingLevel, status, announce, typeset: typesetter(server) };
+  const study = { server, memory, headingLevel, status, announce, typeset: typesetter(server) };
   study.viewer = new Viewer(study);
   return study;
 }

@@ -1,5 +1,5 @@
 // A slow request whose progress, Stop button and fault are shown in one place. A new one replaces the last.
-import { button, element, working } from "./dom.js";
+import { button, element, refill, working } from "./dom.js";
 import { faultNotice, isStop } from "./faults.js";
 
 export class Task {
@@ -11,23 +11,24 @@ export class Task {
     this.#study = study;
   }
 
-  /** `done` gets the reply, unless the request is stopped or fails. */
-  async run(words, route, body, done) {
+  /** Gives the reply, or null if the request is stopped or fails. Then "Try again" calls `again`. */
+  async run(words, route, body, again) {
     this.stop();
     const { signal } = (this.#running = new AbortController());
     this.node.replaceChildren(working(words), button("Stop", () => this.stop(), { class: "small" }));
     this.#study.announce(words);
     try {
       const reply = await this.#study.server.call(route, body, { signal, isSlow: true });
-      this.node.replaceChildren();
-      done(reply);
+      refill(this.node);
+      return reply;
     } catch (error) {
-      if (!isStop(error)) this.node.replaceChildren(faultNotice(error, () => this.run(words, route, body, done)));
+      if (!isStop(error)) refill(this.node, faultNotice(error, again));
+      return null;
     }
   }
 
   stop() {
     this.#running?.abort();
-    this.node.replaceChildren();
+    refill(this.node);
   }
 }

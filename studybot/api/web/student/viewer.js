@@ -1,4 +1,5 @@
 // The pane that opens a source at its quote: beside the answer where there is room, and else over it.
+import { BackStep } from "./back.js";
 import { button, element, note, scrollWithin, working } from "./dom.js";
 import { faultNotice, isStop } from "./faults.js";
 import { placeWithin, quoteOf } from "./places.js";
@@ -6,14 +7,15 @@ import { addressOf } from "./server.js";
 import { slideFigure, sourcePages } from "./source-pages.js";
 import { sourceText } from "./source-text.js";
 
-const FIRST_AROUND = 3; // passages on either side
-const MOST_AROUND = 100;
+const AROUND = 3; // passages on either side
+const WITHHELD = "The course's files aren't shared on this server, so only this passage can be read here.";
 
 export class Viewer {
   #study;
   #opener = null;
   #loading = null;
   #title;
+  #back = new BackStep(() => this.close());
   #place = note();
   #tools = element("div", { class: "tools" });
   #body = element("div", { class: "viewer-body", tabindex: 0, role: "group", "aria-label": "The source's content" });
@@ -27,17 +29,18 @@ export class Viewer {
     this.node = element("section", { class: "viewer", "aria-label": "Source", hidden: true, keydown }, head, this.#tools, this.#body);
   }
 
-  /** `origin` is a citation or a search result, and `opener` gets the focus back. */
+  /** `origin` is a citation, a search result or, with `isOpening`, where a topic starts. `opener` gets the focus back. */
   async open(origin, opener) {
     this.#empty();
     [this.#opener, this.#loading] = [opener, new AbortController()];
     const { signal } = this.#loading;
-    const quote = element("blockquote", {}, this.#study.typeset(quoteOf(origin)));
+    const quote = origin.isOpening ? element("div") : element("blockquote", {}, this.#study.typeset(quoteOf(origin)));
     opener.setAttribute("aria-current", "true");
     this.#title.textContent = origin.source;
     this.#place.replaceChildren(placeWithin(origin), outsideLink(origin));
     this.#body.replaceChildren(quote, working("Opening the source…"));
     this.#setOpen(true);
+    this.#back.add();
     this.#title.focus({ preventScroll: true });
     this.node.scrollIntoView({ block: "nearest" });
     try {
@@ -51,33 +54,37 @@ export class Viewer {
     const opener = this.#opener;
     this.#empty();
     this.#setOpen(false);
-    opener?.focus();
+    this.#back.remove();
+    // A passage that was shown while the student waited has given way to the answer.
+    if (opener) (opener.isConnected ? opener : this.node.parentNode.querySelector(".scroller:not([hidden], [hidden] *)"))?.focus();
   }
 
   async #load(origin, quote, signal) {
     const quoted = { source: origin.source, quote: quoteOf(origin), location: origin.location };
-    const view = await this.#study.server.call("v1/view", { ...quoted, around: FIRST_AROUND }, { signal });
-    if (origin.excerpt) {
-      // Its location is the passage's, which may begin a page or a minute earlier.
-      quoted.location = view.sentences.find((sentence) => sentence.quoted).location;
-      this.#place.firstChild.replaceWith(placeWithin({ ...origin, ...quoted }));
-    }
+    const part = (shift) => this.#study.server.call("v1/view", { ...quoted, around: AROUND, shift }, { signal });
+    const view = await part(0);
     const seek = view.recording && this.#play(view.recording, quoted.location.seconds);
-    const showText = (shown, around) => {
+    const textOf = ({ sentences }) => sourceText(this.#study, sentences, seek);
+    // Gives a button that puts the next part, in that direction, in its own place.
+    const more = (shown, shift, step) => {
+      if (!(step < 0 ? shown.has_earlier : shown.has_later)) return "";
       const widen = async () => {
-        const wider = Math.min(3 * around, MOST_AROUND);
         try {
-          showText(await this.#study.server.call("v1/view", { ...quoted, around: wider }, { signal }), wider);
+          const next = await part(shift + step);
+          const [nodes, height] = [[textOf(next), more(next, shift + step, step)], this.#body.scrollHeight - this.#body.scrollTop];
+          place.replaceWith(...(step < 0 ? nodes.reverse() : nodes));
+          if (step < 0) this.#body.scrollTop = this.#body.scrollHeight - height - this.#body.clientHeight / 2;
           this.#body.focus({ preventScroll: true });
         } catch (error) {
-          if (!isStop(error)) this.#body.append(faultNotice(error));
+          if (!isStop(error)) place.replaceChildren(faultNotice(error, widen));
         }
       };
-      this.#body.replaceChildren(sourceText(this.#study, shown.sentences, seek),
-        shown.has_more ? button("Show more of this source", widen, { class: "small" }) : "");
-      this.#reveal(this.#body.querySelector("mark"));
+      const place = element("div", {}, button(step < 0 ? "Show what comes before" : "Read on", widen, { class: "small" }));
+      return place;
     };
-    showText(view, FIRST_AROUND);
+    const step = 2 * AROUND + 1;
+    this.#body.replaceChildren(more(view, 0, -step), textOf(view), more(view, 0, step), origin.isOpening && view.is_withheld ? note(WITHHELD) : "");
+    this.#reveal(this.#body.querySelector("mark"));
     const figure = view.sentences.find((sentence) => sentence.quoted && sentence.location.figure)?.location;
     if (view.has_pages) await this.#addPages(quoted, origin.location.figure ? origin.location : figure, quote, signal);
     if (view.has_figure) await this.#addFigure(quoted, signal);
