@@ -7,6 +7,7 @@ import fsrs
 import pytest
 
 from studybot import Assistant, QuizQuestion
+from tests.api.in_process import serving_here
 from tests.releases.installation import CONTENTS, KEYS, bearer, printed_json, served, without_additions
 from tests.releases.internals import CardRow, Records, SavedWork, Settings
 
@@ -70,9 +71,8 @@ def test_a_server_honours_the_keys_and_goes_on_with_the_question_log(release_1):
 
 
 def test_a_stored_key_signs_in_to_the_console_where_stored_questions_can_be_settled(release_1):
-    with served() as http:
-        del http.headers["Authorization"]
-        http.headers["Origin"] = str(http.base_url)
+    with serving_here() as here:
+        http = here.browser()
         assert http.post("/console/sign-in", json={"key": KEYS["admin"]}).status_code == 200
         assert "Asked before sources were kept" in http.get("/report").text
         assert http.post("/console/set-aside", json={"asked": "who won the 1998 world cup"}).is_success
