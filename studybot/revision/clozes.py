@@ -7,7 +7,8 @@ from typing import NamedTuple
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
 from studybot.revision.key_sentences import Repeats, scored_sentences, spread_over_files, stands_alone
-from studybot.revision.key_terms import KeyTerms, noun_phrases, term_key
+from studybot.revision.key_terms import KeyTerms, term_key
+from studybot.revision.phrases import noun_phrases
 from studybot.text.words import content_stems
 from studybot.types import Passage, QuizQuestion
 

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from studybot.answering.alignment import Quote
 from studybot.revision.key_sentences import flaws, scored_sentences, spread_over_files, stands_alone
-from studybot.revision.key_terms import KeyTerms, noun_phrases
+from studybot.revision.key_terms import KeyTerms
+from studybot.revision.phrases import noun_phrases
 from studybot.revision.sections import sections_of
 from studybot.types import Passage
 

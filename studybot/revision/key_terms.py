@@ -12,8 +12,6 @@ from studybot.text.spans import masked
 from studybot.text.words import content_stems
 from studybot.types import Passage
 
-__all__ = ["KeyTerms", "noun_phrases", "term_key"]
-
 _DETERMINERS = word_set("the a an each every its their our your his my another")
 _BEFORE_A_NOUN = _DETERMINERS | word_set("of in on with by for from about as into between")
 _BEFORE_A_VERB = word_set("to i we you he she it they can could will would should may might must who")

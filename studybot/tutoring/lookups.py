@@ -1,6 +1,5 @@
 """The lists that need no decoder: highlights, and the places that cover a subject."""
 
-
 from studybot.answering.alignment import Quote
 from studybot.answering.citing import citation_of
 from studybot.answering.selection import SentenceScores, rank_sentences
