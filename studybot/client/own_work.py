@@ -5,6 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from studybot.client import Client
+from studybot.text.questions import checked_question
 from studybot.tutoring.plan_requests import plan_request
 from studybot.types import AnswerEvent, Turn
 
@@ -26,7 +27,7 @@ def own_plan(
     Every such reply ends with `how_to_see_it`, by which a follow-up is told.
     """
     follows_a_plan = bool(history) and history[-1].answer.endswith(how_to_see_it)
-    if not (request := plan_request(message, date.today(), follows_a_plan)):
+    if not (request := plan_request(checked_question(message), date.today(), follows_a_plan)):
         return None
     from studybot.tutoring.plan_replies import plan_reply
 

@@ -60,9 +60,9 @@ class _Mapper:
         title = stated or _as_a_title(self._terms.most_typical(passages, _TERMS))
         title = title or PurePosixPath(source).name
         parts = [part for section in sections for part in self._parts(section)]
-        if stated and len(sections) > 1 and not parts[0].title and parts[1].title:
-            parts[0].title = stated
-        headings = Counter(part.title for part in parts)
+        if stated and len(sections) > 1 and not parts[0].title and parts[0].passages == sections[0].passages:
+            parts[0].title = stated  # what comes before the first heading introduces the whole
+        headings, taken = Counter(part.title for part in parts), Counter[str]()
         topics: list[Topic] = []
         named: list[str] = []  # terms that name an earlier topic, and so can't alone tell this one from it
         for part in parts:
@@ -74,8 +74,8 @@ class _Mapper:
                 named += naming
             own = f"{part.title}: {', '.join(naming)}" if part.title and naming else part.title
             own = own or _as_a_title(naming) or title
-            if any(topic.title == own for topic in topics):
-                own = f"{own}, part {len(topics) + 1}"
+            taken[own] += 1
+            own += f", part {taken[own]}" * (taken[own] > 1)
             topics.append(self._topic(own, self._terms.most_typical(part.passages, _TERMS, [own]), part))
         return MappedFile(source=source, title=title, topics=topics)
 

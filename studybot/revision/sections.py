@@ -25,7 +25,7 @@ _APPARATUS = re.compile(
 _NAMES_NO_SUBJECT = re.compile(
     r"(?:\w+ )?(?:introduction|overview|discussion)|abstract|background|basics|conclusions?|methods?|results"
     r"|demo(?:nstration)?|examples?|applications?|misc(?:ellaneous)?|notes?|transcript|recap|appendix"
-    r"|critical thinking",
+    r"|critical thinking|code|concluding remarks|[\W\d]*|[\da-f-]{16,}",
     re.IGNORECASE,
 )
 _NUMBERING = re.compile(
@@ -61,7 +61,7 @@ def sections_of(passages: list[Passage]) -> list[Section]:
         was_apparatus = _is_apparatus([title, *above], own) or (was_apparatus and is_repeat)
         if was_apparatus:
             continue
-        is_vague = bool(_NAMES_NO_SUBJECT.fullmatch(title))
+        is_vague = bool(title and _NAMES_NO_SUBJECT.fullmatch(title))
         section = Section("" if is_vague else title, own)
         if title and " " not in title and len(above) > 1 and not _NAMES_NO_SUBJECT.fullmatch(above[-2]):
             section.title = above[-2] if is_vague else f"{above[-2]}: {title}"
@@ -76,6 +76,7 @@ def sections_of(passages: list[Passage]) -> list[Section]:
 def _tidied(heading: str, spellings: Counter[str]) -> str:
     """Without its number. In one that is all capitals, only abbreviations keep theirs."""
     text = _ASIDE.sub("", _NUMBERING.sub("", " ".join(heading.split())))
+    text = text[1:-1] if re.fullmatch(r"\[[^\[\]]+\]", text) else text
     if not text.isupper():
         return text
 

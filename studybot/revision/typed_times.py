@@ -57,7 +57,7 @@ def date_in(text: str, today: date) -> Found[date] | None:
         rf"{_COUNT} weeks? (?:on|from) {_WEEKDAY}": lambda it: (
             _coming(it["weekday"], today) + timedelta(7 * _count(it))
         ),
-        rf"(?:\b(?:next|this|coming) )*{_WEEKDAY}": lambda it: _coming(it["weekday"], today),
+        rf"(?:\b(?:next|this|coming) )*(?<!the ){_WEEKDAY}": lambda it: _coming(it["weekday"], today),
         _COUNT + _RANGE + _UNIT: lambda it: (
             today + timedelta(int((_count(it) + 0.5 * bool(it["half"])) * _DAYS_IN[it["unit"].lower()]))
         ),

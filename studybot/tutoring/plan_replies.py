@@ -41,7 +41,9 @@ def _first_day(day: Day, plan: Plan) -> Iterator[Line]:
     steps = [step for step in day.steps if not step.is_done]
     for step in steps[:_MOST_STEPS]:
         missed = "".join(f". {miss}" for miss in plan_wording.misses(step)[:1])
-        yield Line(f"- {plan_wording.task(step)} ({plan_wording.place(step)}){missed}", step.cited)
+        # A quote for every step would push the plan off a terminal's screen.
+        cited = step.cited if missed or step is steps[0] else None
+        yield Line(f"- {plan_wording.task(step)} ({plan_wording.place(step)}){missed}", cited)
     if len(steps) > _MOST_STEPS:
         yield Line(f"- And {counted(len(steps) - _MOST_STEPS, 'more topic')}")
     yield from (

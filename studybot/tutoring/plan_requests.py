@@ -4,6 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from studybot.errors import InputError
 from studybot.revision.typed_times import date_in, minutes_in
 from studybot.text.words import FUNCTION_WORDS, words
 from studybot.tutoring.intents import intent_of
@@ -32,7 +33,7 @@ _BESIDE = """
     instead make change moved move set ok okay so please thanks around roughly maybe m d ll first next help
     coming up day days date hi hey no sorry say plan need can more course everything
 """
-_FILLER = FUNCTION_WORDS | set(_BESIDE.split())
+_FILLER = (FUNCTION_WORDS - {"was", "were", "had"}) | set(_BESIDE.split())
 _ASKS = re.compile(r"\?|^\W*(?:is|are|was|were|do|does|did|wh\w+|how)\b", re.I)
 
 
@@ -58,7 +59,12 @@ def plan_request(message: str, today: date, follows_a_plan: bool = False) -> Pla
         return None
     text = _NUMBERED.sub(" , ", text)
     minutes = minutes_in(text)
-    exam = date_in(text := minutes.rest if minutes else text, today)
+    try:
+        exam = date_in(text := minutes.rest if minutes else text, today)
+    except InputError:
+        if asked is None and "/" in text:  # more likely a score
+            return None
+        raise
     text = exam.rest if exam else text
     if asked is None:
         # "My physics exam" needn't be in the list of words.

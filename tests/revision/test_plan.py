@@ -153,6 +153,9 @@ def test_what_is_no_date_or_time_is_refused(typed):
         ("My physics exam is tomorrow", (2, None, "")),
         ("What should I revise in lecture 3?", (None, None, "lecture 3")),
         ("what should I revise on locks?", (None, None, "locks")),
+        ("what should I revise on the sun?", (None, None, "sun")),
+        ("my test was on Friday", None),
+        ("my test score is 45/60", None),
         ("Is the exam on Friday?", None),
         ("When is my exam?", None),
         ("My exam on Friday covers locks", None),
@@ -206,13 +209,27 @@ def test_the_plan_is_stored_moves_with_results_follows_its_folder_and_is_exporte
         (["--exam", "2020-01-01"], "has passed"),
         (["--forget", "--minutes", "0"], "0 minutes"),
         (["--source", "nothing*"], "No file matches"),
-        (["--done", "9"], "no step 9"),
+        (["--done", "1-9"], "no step 1-9"),
         (["--ics", str(tmp_path / "moved" / "book.md")], "is no plan"),
     ):
         with pytest.raises(StudybotError, match=problem):
             run(*arguments)
     assert json.loads(run("--json")) == plan
     assert "No exam date is set. 30 minutes" in run("--forget")
+
+
+def test_todays_quiz_is_on_todays_topics_and_chat_knows_of_its_miss(course, tiny_base):
+    notes = {"a.md": "# Gauges\n\nThe north gauge logged 1,250 readings in winter."}
+    notes["b.md"] = "# Ferries\n\nThe ferry carries 40 cars across the bay."
+    Assistant().index(course(notes))
+    model = ["--model", str(tiny_base)]
+    taken = CliRunner().invoke(app, ["plan", "--source", "b.md", "--quiz", *model], input="\n").stdout
+    assert ("The ferry carries" in taken, "gauge" in taken, "0 of 1 right" in taken) == (True, False, True)
+    run("--source", "*")
+    typed = "what should I revise?\nmy exam is on 31 February\ntomorrow, 20 minutes\n"
+    said = CliRunner().invoke(app, ["chat", *model], input=typed)
+    assert said.stdout.index("Read “Ferries” (b.md, lines 1–3). You missed") < said.stdout.index("“Gauges”")
+    assert ("no such day" in said.stderr, "The exam is tomorrow" in run()) == (True, True)
 
 
 def test_a_past_exam_counts_as_none():

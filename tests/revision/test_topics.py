@@ -71,13 +71,13 @@ def test_a_transcript_is_cut_where_its_subject_changes_and_named_by_its_terms():
             yield f"{at // 6:02}:{at % 6}0.000 --> {at // 6:02}:{at % 6}9.000\n{said}"
 
     captions = "\n\n".join(
-        ["WEBVTT", *talk("tidal bore of the estuary", 0), *talk("salt wedge of the fjord", 24)]
+        ["WEBVTT", *talk("tidal bore of the estuary", 0), *talk("salt wedge of the fjord", 60)]
     )
     course = mapped({"talk.vtt": captions}, lambda one: [one.text.count("bore"), one.text.count("wedge")])
     first, second = course.topics()
     assert [topic.title.split(",")[0] for topic in (first, second)] == ["Tidal bore", "Salt wedge"]
-    assert (first.extent[:5], second.extent[-5:], first.is_recording) == ("0:00–", "–7:50", True)
-    assert course.topic_of(cited("talk.vtt", seconds=400)) == second
+    assert (first.extent[:5], second.extent[-5:], first.is_recording) == ("0:00–", "13:50", True)
+    assert course.topic_of(cited("talk.vtt", seconds=700)) == second
 
 
 def test_a_deck_has_fewer_topics_than_slides():

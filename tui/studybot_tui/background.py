@@ -30,7 +30,9 @@ async def in_background(work: Callable[[], Result]) -> Result:
 
 
 def has_stopped(patience_seconds: float) -> bool:
-    threads = [thread for thread in threading.enumerate() if thread.name == _NAME]
+    """Also of the client's reading ahead, which Python would wait for however long it took."""
+    others = (thread for thread in threading.enumerate() if thread is not threading.current_thread())
+    threads = [thread for thread in others if thread.name == _NAME or not thread.daemon]
     for thread in threads:
         thread.join(patience_seconds / len(threads))
     return not any(thread.is_alive() for thread in threads)

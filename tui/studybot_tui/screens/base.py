@@ -29,6 +29,10 @@ class CourseScreen(Screen[None]):
     def action_help(self) -> None:
         self.app.push_screen(HelpDialog(self))
 
+    def retitle(self, title: str) -> None:
+        """Before it is shown."""
+        self._name_shown, self.bar = title, Static(Content.styled(title, "bold"), id="bar")
+
     def say(self, text: str, is_problem: bool = False) -> None:
         self._said = text, is_problem
         self._fill_bar(text, is_problem)

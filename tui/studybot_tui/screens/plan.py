@@ -58,7 +58,9 @@ class PlanScreen(SideScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("tick", "open", "quiz") or self._step is not None
 
-    def on_option_list_option_highlighted(self) -> None:
+    def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
+        if message.option_index == 1:  # the first day's heading can't be moved to
+            self._list.scroll_home(animate=False)
         self.refresh_bindings()
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
@@ -68,7 +70,9 @@ class PlanScreen(SideScreen):
             case Step() as step:
                 self.app.push_screen(ReaderScreen(self.course, step.source, step.cited.quote))
             case DayQuiz() as quiz:
-                self.app.push_screen(QuizScreen(self.course, quiz.topic, quiz.sources, count=quiz.count))
+                screen = QuizScreen(self.course, quiz.topic, quiz.sources, count=quiz.count)
+                screen.retitle("The day's quiz")
+                self.app.push_screen(screen)
             case Scope() as scope:
                 self.app.push_screen(CardsScreen(self.course, scope))
 
