@@ -232,6 +232,21 @@ def test_todays_quiz_is_on_todays_topics_and_chat_knows_of_its_miss(course, tiny
     assert ("no such day" in said.stderr, "The exam is tomorrow" in run()) == (True, True)
 
 
+def test_a_plan_begun_after_a_move_is_merged_with_the_one_before(course, tmp_path):
+    Assistant().index(folder := course({"book.md": BOOK}))
+    run("--exam", "in 10 days")
+    run("--done", "1")
+    Assistant().index(moved := folder.rename(tmp_path / "moved"), replace=True)
+    run("--exam", "in 4 days")
+    run("--done", "3")
+    Assistant().index(moved, moved_from=folder)
+    plan = SavedWork(load_settings()).plan.plan()
+    assert ((plan.exam - plan.today).days, [step.is_done for step in plan.todays.steps]) == (
+        4,
+        [True, False, True],
+    )
+
+
 def test_a_past_exam_counts_as_none():
     plan = planned(course_of(a=[5]), days=-1)
     assert (plan.exam, titles(plan.days[0])) == (None, ["a1"])

@@ -113,3 +113,12 @@ def test_a_miss_makes_its_topic_the_weakest(citation, title):
     weakest, *others = progress_by_topic(mapped({"book.md": BOOK}), [result], [], NOW)
     assert (weakest.topic, weakest.standing, weakest.misses[0].citation) == (title, "missed", citation)
     assert {one.standing for one in others} == {"unseen"}
+
+
+def test_many_topics_are_listed_a_file_to_a_line(assistant, monkeypatch):
+    one_each = assistant.ask("What does the course cover?")
+    assert "- Masking (attention-explained.md, lines 38–42) [" in one_each.answer
+    monkeypatch.setattr("studybot.tutoring.topic_lists._MOST_LINES", 3)
+    *_, notes, _, rest = assistant.ask("What does the course cover?").answer.split("\n")
+    assert notes.startswith("- My notes on BERT (bert-notes.md): Sizes; Input; Pre-training")
+    assert rest.startswith("- And 1 more file.")

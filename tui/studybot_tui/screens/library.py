@@ -78,8 +78,6 @@ class LibraryScreen(SideScreen):
     async def _fill(self) -> None:
         if not (library := await self.attempt(self.course.client.library)):
             return
-        course_map = await self.attempt(lambda: self.course.saved_work().map_if_in_reach())
-        titles = {file.source: file.title for file in course_map.files} if course_map else {}
         problems = [
             *(("Left out", problem.source, problem.reason) for problem in library.skipped),
             *(("Warning", problem.source, problem.reason) for problem in library.warnings),
@@ -91,16 +89,25 @@ class LibraryScreen(SideScreen):
                     Option(Content.assemble((f"{kind} ", "bold $text-warning"), (source, "bold"), f": {why}"))
                     for kind, source, why in problems
                 ),
-                *(Option(_entry(one, titles.get(one.source, "")), one.source) for one in library.sources),
+                *(Option(_entry(one), one.source) for one in library.sources),
             ]
         )
         self._list.highlighted = 0
         self.say(
             f"{counted(len(library.sources), 'source')}, {len(library.skipped)} left out. Enter opens one"
         )
+        self._add_titles(library.sources)
+
+    @work(exclusive=True, group="titles")
+    async def _add_titles(self, sources: list[SourceStatus]) -> None:
+        """Afterwards, since a large course takes some seconds to map."""
+        course_map = await self.attempt(lambda: self.course.saved_work().map_if_in_reach())
+        titles = {file.source: file.title for file in course_map.files} if course_map else {}
+        for one in sources:
+            self._list.replace_option_prompt(one.source, _entry(one, titles.get(one.source, "")))
 
 
-def _entry(one: SourceStatus, title: str) -> Content:
+def _entry(one: SourceStatus, title: str = "") -> Content:
     """A title that only repeats the file's name is left out."""
     size = counted(one.passages, "passage")
     if squash(title) in ("", squash(str(PurePosixPath(one.source).with_suffix("")))):
