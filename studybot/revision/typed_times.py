@@ -76,7 +76,7 @@ def date_in(text: str, today: date) -> Found[date] | None:
 
 
 def minutes_in(text: str) -> Found[int] | None:
-    """A day. "In two hours" is a time to come, and no length."""
+    """A day. "In two hours" is a time to come, unless one revises in it."""
     forms: dict[str, Callable[[re.Match[str]], float]] = {
         r"\b(?:a )?half(?: an?|-)? ?hour": lambda _: 30,
         r"\b(?:a )?quarter (?:of an )?hour": lambda _: 15,
@@ -90,7 +90,7 @@ def minutes_in(text: str) -> Found[int] | None:
     }
     for pattern, read in forms.items():
         for found in re.finditer(rf"(?:{pattern})\b{_EACH}", text, re.IGNORECASE):
-            if not re.search(r"\bin $", text[: found.start()], re.IGNORECASE):
+            if not re.search(r"(?<!revise|review| study) in $|^in $", text[: found.start()], re.IGNORECASE):
                 return Found(round(read(found) / (7 if found["week"] else 1)), _without(found))
     return None
 

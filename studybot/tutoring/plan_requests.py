@@ -15,6 +15,7 @@ _FOR_A_PLAN = re.compile(
     r"\b(?:(?:my|me an?|(?:make|create|build|need|want) an?) (?:new )?"
     r"(?:revision|study) (?:plan|schedule|timetable)"
     r"|(?:make me a|my) plan(?=\W*$| for\b)|plan my (?:revision|study(?:ing)?|studies)"
+    r"|my weak(?:est)? (?:topic|area|spot)s?|what (?:to|shall i|should i be) (?:revis|study)\w*(?=\W*$)"
     r"|help me (?:revise|study|prepare)(?=\W*$| for\b)|^\W*(?:revision|study) plan(?=\W*$))",
     re.I,
 )
