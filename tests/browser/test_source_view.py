@@ -184,8 +184,6 @@ def test_a_figure_is_shown(page, room, study_page):
         assert frame.size["width"] == pytest.approx(canvas.size["width"] / 2, abs=2)
         assert page.is_in_view(frame)
         page.click("Close the source")
-        study_page()
-        page.click("Search")
         page.fill("Search the course", "cross section of the sluice" + Keys.ENTER)
         page.click("A cross section")
         page.find("canvas", "The picture in sluice.pptx")

@@ -14,8 +14,10 @@ def test_a_conversation_with_an_explanation(sized_page, room, study_page):
     room.writer.replies["step"] = STEPS
     study_page()
     page.check("welcome")
-    page.click("What is a windlass?")
-    page.find(".answer", "crank")
+    suggestion = page.all(".welcome button")[0].text
+    page.click(suggestion)
+    page.find(".rating")
+    assert page.find(".question").text == suggestion
     answered(page, "Walk me through passing through a lock")
     assert [step.text.split()[:2] for step in page.all("ol li")] == [["A", "boat"], ["The", "keeper"]]
     assert page.is_in_view(page.find("ol li"))

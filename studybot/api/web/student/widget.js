@@ -11,7 +11,8 @@
   const guard = (event) => {
     if (event.target.localName !== "studybot-widget" || event.key === "Tab") return;
     event.stopImmediatePropagation();
-    if (!event.isComposing) event.composedPath()[0].dispatchEvent(new KeyboardEvent(event.type, { key: event.key, bubbles: true }));
+    const copy = Object.assign(new Event(event.type, { bubbles: true }), { key: event.key });
+    if (!event.isComposing) event.composedPath()[0].dispatchEvent(copy);
   };
   for (const type of ["keydown", "keypress", "keyup"]) addEventListener(type, guard, true);
   import(new URL("static/box.js", script.src)).then(({ mountBox }) => mountBox(script, options, isPage));
