@@ -9,6 +9,7 @@ from selenium.webdriver import Keys
 from tests.browser.drivers import Chromium, Firefox
 from tests.browser.page import Page
 from tests.browser.student import OAK, WINDLASS, answered, draft, quizzed, tapped, tick, turn_to
+from tests.viewing.illustrated import room_with
 
 pytestmark = pytest.mark.usefixtures("_two_questions")
 
@@ -147,6 +148,20 @@ def test_the_map_shows_a_miss_and_a_topic_can_be_read_explained_or_quizzed(sized
     page.find(".note", "From locks.md only")
     assert (asked[0]["question"], asked[0]["sources"]) == (f"Explain {title}", ["locks.md"])
     assert (set_[0]["topic"], set_[0]["sources"], set_[0]["exclude"]) == (title, ["locks.md"], [missed])
+
+
+def test_a_long_course_starts_folded_and_its_files_and_topics_can_be_found(page, room, study_page):
+    holds = [f"## Hold {n}\n\nHold {n} of the ship is kept for dry cargo.\n\n" for n in range(10, 30)]
+    with room_with(room, {f"ship{n}.md": "".join(holds[n::5]).encode() for n in range(5)}):
+        study_page()
+        turn_to(page, "Course")
+        page.find("summary", "ship4.md")
+        assert page.all(".topics") == []
+        page.fill("Find a file or a topic", "hold 27")
+        assert [row.text for row in page.all(".topics p:first-child")] == ["Hold 27"]
+        page.click("Sources: all")
+        page.fill("Find a source", "ship3")
+        assert [row.text for row in page.all("dialog label")] == ["ship3.md"]
 
 
 def test_the_library_says_when_the_files_are_not_shared(page, study_page):

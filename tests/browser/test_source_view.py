@@ -101,6 +101,10 @@ def test_a_note_opens_round_its_line(page, room, study_page):
     page.click("Read on")
     page.find(".source-text", "ice")
     assert (len(page.all(".source-text .heading")), page.all("button", "Read on")) == (10, [])
+    answered(page, "On which voyage did the barge carry ice?")
+    page.click("Citation 1")
+    page.click("Show what comes before")
+    page.until(lambda: [one.text for one in page.all(".heading")] == [f"Voyage {n}" for n in range(1, 11)])
 
 
 def test_back_closes_the_source_and_a_closed_one_leaves_no_step(phone, box, other_site):

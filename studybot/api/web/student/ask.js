@@ -26,9 +26,11 @@ export function askPanel(study, choice, items, { sources, suggestions }) {
       study.memory.put("text", { id: "conversation", text: conversation.id });
       earlier.opener.hidden = false;
     },
-    answered(record, node) {
-      if (record.citations.length) node.append(saveButton(record), followUps);
+    answered({ record, node, afterwards }) {
       if (record.ending === "declined" && record.narrowing.sources.length) choice.refresh(); // a ticked file may have gone
+      if (!record.citations.length) return;
+      afterwards.append(saveButton(record));
+      node.append(followUps);
     },
   });
   const earlier = earlierConversations(study, (id) => {
@@ -43,7 +45,7 @@ export function askPanel(study, choice, items, { sources, suggestions }) {
       const isSaved = save.getAttribute("aria-pressed") !== "true";
       items.note(card, { isSaved, isDropped: false });
       save.setAttribute("aria-pressed", isSaved);
-    }, { class: "small save", "aria-pressed": String(items.isSaved(card.question)) });
+    }, { class: "small", "aria-pressed": String(items.isSaved(card.question)) });
     return save;
   }
 

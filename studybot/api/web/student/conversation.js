@@ -42,7 +42,7 @@ export class Conversation {
     for (const exchange of this.#exchanges) exchange.end();
     this.log.replaceChildren(...this.#exchanges.map(({ node }) => node));
     this.#restart.hidden = !records.length;
-    if (records.at(-1)?.ending) this.#hooks.answered?.(records.at(-1), this.log.lastChild);
+    if (records.at(-1)?.ending) this.#hooks.answered?.(this.#exchanges.at(-1));
     this.#showLatest();
   }
 
@@ -71,7 +71,7 @@ export class Conversation {
       for await (const [name, data] of server.ask(body, running.signal)) {
         follow(() => {
           exchange.take(name, data);
-          if (name === "answer") this.#hooks.answered?.(record, exchange.node);
+          if (name === "answer") this.#hooks.answered?.(exchange);
         });
         if (record.answer) memory.put("exchange", record);
       }

@@ -15,11 +15,12 @@ export class Exchange {
   #end = element("div", { class: "end" });
   #step = working("");
   #meanwhile = element("div", { class: "reading" });
+  afterwards = element("div", { class: "afterwards" }); // for what can be done with a whole answer
 
   /** It keeps `record` up to date. `again` asks anew: it gets the button, and whether to use the whole course. */
   constructor(study, record, again) {
     [this.#study, this.record, this.#again] = [study, record, again];
-    this.node = element("article", {}, heading(study.headingLevel, record.question, { class: "question" }), this.#takenAs, this.#text, this.#end);
+    this.node = element("article", {}, heading(study.headingLevel, record.question, { class: "question" }), this.#takenAs, this.#text, this.#end, this.afterwards);
     this.#draw();
   }
 
@@ -102,7 +103,7 @@ export class Exchange {
     Object.assign(this.record, { answer, citations, related, ending: status });
     this.#draw();
     this.end();
-    if (id) this.#end.append(rating(this.#study, id));
+    if (id) this.afterwards.append(rating(this.#study, id));
     this.#study.announce([answer, this.#end.querySelector(".narrowed")?.textContent].filter(Boolean).join(" "));
   }
 

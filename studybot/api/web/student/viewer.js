@@ -5,9 +5,9 @@ import { faultNotice, isStop } from "./faults.js";
 import { placeWithin, quoteOf } from "./places.js";
 import { addressOf } from "./server.js";
 import { slideFigure, sourcePages } from "./source-pages.js";
+import { AROUND, fillWithParts } from "./source-parts.js";
 import { sourceText } from "./source-text.js";
 
-const AROUND = 3; // passages on either side
 const WITHHELD = "The course's files aren't shared on this server, so only this passage can be read here.";
 
 export class Viewer {
@@ -61,29 +61,11 @@ export class Viewer {
 
   async #load(origin, quote, signal) {
     const quoted = { source: origin.source, quote: quoteOf(origin), location: origin.location };
-    const part = (shift) => this.#study.server.call("v1/view", { ...quoted, around: AROUND, shift }, { signal });
-    const view = await part(0);
+    const partAt = (shift) => this.#study.server.call("v1/view", { ...quoted, around: AROUND, shift }, { signal });
+    const view = await partAt(0);
     const seek = view.recording && this.#play(view.recording, quoted.location.seconds);
-    const textOf = ({ sentences }) => sourceText(this.#study, sentences, seek);
-    // Gives a button that puts the next part, in that direction, in its own place.
-    const more = (shown, shift, step) => {
-      if (!(step < 0 ? shown.has_earlier : shown.has_later)) return "";
-      const widen = async () => {
-        try {
-          const next = await part(shift + step);
-          const [nodes, height] = [[textOf(next), more(next, shift + step, step)], this.#body.scrollHeight - this.#body.scrollTop];
-          place.replaceWith(...(step < 0 ? nodes.reverse() : nodes));
-          if (step < 0) this.#body.scrollTop = this.#body.scrollHeight - height - this.#body.clientHeight / 2;
-          this.#body.focus({ preventScroll: true });
-        } catch (error) {
-          if (!isStop(error)) place.replaceChildren(faultNotice(error, widen));
-        }
-      };
-      const place = element("div", {}, button(step < 0 ? "Show what comes before" : "Read on", widen, { class: "small" }));
-      return place;
-    };
-    const step = 2 * AROUND + 1;
-    this.#body.replaceChildren(more(view, 0, -step), textOf(view), more(view, 0, step), origin.isOpening && view.is_withheld ? note(WITHHELD) : "");
+    fillWithParts(this.#body, view, partAt, ({ sentences }) => sourceText(this.#study, sentences, seek));
+    if (origin.isOpening && view.is_withheld) this.#body.append(note(WITHHELD));
     this.#reveal(this.#body.querySelector("mark"));
     const figure = view.sentences.find((sentence) => sentence.quoted && sentence.location.figure)?.location;
     if (view.has_pages) await this.#addPages(quoted, origin.location.figure ? origin.location : figure, quote, signal);
