@@ -42,6 +42,11 @@ class Caller:
     def is_teacher(self) -> bool:
         return self.key.admin if self.key else bool(self.sign_ins)
 
+    @property
+    def rate(self) -> int:
+        """Requests a minute from one visitor; 0 for no limit."""
+        return self.key.rate if self.key else 0 if self.is_local or self.sign_ins else DEFAULT_RATE
+
     def opens(self, index_name: str) -> bool:
         if self.key:
             return self.key.index_name == index_name
@@ -155,7 +160,7 @@ class Access:
                 self.refusals.note(f"It named a course that key {key.id} doesn't open.")
             problem = "This key doesn't open that course." if is_known else "There is no such course."
             raise RefusalError(403 if is_known else 404, problem, f"Name one of these: {', '.join(courses)}.")
-        if rate := key.rate if key else 0 if caller.is_local or caller.sign_ins else DEFAULT_RATE:
+        if rate := caller.rate:
             bucket = f"{key.digest if key else ''}{' light' * is_light}"
             rate *= _LIGHT_FACTOR if is_light else 1
             await asyncio.to_thread(check_rate, self._count, bucket, *visitor_of(request), rate, cost)

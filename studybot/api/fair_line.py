@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Generic, NamedTuple, TypeVar
 
+_MOST_IN_HAND = 2  # of one visitor's: turns that run together slow each other
 _LEAST_TIMED, _MOST_TIMED = 3, 20  # the latest turns, whose mean is taken for the next
 
 
@@ -15,6 +16,7 @@ class Ticket:
     visitor: Hashable
     kind: str  # each is timed apart
     turns: int  # that it is still to begin
+    is_trusted: bool = False  # its visitor has no rate limit
 
 
 class Place(NamedTuple):
@@ -30,7 +32,6 @@ class FairLine(Generic[Held]):
 
     def __init__(self, workers: int, guess: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._workers, self._clock, self._counted_until = workers, clock, clock()
-        self._most_each = max(1, workers - 1)  # so that one visitor alone keeps nobody from beginning
         self._guess = guess
         self._timed: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_MOST_TIMED))
         self._waiting: dict[Hashable, deque[Held]] = {}  # the visitor whose turn is next comes first
@@ -57,7 +58,8 @@ class FairLine(Generic[Held]):
         if len(self._running) >= self._workers:
             return None
         in_hand = Counter(ticket.visitor for ticket in self._running)
-        return next((own[0] for who, own in self._waiting.items() if in_hand[who] < self._most_each), None)
+        firsts = (own[0] for own in self._waiting.values())
+        return next((first for first in firsts if in_hand[first.visitor] < self._most_for(first)), None)
 
     def begin(self, ticket: Held) -> None:
         self._share_out_time()
@@ -85,6 +87,10 @@ class FairLine(Generic[Held]):
                 places.setdefault(ticket, Place(number, seconds))
             seconds += self._expected(ticket)
         return places
+
+    def _most_for(self, ticket: Held) -> int:
+        all_but_one = max(1, self._workers - 1)  # so that one visitor alone keeps nobody from beginning
+        return all_but_one if ticket.is_trusted else min(all_but_one, _MOST_IN_HAND)
 
     def _expected(self, ticket: Held) -> float:
         timed = self._timed[ticket.kind]

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
-from studybot.api.access import visitor_of
+from studybot.api.access import caller_of, visitor_of
 from studybot.api.failures import RefusalError
 from studybot.api.fair_line import FairLine, Place, Ticket
 from studybot.api.metrics import Metrics
@@ -32,7 +32,7 @@ class Job(Ticket, Generic[Item]):
         turns: int,
         on_leaving: "Callable[[Job[Item]], None]",
     ) -> None:
-        super().__init__(visitor_of(request), kind, turns)
+        super().__init__(visitor_of(request), kind, turns, is_trusted=not caller_of(request).rate)
         self.place: Place | None = None  # while it waits
         self.moved = asyncio.Event()  # set when its place changes
         self.is_unwanted = False

@@ -45,10 +45,13 @@ def test_one_who_comes_during_anothers_turn_is_next():
     assert served(line) == "baa"
 
 
-def test_a_worker_is_kept_for_someone_else():
-    line = FairLine(2, 10)
-    joined(line, "aaa")
-    begin(line)
+@pytest.mark.parametrize(("workers", "is_trusted", "most"), [(2, True, 1), (8, True, 7), (8, False, 2)])
+def test_a_worker_is_kept_for_someone_else(workers, is_trusted, most):
+    line = FairLine(workers, 10)
+    for _ in range(9):
+        line.join(Ticket("a", "answer", 1, is_trusted))
+    for _ in range(most):
+        begin(line)
     assert line.next_up() is None
     assert joined(line, "b") == [line.next_up()]
 

@@ -45,6 +45,7 @@ class Classroom:
         page.open(self.url + route)
         sign_in(page, self.admin)
         page.find("nav")
+        page.until(lambda: page.run("return document.readyState") == "complete")  # so its script has run
 
     def ask(self, question, **fields):
         return self.http.post("/v1/ask", json={"question": question} | fields, headers=self.student)
