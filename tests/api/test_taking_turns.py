@@ -148,3 +148,15 @@ def test_preparing_gives_way_in_the_middle_of_a_pass_and_goes_on_later(room, don
         finally:
             done.set()
     assert (preparer.prepare(), quizzes) == (True, [5, 5, 30])
+
+
+@pytest.mark.parametrize(
+    ("settings", "prepares"),
+    [({}, True), ({"prepare_when_idle": False}, False), ({"writer_url": "http://127.0.0.1:8081"}, False)],
+)
+def test_idle_time_is_used_only_with_the_servers_own_decoder(room, monkeypatch, settings, prepares):
+    service, started = room.service, []
+    monkeypatch.setattr(service.preparer, "start", lambda: started.append(True))
+    service.settings = service.settings.model_copy(update=settings)
+    service.prepare_when_idle()
+    assert bool(started) == prepares
