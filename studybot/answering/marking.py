@@ -15,7 +15,7 @@ from studybot.decoder.heads import Head
 from studybot.text.words import content_stems
 from studybot.types import Answer, Mark, Passage, Sentence, Verdict
 
-Finding = Literal["said", "contradicted", "missing"]
+Finding = Literal["said", "contradicted", "missing", "unclear"]  # the last is never shown
 
 # Of the heads' chances. Training scales each head so that its own cuts fall on these.
 SURE_OF_YES, SURE_OF_NO = 0.9, 0.35
@@ -94,25 +94,25 @@ def _judged(
         return "partly", {}
     if right >= SURE_OF_YES:
         return "right", {}
-    findings = _findings(keys[0], heads, reply, points_of(own.answer, question))
-    if "said" not in findings.values():
-        return "wrong" if right <= SURE_OF_NO else "unsure", {}
-    return ("unsure" if {*findings.values()} == {"said"} else "partly"), findings
-
-
-def _findings(key: Reading, heads: dict[str, Head], reply: str, points: list[Point]) -> dict[Point, Finding]:
-    """Nothing is said of a point that the heads are unsure of."""
-    findings: dict[Point, Finding] = {}
+    points = points_of(own.answer, question)
     if len(points) < 2 or not heads.keys() >= {*POINT_HEADS}:
-        return findings
-    for point in points:
-        opinion = key.opinion(whether_said(reply, point.text))
-        said, against = (chance_of(heads[name].log_odds(opinion)) for name in POINT_HEADS)
-        if said >= SURE_OF_YES and against < SURE_OF_YES:
-            findings[point] = "said"
-        elif said <= SURE_OF_NO:
-            findings[point] = "contradicted" if against >= SURE_OF_YES else "missing"
-    return findings
+        return "wrong" if right <= SURE_OF_NO else "unsure", {}
+    findings = {point: _finding(keys[0], heads, reply, point) for point in points}
+    kinds = {*findings.values()}
+    if "said" in kinds:
+        return "partly" if kinds & {"missing", "contradicted"} else "unsure", findings
+    if "contradicted" in kinds or kinds == {"missing"}:
+        against = {point: one for point, one in findings.items() if one == "contradicted"}
+        return "wrong" if right <= SURE_OF_NO else "unsure", against
+    return "unsure", findings  # it may yet be half right
+
+
+def _finding(key: Reading, heads: dict[str, Head], reply: str, point: Point) -> Finding:
+    opinion = key.opinion(whether_said(reply, point.text))
+    said, against = (chance_of(heads[name].log_odds(opinion)) for name in POINT_HEADS)
+    if said <= SURE_OF_NO:
+        return "contradicted" if against >= SURE_OF_YES else "missing"
+    return "said" if said >= SURE_OF_YES > against else "unclear"
 
 
 def _echoed(reply: str, question: str, found: Sequence[Passage]) -> list[str]:

@@ -17,22 +17,22 @@ _ABOUT, _IN_PASSING = 0.6, 0.2  # the share of a term's weight, which is added t
 def facts_to_learn(passages: list[Passage], terms: KeyTerms) -> list[Quote]:
     """The best first, file by file in turn.
 
-    Last come loose talk, exercises and reading lists, and what names none of the course's terms.
+    Exercises, reading lists and what names none of the course's terms come later, and loose talk last.
     """
     files = (sections_of([*own]) for _, own in groupby(passages, lambda passage: passage.source))
     taught = {id(passage) for sections in files for section in sections for passage in section.passages}
-    firm, loose = list[tuple[float, Quote]](), list[tuple[float, Quote]]()
+    firm, loose, talk = (list[tuple[float, Quote]]() for _ in range(3))
     for quote, score in scored_sentences(passages):
-        if stands_alone(quote) and not quote.text.endswith(":"):
-            weights = [(terms.weight(term), _is_about(term, quote.text)) for term in noun_phrases(quote.text)]
-            bonus = max(
-                (weight * (_ABOUT if is_about else _IN_PASSING) for weight, is_about in weights), default=0
-            )
-            is_spoken = quote.sentences[0].kind == "speech"
-            has_a_term = any(weight and (is_about or not is_spoken) for weight, is_about in weights)
-            is_firm = has_a_term and id(quote.passage) in taught and not flaws(quote)
-            (firm if is_firm or quote.sentences[0].highlighted else loose).append((score + bonus, quote))
-    ranked = ([quote for _, quote in sorted(some, key=lambda pair: -pair[0])] for some in (firm, loose))
+        sentence = quote.sentences[0]
+        is_spoken = sentence.kind == "speech"
+        if quote.text.endswith((":", "?")) or flaws(quote) > 1 or (is_spoken and not stands_alone(quote)):
+            continue
+        weights = [(terms.weight(term), _is_about(term, quote.text)) for term in noun_phrases(quote.text)]
+        bonus = max((weight * (_ABOUT if about else _IN_PASSING) for weight, about in weights), default=0)
+        has_a_term = any(weight and (about or not is_spoken) for weight, about in weights)
+        is_firm = sentence.highlighted or (has_a_term and id(quote.passage) in taught and not flaws(quote))
+        (firm if is_firm else talk if is_spoken else loose).append((score + bonus, quote.with_referent()))
+    ranked = ([quote for _, quote in sorted(some, key=lambda pair: -pair[0])] for some in (firm, loose, talk))
     return [quote for some in ranked for quote in spread_over_files(some)]
 
 

@@ -73,9 +73,13 @@ def sections_of(passages: list[Passage]) -> list[Section]:
     return _without_scraps(taught) or [Section("", passages)]
 
 
+def without_numbering(heading: str) -> str:
+    return _ASIDE.sub("", _NUMBERING.sub("", " ".join(heading.split())))
+
+
 def _tidied(heading: str, spellings: Counter[str]) -> str:
     """Without its number. In one that is all capitals, only abbreviations keep theirs."""
-    text = _ASIDE.sub("", _NUMBERING.sub("", " ".join(heading.split())))
+    text = without_numbering(heading)
     text = text[1:-1] if re.fullmatch(r"\[[^\[\]]+\]", text) else text
     if not text.isupper():
         return text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TypeVar
 
 from studybot.answering.alignment import Quote
@@ -26,7 +26,6 @@ from studybot.tutoring.question_writing import (
     RECALL,
     Kind,
     Written,
-    is_worth_setting,
     request_for,
     written,
 )
@@ -40,13 +39,14 @@ _LEAST_AGREEMENT = 0.5  # of the words that the shorter of two texts adds to the
 _MARKING_STRICTNESS = 0.3  # of the usual: whoever sends a reply expects that the course has the answer
 _HIGHLIGHTS = re.compile(r"(?:my |the )?highlights|what i highlighted", re.IGNORECASE)
 _LEAST_CHANCE = 0.8  # of an answer: a question that is hard to answer from the course is hard to understand
+_CITED_END = re.compile(rf"(?:{MARKER.pattern})+\.?")
 _MOST_ALIKE = 0.75  # the share of their words that two questions may have in common
 
 Item = TypeVar("Item")
 
 
 class _Checked(Value):
-    own: Answer | None  # None unless it agrees with the fact, and is worth learning
+    own: Answer | None  # None unless it agrees with the fact
 
 
 @dataclass
@@ -117,7 +117,7 @@ class Examiner:
         ]
 
     def _is_wanted(self, fact: Quote) -> bool:
-        return fact.sentences[0].highlighted or not self.material.highlights
+        return fact.sentences[-1].highlighted or not self.material.highlights
 
     def _gaps(self, parts: list[list[Passage]], topic: str) -> Iterator[QuizQuestion]:
         """For a decoder that can't write questions. The answer is the source's own word."""
@@ -156,14 +156,14 @@ class Examiner:
                 continue
             item = None
             if squash(question) not in paper.asked:
-                if not (own := self._agreeing_answer(engine, question, fact)):
+                if not (own := self._agreeing_answer(question, fact)):
                     continue
                 item = QuizQuestion(question=question, answer=own.answer, citations=own.citations)
             paper.facts.met(fact.text)
             paper.questions.append({*content_stems(question)})
             yield item
 
-    def _agreeing_answer(self, engine: Engine, question: str, fact: Quote) -> Answer | None:
+    def _agreeing_answer(self, question: str, fact: Quote) -> Answer | None:
         """Studybot's own, given nothing but the question."""
         hits = self.material.search(question, _CHECKED_PASSAGES)
         # Search is quick, and a question that doesn't lead back to its sentence is not clear enough.
@@ -173,10 +173,7 @@ class Examiner:
 
         def checked() -> _Checked:
             own = self._own_answer(question, hits, strictness, _MOST_ANSWER_WORDS)
-            said, after = MARKER.sub("", own.answer), MARKER.split(own.answer)[-1]
-            is_whole = own.citations and not content_stems(after)  # a remark there tells of a gap
-            is_good = is_whole and _share_words(question, fact.text, said)
-            return _Checked(own=own if is_good and is_worth_setting(engine, question, said) else None)
+            return _Checked(own=_part_on(fact, question, own))
 
         origin = question, fact.text, [hit.passage.model_dump_json() for hit in hits], strictness
         return self.kept.made(origin, _Checked, checked).own
@@ -199,6 +196,22 @@ def _in_turn(*runs: Iterator[Item | None]) -> Iterator[Item]:
             going.append(run)
             if item:
                 yield item
+
+
+def _part_on(fact: Quote, question: str, own: Answer) -> Answer | None:
+    """Its opening sentences, for as long as they tell the fact. A reply would be marked down for any more."""
+    ends = [found.end() for found in _CITED_END.finditer(own.answer)]
+    if not ends or content_stems(own.answer[ends[-1] :]):  # a remark there tells of a gap
+        return None
+    kept = ""
+    for start, end in pairwise([0, *ends]):
+        if not _share_words(question, fact.text, MARKER.sub("", own.answer[start:end])):
+            break
+        kept = own.answer[:end]
+    citations, quoted = [one for one in own.citations if f" [{one.n}]" in kept], Repeats()
+    quoted.met(" ".join(one.quote for one in citations))
+    is_from_the_fact = any(quoted.holds(sentence.text) for sentence in fact.sentences)
+    return Answer(status="answered", answer=kept, citations=citations) if is_from_the_fact else None
 
 
 def _share_words(question: str, fact: str, answer: str) -> bool:

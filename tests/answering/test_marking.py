@@ -54,8 +54,9 @@ SAID, MISSING, DENIED, UNCLEAR = (YES, NO), (NO, NO), (NO, YES), (UNSURE, NO)
             [f"You have: “{WALLS}” [1].", f"Your reply goes against: “{GATES}” [1]."],
         ),
         (UNSURE, SAID, UNCLEAR, "unsure", [f"You have: “{GATES}” [1]."]),
-        (NO, DENIED, MISSING, "wrong", []),
-        (NO, (YES, YES), MISSING, "wrong", []),
+        (NO, DENIED, MISSING, "wrong", [f"Your reply goes against: “{GATES}” [1]."]),
+        (NO, MISSING, MISSING, "wrong", []),
+        (NO, (YES, YES), MISSING, "unsure", [f"Still needed: “{WALLS}” [1]."]),
         (UNSURE, MISSING, MISSING, "unsure", []),
     ],
 )

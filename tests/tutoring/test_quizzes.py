@@ -82,10 +82,10 @@ def test_every_other_question_asks_for_reasoning_even_when_they_are_set_one_at_a
     "change",
     [
         {"refused": ["Fact: A sluice"]},  # the decoder finds nothing to ask
-        {"refused": ["Front: What is a sluice"]},  # or thinks it a poor card
         {"What is a sluice?": "A sluice is a sliding board. The documents don't say what it is for."},
         {"What is a sluice?": "A windlass is a crank that boaters carry."},
         {"Fact: A sluice": "What is a sluice on the Ariel?", "on the Ariel": ASKED["A sluice"][1]},
+        {"Fact: A sluice": "Why is a sluice better than a weir?", "a weir?": ASKED["A sluice"][1]},
         {"Fact: A sluice": "Is a sluice a sliding board?"},
     ],
 )
@@ -93,6 +93,13 @@ def test_a_question_that_fails_any_check_is_not_set(canal, writer, change):
     writer.refused = change.get("refused", [])
     writer.replies |= {cue: reply for cue, reply in change.items() if cue != "refused"}
     assert ["sluice" in item.question for item in canal.quiz()] == [False] * 4
+
+
+def test_an_answer_ends_where_it_leaves_the_questions_sentence(canal, writer):
+    question, answer = ASKED["A sluice"]
+    writer.replies[question] = f"{answer} A windlass is a crank that boaters carry."
+    item = next(canal.quiz(topic="sluice"))
+    assert (item.answer, len(item.citations)) == (f"{answer[:-1]} [1].", 1)
 
 
 def test_cards_are_checked_questions_that_follow_the_course_and_keep_their_reviews(canal, writer, course):

@@ -17,6 +17,7 @@ class Observed(NamedTuple):
     course: str
     truth: bool
     opinion: Opinion
+    margin: float = 1.0  # how far to its own side its score is meant to be
 
 
 class Fitted(NamedTuple):
@@ -35,14 +36,15 @@ def fit(observed: list[Observed], ridge: float = _RIDGE) -> Fitted:
     rows = (used - mean) / spread
     # It is solved over the examples, which are far fewer than the weights.
     likeness, truths = (rows @ rows.T).double(), torch.tensor([one.truth for one in observed])
+    targets = torch.tensor([one.margin if one.truth else -one.margin for one in observed]).double()
     own, scores = torch.tensor([one.opinion.log_odds for one in observed]), torch.empty(len(observed))
     for course in {one.course for one in observed}:
         left_out = torch.tensor([one.course == course for one in observed])
-        shares = _shares(likeness[~left_out][:, ~left_out], truths[~left_out], ridge)
+        shares = _shares(likeness[~left_out][:, ~left_out], targets[~left_out], ridge)
         scores[left_out] = (likeness[left_out][:, ~left_out] @ shares).float()
     # Scores on the examples that it was fitted to would be too sure, so the scale comes from the others.
     scale, own_weight, offset = _logistic(torch.stack([scores, own], dim=1), truths)
-    direction = scale * (rows.T @ _shares(likeness, truths, ridge).float()) / spread
+    direction = scale * (rows.T @ _shares(likeness, targets, ridge).float()) / spread
     weights = torch.zeros(states.shape[1:])
     weights[first:last] = direction.view(last - first, -1)
     head = Head(
@@ -52,8 +54,7 @@ def fit(observed: list[Observed], ridge: float = _RIDGE) -> Fitted:
     return Fitted(head, unseen, float(roc_auc_score(truths, own)), float(roc_auc_score(truths, unseen)))
 
 
-def _shares(likeness: Tensor, truths: Tensor, ridge: float) -> Tensor:
-    targets = 2 * truths.double() - 1
+def _shares(likeness: Tensor, targets: Tensor, ridge: float) -> Tensor:
     shares: Tensor = torch.linalg.solve(likeness + ridge * torch.eye(len(likeness)), targets - targets.mean())
     return shares
 

@@ -29,8 +29,9 @@ MARKED_REPLIES = Path(__file__).with_name("marked_replies.toml")
 MARKED_POINTS = Path(__file__).with_name("marked_points.toml")
 _FOLDS = 10  # of pupils' questions. Neighbours in the file are on one subject, so a fold is a run of them
 # In cross-validation: the share of false cases that a head is sure are true, and the other way about.
-_REPLY_ERRORS, _POINT_ERRORS = (0.08, 0.12), (0.03, 0.04)
+_REPLY_ERRORS, _POINT_ERRORS = (0.09, 0.12), (0.02, 0.025)
 _RIDGE = 1.0  # more than for other heads, since people disagree about these labels
+_PLAINLY_RIGHT = 1.6  # the margin of a written right reply: pupils' alone teach it to fail terse ones
 _LEAST_GAP = 0.2  # between a head's two cuts, in log odds
 
 
@@ -59,7 +60,10 @@ Item = TypeVar("Item", _Replies, PointedReplies)
 
 def fitted_marker(observer: Observer, pupils: list[Asked]) -> dict[str, Fitted]:
     of_pupils, points = [*observed_pupils(observer, pupils)], [*observed_points(observer)]
-    replies = [*of_pupils, *observed_replies(observer)]
+    written = (
+        one._replace(margin=_PLAINLY_RIGHT) if one.truth else one for one in observed_replies(observer)
+    )
+    replies = [*of_pupils, *written]
     # Real replies are the harder to mark, so they set the cuts.
     fitted = {"right_reply": with_cuts(fit(replies, _RIDGE), of_pupils, *_REPLY_ERRORS)}
     for matter, true in (("said_point", "+"), ("contradicted_point", "-")):
