@@ -102,7 +102,9 @@ def _judged(
     if "said" in kinds:
         return "partly" if kinds & {"missing", "contradicted"} else "unsure", findings
     if "contradicted" in kinds or kinds == {"missing"}:
-        against = {point: one for point, one in findings.items() if one == "contradicted"}
+        against: dict[Point, Finding] = {
+            point: one for point, one in findings.items() if one == "contradicted"
+        }
         return "wrong" if right <= SURE_OF_NO else "unsure", against
     return "unsure", findings  # it may yet be half right
 

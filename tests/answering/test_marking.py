@@ -146,12 +146,12 @@ def test_training_moves_a_heads_own_cuts_to_the_markers():
 
 def test_the_unseen_domains_are_never_trained_on(tmp_path):
     with pytest.raises(StudybotError, match=PUPILS_FILE):
-        training_replies(tmp_path, 9)
+        training_replies(tmp_path)
     replies = [{"reply": str(at), "label": "correct"} for at in range(300)]
     rows = (
         {"set": "scientsbank", "split": split, "question": split, "answers": ["A"], "replies": replies}
         for split in ("train", "unseen-domains")
     )
     (tmp_path / PUPILS_FILE).write_text("\n".join(map(json.dumps, rows)))
-    taken = [*training_replies(tmp_path, 9), *unseen_replies(tmp_path)]
+    taken = [*training_replies(tmp_path), *unseen_replies(tmp_path)]
     assert [(one.question, len(one.replies)) for one in taken] == [("train", 5), ("unseen-domains", 200)]

@@ -12,7 +12,6 @@ from studybot.errors import InputError, StudybotError
 from studybot.runtime.extras import require_extra
 
 _COURSES, _COURSES_WITH_CLAIMS = 20, 14
-_MARKED_QUESTIONS = 86
 
 
 def main() -> None:
@@ -23,16 +22,11 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="a run goes on from what it finds here")
     parser.add_argument("--model", default="large", help="large, or another Granite by hub name or folder")
     parser.add_argument("--courses", type=int, default=_COURSES, help="how many practice courses to read")
-    parser.add_argument(
-        "--marked", type=int, default=_MARKED_QUESTIONS, help="how many of SemEval's questions"
-    )
     parser.add_argument("--marking-from", type=Path, help="an adapter whose marking heads are kept")
     parser.add_argument("--device", default="auto")
     given = parser.parse_args()
     if given.courses < 2:
         parser.error("--courses must be 2 or more, since a head is scaled on a course that it hasn't seen")
-    if given.marked < 1:
-        parser.error("--marked must be 1 or more, since pupils' replies set the marker's cuts")
     require_extra("training")
     from studybot.answering.marking import MARKING_HEADS
     from studybot.answering.own_engine import OwnEngine
@@ -50,7 +44,7 @@ def main() -> None:
     earlier = read_heads(given.marking_from / HEADS_FILE) if given.marking_from else {}
     if given.marking_from and "right_reply" not in earlier:
         raise InputError(f"{given.marking_from} has no marking heads.", "Leave out --marking-from.")
-    pupils = [] if given.marking_from else training_replies(given.sets, given.marked)
+    pupils = [] if given.marking_from else training_replies(given.sets)
     keep_freed_memory()
     engine = OwnEngine(
         choose_decoder(given.model, "none"), choose_device_for_training(given.device), Sampling()

@@ -3,6 +3,7 @@
 import math
 import tomllib
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -29,9 +30,10 @@ MARKED_REPLIES = Path(__file__).with_name("marked_replies.toml")
 MARKED_POINTS = Path(__file__).with_name("marked_points.toml")
 _FOLDS = 10  # of pupils' questions. Neighbours in the file are on one subject, so a fold is a run of them
 # In cross-validation: the share of false cases that a head is sure are true, and the other way about.
-_REPLY_ERRORS, _POINT_ERRORS = (0.09, 0.12), (0.02, 0.025)
+_REPLY_ERRORS, _POINT_ERRORS = (0.07, 0.12), (0.02, 0.025)
 _RIDGE = 1.0  # more than for other heads, since people disagree about these labels
-_PLAINLY_RIGHT = 1.6  # the margin of a written right reply: pupils' alone teach it to fail terse ones
+# For a written reply that is right or half right. Pupils' replies alone would teach it to fail terse ones.
+_WIDE_MARGIN = 2.2
 _LEAST_GAP = 0.2  # between a head's two cuts, in log odds
 
 
@@ -60,10 +62,7 @@ Item = TypeVar("Item", _Replies, PointedReplies)
 
 def fitted_marker(observer: Observer, pupils: list[Asked]) -> dict[str, Fitted]:
     of_pupils, points = [*observed_pupils(observer, pupils)], [*observed_points(observer)]
-    written = (
-        one._replace(margin=_PLAINLY_RIGHT) if one.truth else one for one in observed_replies(observer)
-    )
-    replies = [*of_pupils, *written]
+    replies = [*of_pupils, *observed_replies(observer)]
     # Real replies are the harder to mark, so they set the cuts.
     fitted = {"right_reply": with_cuts(fit(replies, _RIDGE), of_pupils, *_REPLY_ERRORS)}
     for matter, true in (("said_point", "+"), ("contradicted_point", "-")):
@@ -83,13 +82,18 @@ def observed_pupils(observer: Observer, pupils: list[Asked]) -> Iterator[Observe
 def observed_replies(observer: Observer) -> Iterator[Observed]:
     for subject, item in items_of(MARKED_REPLIES, _Replies):
         requests = [*map(whether_right, [*item.right, *item.wrong, *item.partly])]
-        for at, opinion in enumerate(_opinions(observer, item.question, item.answer, item.quote, requests)):
-            yield Observed(subject, at < len(item.right), opinion)
+        opinions = _opinions(observer, item.question, item.answer, item.quote, requests)
+        signs = ["+"] * len(item.right) + ["-"] * len(item.wrong) + ["+0"] * len(item.partly)
+        yield from map(partial(_of_written, subject), signs, opinions)
     for subject, pointed in items_of(MARKED_POINTS, PointedReplies):
         requests = [*map(whether_right, pointed.replies)]
         opinions = _opinions(observer, pointed.question, pointed.answer, pointed.answer, requests)
-        for signs, opinion in zip(pointed.replies.values(), opinions, strict=True):
-            yield Observed(subject, {*signs} == {"+"}, opinion)
+        yield from map(partial(_of_written, subject), pointed.replies.values(), opinions)
+
+
+def _of_written(subject: str, signs: str, opinion: Opinion) -> Observed:
+    margin = _WIDE_MARGIN if "+" in signs and "-" not in signs else 1.0
+    return Observed(subject, {*signs} == {"+"}, opinion, margin)
 
 
 def observed_points(observer: Observer) -> Iterator[tuple[str, str, Opinion]]:

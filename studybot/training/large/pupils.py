@@ -38,11 +38,10 @@ class Asked(Value):
         return "\n".join(self.answers[:3])
 
 
-def training_replies(sets: Path, questions: int) -> list[Asked]:
-    """A few replies to many questions teach more than every reply to a few. Beetle's come last."""
+def training_replies(sets: Path) -> list[Asked]:
+    """A few replies to many questions teach more than every reply to a few."""
     taken = []
-    trained_on = (asked for asked in _read(sets) if asked.split != _TEST_SPLIT)
-    for asked in sorted(trained_on, key=lambda asked: asked.set == "beetle")[:questions]:
+    for asked in (one for one in _read(sets) if one.split != _TEST_SPLIT):
         mixed = random.Random(0).sample(asked.replies, len(asked.replies))
         replies = [
             reply
