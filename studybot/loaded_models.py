@@ -68,10 +68,10 @@ class LoadedModels:
 
     def read_briefings(self) -> None:
         from studybot.answering.briefings import ANSWERING, CHECKING
-        from studybot.answering.follow_ups import REWRITING
+        from studybot.answering.understanding import ASSUMING, LABELLING, REWRITING
 
         if engine := self.writer.instructed:
-            for briefing in (ANSWERING, CHECKING, REWRITING):
+            for briefing in (ANSWERING, CHECKING, LABELLING, REWRITING, ASSUMING):
                 engine.read(briefing)
 
     def require_few_tokens(self, question: str) -> None:

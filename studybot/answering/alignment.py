@@ -110,6 +110,25 @@ def quotes_for(claim: str, passages: list[Passage]) -> list[Quote]:
     return [quote.with_referent() for quote in align(claim, passages)]
 
 
+def reaching_further(claim: str, quotes: list[Quote], passages: list[Passage]) -> list[Quote]:
+    """With one more sentence of the same file, which has half the words that they lack. Else empty."""
+    lacked = set(content_stems(claim)) - set(content_stems(shown_alone(quotes)))
+    files = {quote.passage.source for quote in quotes}
+    wholes = (Quote(one, 0, len(one.sentences)) for one in passages if one.source in files)
+
+    def brought(quote: Quote) -> int:
+        return len(lacked.intersection(content_stems(quote.text)))
+
+    best = max((one for whole in wholes for one in whole.each_sentence()), key=brought, default=None)
+    if not best or not lacked or 2 * brought(best) < len(lacked) or len(quotes) == _MOST_QUOTES:
+        return []
+    for at, quote in enumerate(quotes):
+        joined = Quote(quote.passage, min(quote.start, best.start), max(quote.end, best.end))
+        if quote.passage is best.passage and len(joined.text.split()) <= QUOTE_WORDS:
+            return [*quotes[:at], joined, *quotes[at + 1 :]]
+    return [*quotes, best]
+
+
 def _runs(passage: Passage, terms: list[set[str]]) -> Iterator[tuple[Quote, set[str]]]:
     lengths = [len(sentence.text.split()) for sentence in passage.sentences]
     for start in range(len(terms)):

@@ -1,22 +1,35 @@
 """The one loop from passages to a reply: read, write, check, mend and cite."""
 
-from collections.abc import Generator, Iterator
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import groupby, islice
 
-from studybot.answering.alignment import Quote, quotes_for
+from studybot.answering.alignment import Quote
 from studybot.answering.checking import Checker, Claim, reads_well
 from studybot.answering.citing import CitedAnswer
-from studybot.answering.declining import LACKING_WORDS, UNCONFIRMED, declined, lacking, nearest
-from studybot.answering.drafts import lacking_part, split_list_mark, split_verdict, without_attribution
-from studybot.answering.selection import SentenceScores
+from studybot.answering.declining import (
+    DECLINE_TEXT,
+    LACKING_WORDS,
+    NO_MORE,
+    UNCONFIRMED,
+    declined,
+    lacking,
+    nearest,
+)
+from studybot.answering.drafts import split_list_mark, split_verdict, without_attribution
+from studybot.answering.outline import outline
+from studybot.answering.selection import SentenceScores, most_needed
+from studybot.answering.showing import Layout, shown
 from studybot.answering.task import Task
+from studybot.answering.understanding import assumption
 from studybot.answering.writer import Draft, Writer
 from studybot.runtime.torch_device import release_freed_memory
-from studybot.text.sentences import leans_back
 from studybot.types import Answer, AnswerPiece, Hit
 
 _WORDS_A_SENTENCE = 20  # which sets the most sentences of a reply
+_OPENING_SENTENCES, _CORRECTING_SENTENCES = 2, 2
+_CORRECTION = "Not quite."
 
 
 @dataclass(frozen=True)
@@ -26,16 +39,18 @@ class Answerer:
 
     def stream(self, task: Task, hits: list[Hit], strictness: float) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer(task.most_words, task.most_words // _WORDS_A_SENTENCE, task.known)
-        if draft := self.writer.draft(task, hits, strictness):
-            yield from _written(draft, task, answer)
+        write = self._explanation if task.manner in ("explain", "more") else self._answer
+        yield from write(task, hits, strictness, answer)
         for thing in [] if answer.cites_nothing else task.things:
             if not answer.repeats(thing) and answer.room >= LACKING_WORDS:
                 yield from self._left_out(
-                    replace(task, subject=thing, manner="gist"), hits, strictness, answer
+                    replace(task, subject=thing, manner="gist", things=()), hits, strictness, answer
                 )
         if answer.cites_nothing:
-            yield from declined(related=nearest(task.question, hits, self.sentence_scores, task.highlights))
+            related = nearest(task.question, hits, self.sentence_scores, task.highlights)
+            yield from declined(NO_MORE if task.known else DECLINE_TEXT, related)
         else:
+            yield from [answer.add_remark(task.remark)] if task.remark else []
             yield answer.finish()
         release_freed_memory()
 
@@ -48,100 +63,101 @@ class Answerer:
         sentence = without_attribution(split_list_mark(first[1])[1])
         return next(iter(Checker(draft, task).claims(sentence, must_answer=False)), None)
 
+    def _answer(
+        self, task: Task, hits: list[Hit], strictness: float, answer: CitedAnswer
+    ) -> Iterator[AnswerPiece]:
+        if draft := self.writer.draft(task, hits, strictness):
+            yield from self._written(draft, task, answer)
+        if answer.cites_nothing and task.manner is None and hits:
+            yield from self._correction(task, hits, strictness, answer)
+
+    def _written(self, draft: Draft, task: Task, answer: CitedAnswer) -> Iterator[AnswerPiece]:
+        """A gap in an answer is often a guess at what stands further down, so the writer reads on."""
+        checker = Checker(draft, task)
+        gap = yield from shown(draft, checker, task, answer)
+        if gap and not answer.is_full and draft.read_on():
+            said = answer.room
+            later = yield from shown(draft, checker, task, answer, is_again=True)
+            gap = later or (gap if answer.room == said else None)
+        if (
+            task.manner is None
+            and self.writer.instructed
+            and not answer.is_empty
+            and gap in (None, UNCONFIRMED)
+        ):
+            said = answer.room
+            yield from self._passed_over(draft, checker, task, answer)
+            gap = gap if answer.room == said else None
+        if gap and not task.manner and not answer.is_empty and answer.room >= LACKING_WORDS:
+            yield answer.add_remark(gap)
+
+    def _passed_over(
+        self, draft: Draft, checker: Checker, task: Task, answer: CitedAnswer
+    ) -> Iterator[AnswerPiece]:
+        """The writer may stop early or take the wrong line, and the picker's faults are other ones."""
+        line = most_needed(task.question, draft.passages, self.sentence_scores, task.highlights)
+        if line and not (answer.is_full or answer.cites(line) or answer.repeats(line.text)):
+            for claim in checker.from_alone(line.with_referent()):
+                yield from Layout(task, answer).add(claim)
+
+    def _explanation(
+        self, task: Task, hits: list[Hit], strictness: float, answer: CitedAnswer
+    ) -> Iterator[AnswerPiece]:
+        """The idea is written, and the rest is the source's own words wherever they read well.
+
+        Asked for a whole explanation, a small model gives its own from memory, and the check leaves scraps.
+        """
+        if not task.known:
+            opening = Task(task.question, highlights=task.highlights)
+            answer.start_part(min(opening.most_words, task.most_words), _OPENING_SENTENCES)
+            if draft := self.writer.draft(opening, hits, strictness):
+                yield from shown(draft, Checker(draft, opening), opening, answer)
+            if answer.cites_nothing and task.is_a_question:
+                yield from self._correction(opening, hits, strictness, answer)
+                return
+            if answer.cites_nothing and not task.is_named_in(hit.passage for hit in hits):
+                return
+        answer.start_part(task.most_words - answer.words, sys.maxsize)
+        for _, runs in groupby(outline(task, hits, self.sentence_scores, answer), lambda run: run.passage):
+            answer.new_line()
+            yield from (piece for run in runs for piece in self._retold(run, task, answer))
+
+    def _retold(self, run: Quote, task: Task, answer: CitedAnswer) -> list[AnswerPiece]:
+        """Broken speech is made into a clean sentence, with its whole passage in view, or is left out."""
+        lines = (line for line in run.each_sentence() if not line.text.endswith("?"))
+        if run.sentences[0].kind != "speech" or all(map(reads_well, lines)):
+            return answer.add_quoted(run)
+        heard = [Hit(passage=run.passage, score=0)]
+        text, quotes, _ = self.first_claim(Task(task.subject, "point"), heard) or Claim(None, [])
+        is_new = text and not answer.repeats(text) and not all(map(answer.cites, quotes))
+        return [answer.add(text, quotes)] if text and is_new and answer.fits(text, quotes) else []
+
+    def _correction(
+        self, task: Task, hits: list[Hit], strictness: float, answer: CitedAnswer
+    ) -> Iterator[AnswerPiece]:
+        """A question may have no answer because the course denies what it takes for granted."""
+        engine = self.writer.instructed
+        if not engine or not (assumed := assumption(engine, task.question)):
+            return
+        task = Task(assumed, highlights=task.highlights)
+        if not (draft := self.writer.draft(task, hits, strictness)) or not draft.denies():
+            return
+        checker, layout = Checker(draft, task), Layout(task, answer)
+        drafted = (split_verdict(one[1])[1] for one in draft.sentences() if not isinstance(one, Quote))
+        sentences = islice(filter(None, map(without_attribution, drafted)), _CORRECTING_SENTENCES)
+        claims = [claim for sentence in sentences for claim in checker.claims(sentence, must_answer=False)]
+        quotes = [quote for claim in claims for quote in claim.quotes]
+        if quotes and draft.is_answered_by(quotes) and draft.verdict_of(quotes) is False:
+            answer.open_with(_CORRECTION)
+            yield from (piece for claim in claims for piece in layout.add(claim))
+
     def _left_out(
         self, task: Task, hits: list[Hit], strictness: float, answer: CitedAnswer
     ) -> Iterator[AnswerPiece]:
         """A point on one of the things compared, or a line that says that there is none."""
         answer.start_part(answer.room, most_sentences=1)
         answer.new_line("-")
-        if draft := self.writer.draft(task, hits, strictness):
-            yield from _written(draft, task, answer)
+        yield from self._answer(task, hits, strictness, answer)
         if answer.is_empty:
             answer.new_line()
             yield answer.add_remark(lacking(f"anything about {task.subject}", f"anything {task.subject}"))
-
-
-def _written(draft: Draft, task: Task, answer: CitedAnswer) -> Iterator[AnswerPiece]:
-    """A gap in an answer is often a guess at what stands a little further down, so the writer reads on."""
-    checker = Checker(draft, task)
-    gap = yield from _checked(draft, checker, task, answer)
-    if gap and not answer.is_full and draft.read_on():
-        said = answer.room
-        later = yield from _checked(draft, checker, task, answer, is_again=True)
-        gap = later or (gap if answer.room == said else None)
-    if gap and not task.manner and not answer.is_empty and answer.room >= LACKING_WORDS:
-        yield answer.add_remark(gap)
-
-
-def _checked(
-    draft: Draft, checker: Checker, task: Task, answer: CitedAnswer, is_again: bool = False
-) -> Generator[AnswerPiece, None, str | None]:
-    """Returns what to tell the student, if a part of the answer is missing."""
-    layout = _Layout(task, answer)
-    verdict, gap, was_dropped = None, None, False
-    for drafted in draft.sentences():
-        must_answer = answer.is_empty and task.manner is None
-        if isinstance(drafted, Quote):
-            gap = None
-            yield from (
-                answer.add_verbatim(drafted) if not answer.cites(drafted) and reads_well(drafted) else ()
-            )
-            continue
-        opening, sentence = split_verdict(layout.bare(*drafted))
-        verdict = opening if answer.is_empty and verdict is None else verdict
-        sentence = without_attribution(sentence)
-        if (part := lacking_part(sentence)) is not None:
-            return lacking(part, task.subject)
-        # Two things that are contrasted may be told in the same words.
-        is_said = (answer.repeats(sentence) and not task.things) or (
-            is_again and _is_from_what_was_cited(sentence, draft, answer)
-        )
-        if not sentence or sentence.endswith(":") or is_said or (was_dropped and leans_back(sentence)):
-            continue
-        claims = checker.claims(sentence, must_answer)
-        if claims and answer.is_empty and verdict is not None:
-            if draft.is_answered_by(claims[0].quotes):
-                answer.open_with(verdict if draft.confirms(verdict, claims[0].quotes) else None)
-            elif must_answer:
-                return UNCONFIRMED
-        pieces = [piece for claim in claims for piece in layout.add(claim)]
-        yield from pieces
-        was_dropped, gap = not pieces, gap if claims else UNCONFIRMED
-        if answer.is_full or (must_answer and was_dropped):
-            return gap
-    if answer.is_empty and not was_dropped:
-        yield from (piece for claim in checker.in_place_of_a_draft() for piece in layout.add(claim))
-    return gap
-
-
-def _is_from_what_was_cited(sentence: str, draft: Draft, answer: CitedAnswer) -> bool:
-    quotes = quotes_for(sentence, draft.passages)
-    return bool(quotes) and all(map(answer.cites, quotes))
-
-
-class _Layout:
-    """Keeps a draft's steps and points as lines, and numbers those that are shown."""
-
-    def __init__(self, task: Task, answer: CitedAnswer) -> None:
-        self._task, self._answer, self._steps = task, answer, count(1)
-        self._line, self._is_open, self._was_listed = -1, False, False
-        self._mark: str | None = None
-
-    def bare(self, line: int, sentence: str) -> str:
-        if line == self._line:
-            return sentence
-        mark, sentence = split_list_mark(sentence)
-        self._line, self._is_open = line, False
-        self._mark = {"steps": mark, "compare": mark and "point"}.get(self._task.manner or "")
-        return sentence
-
-    def add(self, claim: Claim) -> list[AnswerPiece]:
-        answer, (text, quotes) = self._answer, claim
-        if text is None and (answer.cites(quotes[0]) or answer.repeats(quotes[0].text)):
-            return []
-        if not answer.fits(f"- {text or quotes[0].text}", quotes):
-            return []
-        if not self._is_open and (self._mark or self._was_listed):
-            answer.new_line(f"{next(self._steps)}." if self._mark == "step" else "-" * bool(self._mark))
-        self._is_open, self._was_listed = True, bool(self._mark)
-        return answer.add_verbatim(quotes[0]) if text is None else [answer.add(text, quotes)]

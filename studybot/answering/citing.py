@@ -76,6 +76,10 @@ class CitedAnswer:
         """In words."""
         return self._most_words - len("".join([*self._pieces[self._part_start :], self._opening]).split())
 
+    @property
+    def words(self) -> int:
+        return len("".join(self._pieces).split())
+
     def start_part(self, most_words: int, most_sentences: int) -> None:
         self._most_words, self._most_sentences = most_words, most_sentences
         self._part_start, self._opening = len(self._pieces), ""
@@ -94,9 +98,9 @@ class CitedAnswer:
         unsaid = stems - self._said
         return len(unsaid) <= 0.2 * len(stems) and not any(term[0].isdigit() for term in unsaid)
 
-    def open_with(self, verdict: bool | None) -> None:
+    def open_with(self, verdict: str) -> None:
         """It goes out with the next sentence, whose citation stands for both."""
-        self._opening += {True: " Yes.", False: " No.", None: ""}[verdict]
+        self._opening += f" {verdict}"
 
     def new_line(self, label: str = "") -> None:
         """The next sentence opens a line, after a label such as "-" or "2."."""
@@ -130,6 +134,11 @@ class CitedAnswer:
             if not self.repeats(quotation(sentences)):
                 pieces.append(self._add(quotation(sentences, self.room - len(quote.with_header())), [quote]))
         return pieces
+
+    def add_quoted(self, quote: Quote) -> list[AnswerPiece]:
+        """All of it under one marker, if it fits."""
+        text = quotation([*(quote.header.sentences if quote.header else ()), *quote.sentences])
+        return [self._add(text, [quote])] if self.fits(text, [quote]) else []
 
     @property
     def cites_nothing(self) -> bool:

@@ -11,7 +11,7 @@ from studybot.answering.selection import Selection, SentenceScores, picked_sente
 from studybot.answering.support import Fault, only_shortens
 from studybot.answering.task import Task
 from studybot.answering.writer import Draft, Line, Writer
-from studybot.text.words import content_stems, holds_phrase, names, stem
+from studybot.text.words import content_stems, names, stem
 from studybot.types import Hit
 
 _MOST_TOKENS = 140
@@ -50,15 +50,14 @@ class _CopiedDraft(Draft):
         objection = -self._reading.readiness(to_answer(task.question)).log_odds if writer.calibration else 0.0
         signals = Signals(objection, *search_signals(task.question, selection))
         self.chance = (writer.calibration or Calibration()).confidence(signals)
-        texts = (f"{passage.context}\n{passage.text}" for passage in self.passages)
-        if task.manner not in (None, "example") and any(holds_phrase(text, task.subject) for text in texts):
+        if task.is_named_in(self.passages):
             self.chance = max(self.chance, _CHANCE_IF_NAMED)
 
     def sentences(self) -> Iterator[Line | Quote]:
         if self._task.manner:
             yield from self._best_in_order()
             return
-        yield from self._reading.sentences(self._task.request, _MOST_TOKENS)
+        yield from self._reading.sentences(to_answer(self._task.question), _MOST_TOKENS)
         yield from self._selection.front_runners  # it tends to stop early
 
     def supports(self, claim: str, quotes: list[Quote]) -> bool:

@@ -11,6 +11,7 @@ from studybot.text.words import content_stems
 from studybot.types import Answer, AnswerPiece, Hit, SearchResult
 
 DECLINE_TEXT = "No answer was found in the course material."
+NO_MORE = "No more on that was found in the course material."
 _RELATED, _MOST_EXCERPT_WORDS = 3, 60
 LACKING_WORDS, _FEW_WORDS = 22, 2
 _LACKING = "The passages that were found don't say"

@@ -12,7 +12,8 @@ _ATTRIBUTION = re.compile(
     re.IGNORECASE,
 )
 _LACKING = re.compile(
-    rf"(?:however, |but )?{_DOCUMENTS} do(?:es)? ?n[o'’]t (?:say|specify|state|mention|provide|give|explain)"
+    rf"(?:^|[,;] )(?:however, |but |though |although |and )?{_DOCUMENTS} do(?:es)? ?n[o'’]t "
+    r"(?:say|specify|state|mention|provide|give|explain)"
     r"(?: (?:any )?(?:information|details) (?:on|about))?(.*)",
     re.IGNORECASE,
 )
@@ -46,10 +47,12 @@ def without_attribution(sentence: str) -> str:
     return claim if claim[:8] == sentence[:8] else _opened(claim)
 
 
-def lacking_part(sentence: str) -> str | None:
-    """What it says that the passages lack, or None if it says something else."""
-    found = _LACKING.match(sentence)
-    return found[1].strip(" .") if found else None
+def split_lacking(sentence: str) -> tuple[str, str | None]:
+    """Its claim, which may be empty, and what it says that the passages lack, if anything."""
+    if not (found := _LACKING.search(sentence)):
+        return sentence, None
+    claim = sentence[: found.start()].rstrip(",; ")
+    return claim and f"{claim}.", found[1].strip(" .")
 
 
 def _opened(rest: str) -> str:

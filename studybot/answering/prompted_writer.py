@@ -6,13 +6,18 @@ from studybot.answering.alignment import Quote, shown_alone
 from studybot.answering.briefings import ANSWERING, CHECKING, whether_supported
 from studybot.answering.confidence import chance_of
 from studybot.answering.engine import Engine, Reading
-from studybot.answering.prompt import Briefing, Excerpt, to_answer
-from studybot.answering.selection import DEEP_READING, FIRST_READING, excerpts_of, whole_passages
+from studybot.answering.prompt import Briefing, Excerpt
+from studybot.answering.selection import (
+    DEEP_READING,
+    FIRST_READING,
+    MOST_PASSAGES,
+    excerpts_of,
+    whole_passages,
+)
 from studybot.answering.support import Fault, unquoted_words
 from studybot.answering.task import Task
 from studybot.answering.writer import Draft, Line, Writer
 from studybot.decoder.heads import Head, Opinion
-from studybot.text.words import holds_phrase
 from studybot.types import Hit
 
 # All of these were fitted on the practice courses; docs/training.md says how.
@@ -40,30 +45,32 @@ class PromptedWriter(Writer):
     def first_reading(self, task: Task, hits: list[Hit]) -> tuple[Briefing, list[Excerpt]]:
         return ANSWERING, excerpts_of(whole_passages(hits[:FIRST_READING], task.highlights))
 
-    def chance(self, matter: str, opinion: Opinion, against: float = 0) -> float:
+    def log_odds(self, matter: str, opinion: Opinion) -> float:
         scale, offset = _WITHOUT_A_HEAD[matter]
         head = self.heads.get(matter)
-        return chance_of((head.log_odds(opinion) if head else scale * opinion.log_odds + offset) - against)
+        return head.log_odds(opinion) if head else scale * opinion.log_odds + offset
 
 
 class _PromptedDraft(Draft):
     def __init__(self, writer: PromptedWriter, task: Task, hits: list[Hit], strictness: float) -> None:
         self._writer, self._task, self._hits, self._strictness = writer, task, hits, strictness
         self._alone: tuple[list[Quote], Reading] | None = None
-        self._read(len(hits) if task.manner else FIRST_READING)  # an explanation's were chosen together
-
-    @property
-    def _names_its_topic(self) -> bool:
-        texts = (f"{passage.context}\n{passage.text}" for passage in self.passages)
-        return self._task.manner != "example" and any(
-            holds_phrase(text, self._task.subject) for text in texts
-        )
+        self._read(MOST_PASSAGES if task.manner else FIRST_READING)  # a lesson's were chosen together
 
     def is_worth_writing(self) -> bool:
-        if self._task.manner and self._strictness <= (_CHANCE_IF_NAMED if self._names_its_topic else 0):
+        if self._task.manner and self._strictness <= (
+            _CHANCE_IF_NAMED if self._task.is_named_in(self.passages) else 0
+        ):
             return True
-        is_likely = self._is_likely()
-        return self.read_on() if self._can_read_on and not (is_likely and self.is_sure) else is_likely
+        first, passages, reading = self._odds(), self.passages, self._reading
+        if not self._can_read_on or chance_of(first) >= max(_SURE, self._strictness):
+            return self._is_likely(first)
+        self._read(DEEP_READING)
+        if (later := self._odds()) >= first:
+            return self._is_likely(later)
+        # The further passages only distracted.
+        self.passages, self._reading = passages, reading
+        return self._is_likely((first + later) / 2)
 
     def sentences(self) -> Iterator[Line]:
         return self._written(self._reading)
@@ -72,29 +79,35 @@ class _PromptedDraft(Draft):
         reading = self._writer.instructed.read(CHECKING)
         opinion = reading.opinion(whether_supported(claim, shown_alone(quotes)))
         against = _FOR_AN_UNQUOTED_WORD * len(unquoted_words(claim, quotes))
-        return self._writer.chance("supports", opinion, against) >= _LEAST_SUPPORT
+        return chance_of(self._writer.log_odds("supports", opinion) - against) >= _LEAST_SUPPORT
 
     def is_answered_by(self, quotes: list[Quote], fault: Fault | None = None) -> bool:
-        readiness = self._read_alone(quotes).readiness(to_answer(self._task.question))
-        return self._writer.chance("answers", readiness) >= _LEAST_ALONE
+        return self._chance_alone(quotes) >= _LEAST_ALONE
 
     def rewritten(self, quotes: list[Quote]) -> list[str]:
         return [sentence for _, sentence in self._written(self._read_alone(quotes))]
 
-    def confirms(self, verdict: bool, quotes: list[Quote]) -> bool:
-        for_yes = self._read_alone(quotes).opinion(to_answer(self._task.question)).log_odds
-        return (for_yes if verdict else -for_yes) >= _VERDICT_MARGIN
+    def verdict_of(self, quotes: list[Quote]) -> bool | None:
+        if self._chance_alone(quotes) < _SURE:
+            return None
+        for_yes = self._read_alone(quotes).opinion(self._task.asked).log_odds
+        return for_yes > 0 if abs(for_yes) >= _VERDICT_MARGIN else None
+
+    def denies(self) -> bool:
+        return self._reading.opinion(self._task.asked).log_odds <= -_VERDICT_MARGIN
 
     def read_on(self) -> bool:
         if not self._can_read_on:
             return False
         self._read(DEEP_READING)
-        return self._is_likely()
+        return self._is_likely(self._odds())
 
-    def _is_likely(self) -> bool:
-        chance = self._writer.chance("answers", self._reading.readiness(to_answer(self._task.question)))
-        self.is_sure = chance >= _SURE
-        return chance >= self._strictness
+    def _odds(self) -> float:
+        return self._writer.log_odds("answers", self._reading.readiness(self._task.asked))
+
+    def _is_likely(self, log_odds: float) -> bool:
+        self.is_sure = chance_of(log_odds) >= _SURE
+        return chance_of(log_odds) >= self._strictness
 
     def _read(self, depth: int) -> None:
         shown = whole_passages(self._hits[:depth], self._task.highlights)
@@ -104,7 +117,12 @@ class _PromptedDraft(Draft):
 
     def _written(self, reading: Reading) -> Iterator[Line]:
         task = self._task
-        return reading.sentences(task.request, int(task.most_words * _TOKENS_A_WORD), task.manner is not None)
+        return reading.sentences(task.request, int(task.most_words * _TOKENS_A_WORD), task.is_reworded)
+
+    def _chance_alone(self, quotes: list[Quote]) -> float:
+        return chance_of(
+            self._writer.log_odds("answers", self._read_alone(quotes).readiness(self._task.asked))
+        )
 
     def _read_alone(self, quotes: list[Quote]) -> Reading:
         """Beside their passages, even quotes that miss the point would seem to answer."""

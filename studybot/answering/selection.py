@@ -94,6 +94,14 @@ def rank_sentences(
     return sorted(scored, key=lambda pair: -pair[0])
 
 
+def most_needed(
+    question: str, passages: list[Passage], score: SentenceScores, highlights: bool
+) -> Quote | None:
+    """The picker's best sentence, if it thinks that an answer more likely needs it than not."""
+    ranked = rank_sentences(question, [Hit(passage=one, score=0) for one in passages], score, highlights)
+    return next((quote for odds, quote in ranked[:1] if odds > 0), None)
+
+
 def _passages_of(quotes: list[Quote]) -> list[Passage]:
     return [*{id(quote.passage): quote.passage for quote in quotes}.values()]
 

@@ -14,20 +14,25 @@ Fault = Literal["unquoted", "number", "name", "meaning"]
 _COUNTED_LIST = re.compile(
     r"\b(?P<count>two|three|four|five|six|seven)\b[^,:]*?(?: are| were|:) (?P<items>.+ and .+)", re.IGNORECASE
 )
+_COUNTED = re.compile(r"(\d[\d,.]*)[ -]?(%|[^\W\d_]+)")
+_ASKED = re.compile(r"^(?:\d+[.)] )?(?:Wh|How)\w* .*\w\?$")
+_RETOLD_WITHIN = 0.3  # the share of a claim's words that the sentence may lack
 _QUALIFIERS = frozenset(["not", "no", "never", "cannot", "without", "only", "if", "unless", "than"])
 _LINKS = "after although before both despite during like neither only since though under unlike until whereas"
 _BEFORE_A_NAME = FUNCTION_WORDS | {*_LINKS.split(), "each", "every", "no", "without"}
 
 
 def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passage]) -> Fault | None:
-    # A figure's labels show where it stands, but not what it shows.
-    if all(sentence.text.startswith("[figure]") for quote in quotes for sentence in quote.sentences):
+    # A figure's labels show where it stands but not what it shows, and a question doesn't give its answer.
+    stated = (one for quote in quotes for one in quote.sentences if not one.text.startswith("[figure]"))
+    if all(one.kind != "speech" and _ASKED.search(one.text) for one in stated):
         return "unquoted"
     quoted = "\n".join(one.text for quote in quotes for one in quote.with_header())
     around = _text_of([quote.passage for quote in quotes])
     # The question may rest on a false premise. It only picks out which of the passage's numbers is meant.
     given = numbers(quoted) | (numbers(question) & numbers(around))
-    if numbers(_without_own_count(claim), is_claim=True) - given:
+    given |= {"half"} if given & {"0.5", "50"} else set()
+    if numbers(_without_own_count(claim), is_claim=True) - given or _swaps_a_figure(claim, quotes):
         return "number"
     named = [*names(claim), *_first_name(claim)]
     # A name from another file would give one thing the facts of another.
@@ -36,6 +41,20 @@ def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passag
         content_stems(_text_of([one for one in read if one.source in files]))
     )
     return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
+
+
+def _swaps_a_figure(claim: str, quotes: list[Quote]) -> bool:
+    """It retells one sentence, but counts that sentence's thing with the number of another."""
+    said = set(content_stems(claim))
+    sentences = [one.text for quote in quotes for one in quote.sentences]
+    retold = max(sentences, key=lambda text: len(said.intersection(content_stems(text))))
+    if len(said - set(content_stems(retold))) > _RETOLD_WITHIN * len(said):
+        return False
+    left_out = {unit for number, unit in _COUNTED.findall(retold) if not numbers(number) <= numbers(claim)}
+    return any(
+        unit in left_out and not numbers(number) <= numbers(retold)
+        for number, unit in _COUNTED.findall(claim)
+    )
 
 
 def _without_own_count(claim: str) -> str:

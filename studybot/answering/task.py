@@ -1,25 +1,28 @@
 """What the decoder is to write: an answer, an explanation or a summary's point."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from studybot.answering.citing import BRIEF_WORDS
 from studybot.answering.prompt import to_answer
+from studybot.text.words import holds_phrase
+from studybot.types import Passage
 
 Manner = Literal["explain", "gist", "steps", "simply", "example", "more", "compare", "point"]
 
-_MANNERS: dict[Manner, str] = {
-    "explain": "Explain this in four to six sentences.",
-    "gist": "Say what this is in one sentence. Then write one more sentence about it.",
-    "steps": "Explain this in at most seven numbered steps, in order.",
-    "simply": "Explain this to a beginner in five or six sentences, with simple words.",
-    "example": "Retell an example of this that the documents give, in two to four sentences.",
-    "more": "Tell the rest of what the documents say about this, in five or six sentences.",
+# The reply adapter has learned to answer questions in the source's words, so most manners are put as one.
+_QUESTIONS: dict[Manner, str] = {
+    "explain": "What is {}?",
+    "steps": "What are the steps of {}, in order?",
+    "example": "What is an example of {}?",
+}
+_REWORDINGS: dict[Manner | None, str] = {
+    "simply": "Explain this to a beginner in three sentences, with simple words.",
     "compare": "Show the differences. Write a separate bullet point on each thing, of one or two sentences.",
     "point": "Give this in one short sentence.",
 }
-_MOST_KNOWN_WORDS = 60
 _ASKS = re.compile(r"(?:wh(?:at|ich|o|en|ere|y)|how|is|are|do(?:es)?|did|can)\b|.*\?$", re.IGNORECASE)
 
 
@@ -31,22 +34,45 @@ class Task:
     things: tuple[str, ...] = ()  # that are compared
     known: str = ""  # what the student was told before
     highlights: bool = False  # only highlighted sentences may be read
+    typed: str = ""  # a follow-up in the student's own words, of which `subject` is then a rewrite
+    last_turn: str = ""  # that it follows
+    remark: str = ""  # of our own, to end on
 
     @property
     def question(self) -> str:
         """What the passages must answer."""
         if self.manner is None:
             return self.subject
-        if _ASKS.match(self.subject):
+        if self.is_a_question:
             return f"{self.subject.rstrip('?.')}?" + " What is an example?" * (self.manner == "example")
-        return f"What is {'an example of' if self.manner == 'example' else 'said about'} {self.subject}?"
+        return _QUESTIONS.get(self.manner, "What is said about {}?").format(self.subject)
+
+    @property
+    def asked(self) -> str:
+        """The question, as a decoder that follows instructions is asked it."""
+        return f"{self.last_turn}\n{to_answer(self.typed)}" if self.typed else to_answer(self.question)
+
+    @property
+    def is_a_question(self) -> bool:
+        return bool(_ASKS.match(self.subject))
+
+    def is_named_in(self, passages: Iterable[Passage]) -> bool:
+        """Then there is something to say on its topic, though it may not be an example."""
+        texts = (f"{passage.context}\n{passage.text}" for passage in passages)
+        return self.manner not in (None, "example") and any(
+            holds_phrase(text, self.subject) for text in texts
+        )
+
+    @property
+    def is_reworded(self) -> bool:
+        return self.manner in _REWORDINGS
 
     @property
     def request(self) -> str:
-        if self.manner is None:
-            return to_answer(self.subject)
-        known = " ".join(self.known.split()[-_MOST_KNOWN_WORDS:])
-        return f"I already know this: {known}\n\n" * bool(known) + (
-            f"Topic: {self.subject}\n\n{_MANNERS[self.manner]} Write short, complete sentences, each close "
-            "to the documents' wording. Add nothing of your own: no analogy, introduction or conclusion."
+        if not self.is_reworded:
+            return self.asked
+        return (
+            f"Topic: {self.subject}\n\n{_REWORDINGS[self.manner]} Write short, complete sentences, each "
+            "close to the documents' wording. Add nothing of your own: no analogy, introduction or "
+            "conclusion."
         )

@@ -37,8 +37,12 @@ class Draft(ABC):
         """Another answer, from the quotes alone."""
         return []
 
-    def confirms(self, verdict: bool, quotes: list[Quote]) -> bool:
-        """Whether the quotes, by themselves, clearly give that Yes or No."""
+    def verdict_of(self, quotes: list[Quote]) -> bool | None:
+        """The Yes or No that the quotes give by themselves, if they give one clearly."""
+        return None
+
+    def denies(self) -> bool:
+        """Whether the reply to a yes-or-no question would open with No."""
         return False
 
     def read_on(self) -> bool:

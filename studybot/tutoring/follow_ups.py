@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from typing import get_args
 
-from studybot.answering.follow_ups import standalone
-from studybot.answering.writer import Writer
+from studybot.answering.citing import MARKER
+from studybot.answering.engine import Engine
+from studybot.answering.intent import Intent, Kind, Listing
+from studybot.answering.understanding import labelled, standalone
 from studybot.text.cleaning import clean_text
 from studybot.text.questions import MOST_QUESTION_CHARACTERS
 from studybot.text.small_talk import small_talk_reply
 from studybot.text.words import POINTER, content_stems
 from studybot.tutoring.intents import intent_of, is_keyword, topic_of
-from studybot.tutoring.material import Material
-from studybot.tutoring.speakers import speaker_asked
-from studybot.types import Turn
+from studybot.types import Hit, Turn
 
 _FOUND = 2.0  # the reranker's logits, from which a passage is on a query
 _GOES_ON = re.compile(r"(?:and|(?:what|how) about)\b", re.IGNORECASE)
-_MOST_TOPIC_WORDS, _MOST_WORDS_OF_A_FOLLOW_UP = 12, 5
+_ASKS = re.compile(r"(?:and|wh\w+|how)\b", re.IGNORECASE)
+_MOST_TOPIC_WORDS, _MOST_WORDS_OF_A_FOLLOW_UP, _KNOWN_TURNS = 12, 5, 6
 
 
 def real_turns(history: Sequence[Turn]) -> list[Turn]:
@@ -33,40 +35,53 @@ def real_turns(history: Sequence[Turn]) -> list[Turn]:
     ]
 
 
-def taken(writer: Writer, material: Material, message: str, history: list[Turn]) -> str:
-    if not writer.instructed:
-        return _with_earlier_topic(message, history)
-    rewritten = standalone(writer.instructed, message, [] if _names_its_topic(message) else history)
-    if rewritten == message or _is_new_topic(message, rewritten, material):
-        return message
-    return message if _only_asks_again(rewritten, message, history) else rewritten
+def meant(message: str, history: list[Turn], engine: Engine | None) -> Intent:
+    """With a subject that stands alone, or an empty one if nothing was asked before."""
+    intent = _wanted(message, engine)
+    # "Quiz me" is on the whole course, but "quiz me on that" and "tell me more" go on from before.
+    if intent.kind != "question" and intent.lacks_subject:
+        is_whole = intent.kind in get_args(Listing) and not intent_of(message).subject
+        return Intent(intent.kind, "" if is_whole else _earlier_subject(history, engine, intent.kind))
+    if intent.kind != "question" and not _leans_back(intent.subject):
+        return intent
+    if not engine:
+        return Intent(intent.kind, _with_earlier_topic(intent.subject, history))
+    rewritten = standalone(engine, message, [] if is_keyword(message) and "?" not in message else history)
+    if intent.kind == "question" or rewritten == message:
+        return Intent("question", rewritten)
+    return _wanted(rewritten, engine)
 
 
-def _names_its_topic(message: str) -> bool:
-    """As "explain dropout" and a bare "dropout" do. But "French?" may go on from the turn before."""
-    is_bare = is_keyword(message) and not message.endswith("?")
-    is_quoting = (heard := speaker_asked(message)) is not None and heard.topic is not None
-    return (is_bare or is_quoting or intent_of(message).kind != "question") and not _leans_back(message)
+def _wanted(message: str, engine: Engine | None) -> Intent:
+    plain = intent_of(message)
+    needs_no_decoder = plain.kind in get_args(Listing) or (plain.kind != "question" and plain.lacks_subject)
+    told = None if needs_no_decoder or not engine else labelled(engine, message)
+    # "How do I undo it?" asks something of its own, even if the decoder sees no topic in it.
+    return told if told and not (told.lacks_subject and _ASKS.match(message)) else plain
 
 
-def _is_new_topic(message: str, rewritten: str, material: Material) -> bool:
-    """The decoder sometimes ties a new topic to the last one, and then search finds nothing better."""
-    if _leans_back(message):
-        return False
-    as_typed, as_rewritten = (
-        max((hit.score for hit in material.search(query, 1)), default=0) for query in (message, rewritten)
-    )
-    return as_typed >= max(as_rewritten, _FOUND)
-
-
-def earlier_subject(writer: Writer, material: Material, history: list[Turn]) -> str:
-    """Of the latest turn that has one."""
-    for at, turn in reversed(list(enumerate(history))):
-        intent = intent_of(turn.question)
-        if intent.kind == "question" or not intent.lacks_subject:
-            subject = material.searcher.spelt(intent.subject)
-            return topic_of(intent_of(taken(writer, material, subject, history[:at])).subject)
+def _earlier_subject(history: list[Turn], engine: Engine | None, kind: Kind) -> str:
+    """Of the latest turn that has one. To try again, it is that turn's whole question."""
+    for at, turn in reversed([*enumerate(history)][-_KNOWN_TURNS:]):
+        if not _wanted(turn.question, engine).lacks_subject:
+            subject = meant(turn.question, history[:at], engine).subject
+            return subject if kind == "retry" else topic_of(subject)
     return ""
+
+
+def is_a_new_topic(message: str, as_typed: list[Hit], as_rewritten: list[Hit]) -> bool:
+    """Its "it" may point at nothing, and the decoder may tie it to the last topic. Search then tells."""
+    typed, rewritten = (max((hit.score for hit in hits), default=0) for hits in (as_typed, as_rewritten))
+    return len(content_stems(message)) > 1 and not _GOES_ON.match(message) and typed >= max(rewritten, _FOUND)
+
+
+def last_answered(history: list[Turn]) -> list[Turn]:
+    return [turn for turn in history[-_KNOWN_TURNS:] if MARKER.search(turn.answer)][-1:] or history[-1:]
+
+
+def told_in(history: list[Turn]) -> str:
+    answers = (turn.answer for turn in history[-_KNOWN_TURNS:])
+    return " ".join(MARKER.sub("", answer) for answer in answers if MARKER.search(answer))
 
 
 def stands_alone(message: str) -> bool:
@@ -77,30 +92,15 @@ def _leans_back(message: str) -> bool:
     return bool(POINTER.search(message) or _GOES_ON.match(message) or not content_stems(message))
 
 
-def _topic(question: str) -> str:
-    return " ".join(topic_of(intent_of(question).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS])
-
-
-def _only_asks_again(rewritten: str, message: str, history: list[Turn]) -> bool:
-    """At a loss, the decoder repeats the last question, whose answer would then pass for this one's."""
-    written, asked = set(content_stems(rewritten)), set(content_stems(message))
-    last = set(content_stems(_topic(history[-1].question)))
-    return len(asked) > 1 and not asked & written and bool(last) and last <= written
+def _is_a_follow_up(message: str) -> bool:
+    intent = intent_of(message)
+    is_short = len(content_stems(message)) <= _MOST_WORDS_OF_A_FOLLOW_UP
+    return intent.lacks_subject or (intent.kind == "question" and is_short and _leans_back(message))
 
 
 def _with_earlier_topic(message: str, history: list[Turn]) -> str:
-    """A small decoder rewrites half of all follow-ups wrongly, so they only get the topic's words."""
-
-    def is_follow_up(text: str) -> bool:
-        return _leans_back(text) and len(content_stems(text)) <= _MOST_WORDS_OF_A_FOLLOW_UP
-
-    earlier = next((turn.question for turn in reversed(history) if not is_follow_up(turn.question)), "")
-    if not earlier or not is_follow_up(message):
-        return message
-    said = set(content_stems(message))
-    topic = " ".join(word for word in _topic(earlier).split() if not set(content_stems(word)) <= said)
-    pointer = POINTER.search(message)
-    if not topic or not pointer:
-        return f"{message} ({topic})" if topic else message
-    owns = "'s" * (pointer[0].lower() in ("its", "their", "his"))
-    return f"{message[: pointer.start()]}{topic}{owns}{message[pointer.end() :]}"
+    """For a decoder that can't rewrite: the student's words stay, and the topic's stand beside them."""
+    earlier = next((turn.question for turn in reversed(history) if not _is_a_follow_up(turn.question)), "")
+    topic = topic_of(intent_of(earlier).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS]
+    added = " ".join(word for word in topic if not set(content_stems(word)) <= set(content_stems(message)))
+    return f"{message} ({added})" if added and _is_a_follow_up(message) else message

@@ -1,17 +1,14 @@
-"""Reads from a message's wording what kind of reply it wants, and about what."""
+"""The plain wordings that need no decoder: requests for lists, and all that the small decoder goes by."""
 
 import re
-from typing import Literal, NamedTuple
 
+from studybot.answering.intent import Intent, Kind
 from studybot.text.wording import without_end_marks
-from studybot.text.words import FUNCTION_WORDS, content_stems
-
-Listing = Literal["highlights", "topics", "summary", "places", "quiz"]
-Kind = Listing | Literal["question", "explain", "steps", "simply", "example", "more", "compare"]
+from studybot.text.words import FUNCTION_WORDS
 
 _POLITE = re.compile(
     r"^(?:(?!(?-i:AND|NOW)\b)(?:please|pls|can you|could you|can u|and|now|ok|okay|so|then)[\s,.!:]+)+"
-    r"|,? please\W*$",
+    r"|,? (?:please|pls)\W*$",
     re.I,
 )
 _ON = r"(?:\W*$| (?:in|from|about|on|of|for|over)\b(.*))"
@@ -41,21 +38,13 @@ _OPENINGS: dict[Kind, str] = {
     "compare": r"(?:compare (?:and contrast |(?!and ))|contrast (?=.+ (?:and|with|to) ))(.+)"
     r"|(?:what(?:'?s| is| are) )?(?:the )?differences? between (.+)"
     r"|(.+ (?:vs\.?|versus) .+)",
+    "retry": r"(?:no,? )?that(?:'?s| is) not what i (?:asked|meant)\W*$",
     "steps": r"(?:walk|take|talk|run) me through\b(.*)",
     "explain": r"(?:explain|describe|tell me about|teach me(?: about)?|help me understand"
-    rf"|i (?:don'?t|do not) (?:get|understand)){_END}(?: to me)?(.*)",
+    rf"|i (?:still )?(?:don'?t|do not) (?:get|understand)){_END}(?: to me)?(.*)",
 }
-# These say how to explain, unless they stand within the subject.
-_MANNERS: dict[Kind, str] = {
-    "simply": r"(?:like|as if) i(?:'?m| am| were| was) (?:five|5|a \w+)(?: years? old)?|eli5"
-    r"|in (?:simple|simpler|plain|easy|layman'?s) (?:terms|words|english|language)"
-    r"|(?:more )?simply(?=\W*$)|^simpler(?=\W*$)|^simplify|dumb it down",
-    "steps": r"step[- ]by[- ]step",
-    "explain": r"in (?:more |full |great )?(?:detail|depth)",
-}
-_BEFORE_A_MANNER = re.compile(r"(?:,|^|^(?:explain|describe|tell me|show me)(?: to me)?)\s*$", re.I)
-_AFTER_A_MANNER = re.compile(r"\W*$|\s*[,:]| (?:how|why|what|please)\b", re.I)
-_NAMES_IT = re.compile(r"\b(?:is|are|does|what'?s|by|define)\s*$", re.I)  # "What is ELI5?"
+_SIMPLY = r"like i(?:'?m| am) (?:five|5)|in (?:simple|plain) (?:terms|words)|simpler|more simply"
+_MANNER = re.compile(rf"^(?:{_SIMPLY})(?:, |\W*$)|,? (?:{_SIMPLY})(?=\W*$)", re.I)
 _ASKING = r"(?:wh(?:at|ich|o|en|ere|y)'?s?|how|is|are|was|were|do|does|did|can)\b"
 _SEVERAL_PARTS = re.compile(
     rf"\b{_ASKING}.+(?:\band\b|\balso\b|\bplus\b|\?|;),? (?:\w+ )?{_ASKING}"
@@ -63,44 +52,16 @@ _SEVERAL_PARTS = re.compile(
     re.I,
 )
 _WHAT_IS = re.compile(r"(?:what|who)(?:'?s| is| are| was| were) (.+)|define (.+)", re.I)
-_POINTING = {"one", "again", "bit", "topic"}
-_SIGN = re.compile(r"[$&|<>=*#@%^~`]")
 _MOST_KEYWORDS = 3
 
 
-class Intent(NamedTuple):
-    kind: Kind
-    subject: str  # of a question, the whole of it
-
-    @property
-    def lacks_subject(self) -> bool:
-        """As in "tell me more" and "where is that covered?"."""
-        return set(content_stems(self.subject)) <= _POINTING and not _SIGN.search(self.subject)
-
-
 def intent_of(message: str) -> Intent:
-    text = _POLITE.sub("", message.replace("’", "'"))
-    manner: Kind | None = None
-    for kind, pattern in _MANNERS.items():
-        for found in reversed([*re.finditer(rf"\b(?:{pattern})(?![\w-])", text, re.I)]):
-            before, after = text[: found.start()], text[found.end() :]
-            if _is_a_manner(before, found[0], after):
-                text, manner = before.rstrip(", ") + after, manner or kind
-    text = text.strip().lstrip(",: ")
+    text, is_simply = _MANNER.subn("", _POLITE.sub("", message.replace("’", "'")))
     for kind, pattern in _OPENINGS.items():
         if opening := re.match(pattern, text, re.I):
             subject = _trimmed(next(filter(None, opening.groups()), ""))
-            return Intent(manner or kind if kind in ("explain", "steps") else kind, subject)
-    return Intent(manner, text) if manner else Intent("question", message)
-
-
-def _is_a_manner(before: str, phrase: str, after: str) -> bool:
-    if _BEFORE_A_MANNER.search(before):
-        return True
-    if phrase.lower() == "in depth":  # it ends terms too, such as "defence in depth"
-        return bool(re.search(r"\b(?:it|that|this|them|more)\s*$", before, re.I))
-    is_its_own_topic = _NAMES_IT.search(before) and len(before.split()) <= 2
-    return bool(_AFTER_A_MANNER.match(after)) and not is_its_own_topic
+            return Intent("simply" if is_simply and kind == "explain" else kind, subject)
+    return Intent("simply", text) if is_simply else Intent("question", message)
 
 
 def _trimmed(subject: str) -> str:

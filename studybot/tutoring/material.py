@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from studybot.answering.selection import MOST_PASSAGES
 from studybot.search.searcher import RERANKED, Searcher
 from studybot.storage.index.store import Store
-from studybot.tutoring.speakers import Voices, may_report, turns_of, voices_of
+from studybot.tutoring.speakers import Voices, may_report, turns_of, voices_naming, voices_of
 from studybot.types import Hit, Passage
 
 MOST_READ = 400  # passages, taken evenly from any more
@@ -23,14 +23,21 @@ class Material:
     speaker: str = ""  # as the student named them
     voices: Voices | None = None  # None unless a transcript has that speaker
     spoken: frozenset[int] | None = None  # the passages in which they speak
+    is_unnamed: bool = False  # a transcript tells of them, but gives its speakers no names
 
     def said_by(self, who: str) -> "Material":
         with self.store.reading() as view:
             speech = self.searcher.contents.speech(view)
-        if not (voices := voices_of(who, speech)):
+            voices = voices_of(who, speech)
+            guessed = not voices and bool(voices := voices_naming(who, speech, view))
+        if not voices:
             return replace(self, speaker=who)
         spoken = (at for at, one in speech.items() if voices.get(one.source, set()) & one.speakers.keys())
-        return replace(self, speaker=who, voices=voices, spoken=frozenset(spoken))
+        return replace(self, speaker=who, voices=voices, spoken=frozenset(spoken), is_unnamed=guessed)
+
+    @property
+    def doubt_of_speaker(self) -> str:
+        return f"The transcript doesn't say which speaker is {self.speaker}." if self.is_unnamed else ""
 
     def search(self, query: str, count: int = MOST_PASSAGES) -> list[Hit]:
         found = self.searcher.candidates(

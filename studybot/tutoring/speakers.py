@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from studybot.search.contents import Speech
+from studybot.storage.index.store import Transaction
 from studybot.text.words import FUNCTION_WORDS, words
 from studybot.types import Passage
 
@@ -16,6 +17,8 @@ _ASKS = re.compile(
 )
 _ROLES = frozenset(["lecturer", "professor", "prof", "instructor", "teacher", "speaker", "presenter"])
 _TITLES = frozenset(["the", "our", "my", "dr", "mr", "mrs", "ms"])
+_UNNAMED = re.compile(r"(?:speaker[ _]?)?(?:[a-z]|\d*)", re.IGNORECASE)
+_OPENING_PASSAGES = 2
 
 Voices = dict[str, set[str | None]]  # the wanted speakers of each source
 
@@ -46,6 +49,24 @@ def voices_of(who: str, speech: dict[int, Speech]) -> Voices:
         if asked and wanted:
             voices[source] = wanted
     return voices
+
+
+def voices_naming(who: str, speech: dict[int, Speech], view: Transaction) -> Voices:
+    """Every speaker of a transcript whose title or description has that name, if none of them has a name."""
+    name, voices = set(words(who)) - _TITLES - _ROLES - FUNCTION_WORDS, defaultdict[str, set[str | None]](set)
+    for source, speakers in speech.values():
+        voices[source].update(speakers)
+
+    def tells_of_them(source: str) -> bool:
+        opening = view.passages_of(source)[:_OPENING_PASSAGES]
+        described = [one.text for passage in opening for one in passage.sentences if one.kind != "speech"]
+        return name <= set(words(" ".join([source, *(one.context for one in opening), *described])))
+
+    return {
+        source: speakers
+        for source, speakers in voices.items()
+        if name and all(_UNNAMED.fullmatch(one or "") for one in speakers) and tells_of_them(source)
+    }
 
 
 def turns_of(passage: Passage, voices: Voices) -> list[Passage]:

@@ -16,7 +16,7 @@ from studybot.text.quoting import first_words, holds_code, quotation
 from studybot.text.results import result_of
 from studybot.text.wording import differ_in_a_detail, wording_of
 from studybot.tutoring.follow_ups import stands_alone
-from studybot.tutoring.intents import intent_of, may_have_parts
+from studybot.tutoring.intents import may_have_parts
 from studybot.tutoring.material import Material
 from studybot.types import AnswerEvent, Hit, Passage, PassagesFound, Sentence
 
@@ -25,7 +25,6 @@ _CANDIDATES = 5
 _UNLIKE, _ALIKE, _NEARLY_THE_SAME = 0.86, 0.93, 0.97
 _LEAST_SHARE = 0.2  # of the strictness
 _COURSES_LEAD = 2.0  # the reranker's logits, from which the course's own passage is the better answer
-_ASKING_KINDS = ("question", "explain", "compare")  # not "in simple terms", which wants other words
 _MOST_QUESTION_WORDS = 25
 _GOES_ON = "(The note goes on.)"
 
@@ -53,14 +52,14 @@ class TeacherAnswers:
     strictness: float
 
     def preferred_to(
-        self, usual: Iterator[AnswerEvent], typed: str, is_first: bool, most_words: int
+        self, usual: Iterator[AnswerEvent], typed: str, is_first: bool, most_words: int, is_asking: bool
     ) -> Iterator[AnswerEvent]:
         """The usual events begin with the question as it was taken, and do no work until they are read."""
         found = next(usual)
         assert isinstance(found, PassagesFound)
         # A rewrite may have tied a whole question to the turn before.
         wordings = [*[typed] * (is_first or stands_alone(typed)), found.question]
-        if note := self._with_the_same_words(wordings) or self._with_the_same_meaning(found):
+        if note := self._with_the_same_words(wordings) or (is_asking and self._with_the_same_meaning(found)):
             yield found.model_copy(update={"passages": [result_of(note.found.passage, note.found.score)]})
             yield from _told(note, most_words)
         else:
@@ -73,7 +72,7 @@ class TeacherAnswers:
 
     def _with_the_same_meaning(self, found: PassagesFound) -> _Note | None:
         question = found.question
-        if intent_of(question).kind not in _ASKING_KINDS or may_have_parts(question):
+        if may_have_parts(question):
             return None
         note = next(iter(self._nearest(question)), None)
         if not note or differ_in_a_detail(question, note.question):

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
+from typing import get_args
 
 from studybot.answering.answerer import Answerer
-from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS, MARKER
+from studybot.answering.citing import BRIEF_WORDS, FULL_WORDS
+from studybot.answering.intent import Intent, Lesson
 from studybot.answering.task import Manner, Task
+from studybot.answering.understanding import conversation
 from studybot.loaded_models import LoadedModels
 from studybot.text.results import by_score, result_of
 from studybot.text.wording import without_end_marks
 from studybot.text.words import content_stems, holds_phrase
-from studybot.tutoring import lookups
+from studybot.tutoring import evidence, lookups
 from studybot.tutoring.bullet_replies import listed_at_once, self_test
-from studybot.tutoring.follow_ups import earlier_subject, real_turns, taken
-from studybot.tutoring.intents import Intent, intent_of, is_keyword
+from studybot.tutoring.follow_ups import is_a_new_topic, last_answered, meant, real_turns, told_in
+from studybot.tutoring.intents import intent_of, is_keyword
 from studybot.tutoring.material import Material
 from studybot.tutoring.named_sources import likeliest_names, names_a_file, passages_named
+from studybot.tutoring.plan_requests import plan_request
 from studybot.tutoring.quizzes import Examiner
 from studybot.tutoring.speakers import speaker_asked
 from studybot.tutoring.summaries import summary
@@ -26,13 +31,10 @@ from studybot.tutoring.topic_lists import topic_list
 from studybot.tutoring.work_cache import WorkCache
 from studybot.types import AnswerEvent, Detail, Hit, PassagesFound, Turn
 
-_MANNERS: dict[str, Manner] = {
-    manner: manner for manner in ("explain", "steps", "simply", "example", "more", "compare")
-}
-# How many of the best passage's neighbours are read, before and after it.
-_AROUND: dict[Manner | None, tuple[int, int]] = {"gist": (0, 0), "steps": (1, 2), "more": (1, 2)}
-_MOST_READ, _GIST_READ, _READ_FOR_A_THING, _PASSAGE_GAP = 7, 3, 2, 7.0  # the gap is in the reranker's logits
-_QUIZZED, _KNOWN_TURNS, _MOST_THINGS = 3, 6, 4
+_LESSONS: dict[str, Manner] = {lesson: lesson for lesson in get_args(Lesson)}
+_ASKING_KINDS = ("question", "explain", "compare")  # the others want other words than a teacher's answer has
+_WANTING_SOMETHING_NEW = ("simply", "example")
+_GIST_READ, _QUIZZED, _MOST_THINGS, _SEARCHED_FOR_MORE = 3, 3, 4, 10
 _BETWEEN_THINGS = re.compile(r",? (?:and|with|vs\.?|versus) |, ", re.IGNORECASE)
 _NO_SUBJECT = "Say which topic you mean, or ask a question about it first."
 
@@ -53,30 +55,25 @@ class Tutor:
         return Examiner(self.material, self._answerer, self.kept, self.strictness)
 
     def reply(self, message: str, history: Sequence[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        history, teacher = real_turns(history), TeacherAnswers(self.material, self.models, self.strictness)
-        usual = self._from_the_course(self._spelt(message), history, detail)
-        return teacher.preferred_to(
-            usual, message, not history, BRIEF_WORDS if detail == "brief" else FULL_WORDS
+        history, spelt = real_turns(history), self._spelt(message)
+        intent = self._intent(spelt, history, detail)
+        taken = _taken(spelt, intent)
+        if not intent.subject and intent.kind in (*_LESSONS, "retry", "places"):
+            return listed_at_once(spelt, [], _NO_SUBJECT)
+        usual = self._listing(taken, intent) or self._answer(spelt, intent, history, detail)
+        if intent.kind not in _ASKING_KINDS and taken != spelt:
+            return usual
+        return TeacherAnswers(self.material, self.models, self.strictness).preferred_to(
+            usual, message, not history, _most_words(detail != "brief"), intent.kind in _ASKING_KINDS
         )
 
-    def _from_the_course(self, message: str, history: list[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        intent = intent_of(message)
-        # "Quiz me" is on the whole course, but "quiz me on that" and "tell me more" go on from before.
-        goes_on = (
-            intent.kind != "question" and intent.lacks_subject and (intent.subject or intent.kind in _MANNERS)
-        )
-        if goes_on and (earlier := earlier_subject(self._answerer.writer, self.material, history)):
-            intent = intent._replace(subject=earlier)
-            message = f"{message.rstrip(' .!?')}: {earlier}"
-        elif goes_on and intent.kind in (*_MANNERS, "places"):
-            return listed_at_once(message, [], _NO_SUBJECT)
-        elif goes_on:
-            intent = intent._replace(subject="")
-        if events := self._listing(message, intent):
-            return events
-        if goes_on:
-            return self._lesson(message, self._lesson_for(intent, detail, history))
-        return self._answer(message, history, detail)
+    def _intent(self, message: str, history: list[Turn], detail: Detail) -> Intent:
+        if plan := plan_request(message, date.today()):
+            return Intent("topics", plan.subject)
+        # A brief answer to a first question is the same whatever its wording.
+        needs_decoder = history or (detail != "brief" and intent_of(message).kind in (*_LESSONS, "question"))
+        kind, subject = meant(message, history, self._answerer.writer.instructed if needs_decoder else None)
+        return Intent(kind, self._spelt(subject) if history else subject)  # earlier turns may be misspelt
 
     def _listing(self, message: str, intent: Intent) -> Iterator[AnswerEvent] | None:
         material = self.material
@@ -105,78 +102,93 @@ class Tutor:
         """The passages come before the question, so their reading may serve however it ends."""
         question = self._spelt(unfinished)
         if self._answerer.writer.instructed and intent_of(question).kind == "question":
-            self._answerer.writer.read_ahead(self._task(question), self.material.search(question))
+            hits = evidence.for_a_question(self.material.search(question), self.material)
+            self._answerer.writer.read_ahead(self._task(question), self._current(hits))
 
-    def _answer(self, message: str, history: list[Turn], detail: Detail) -> Iterator[AnswerEvent]:
-        intent = intent_of(message)
-        is_long = (
-            detail == "full" or intent.kind == "more" or (detail == "auto" and intent.kind != "question")
+    def _answer(
+        self, message: str, intent: Intent, history: list[Turn], detail: Detail
+    ) -> Iterator[AnswerEvent]:
+        taken = _taken(message, intent)
+        # "Simpler" and "I don't get it" have no question of their own for the writer to answer.
+        goes_on = intent.kind in _LESSONS and (
+            intent.kind == "more"
+            or (
+                taken != message
+                and (intent.kind in _WANTING_SOMETHING_NEW or intent_of(message).lacks_subject)
+            )
         )
-        # The earlier turns may have been misspelt too.
-        question = self._spelt(taken(self._answerer.writer, self.material, message, history))
-        intent = intent._replace(subject=intent_of(question).subject)
-        if heard := speaker_asked(question):
+        is_long = detail == "full" or (detail == "auto" and intent.kind in _LESSONS)
+        known = told_in(history) if goes_on or intent.kind == "retry" or not content_stems(message) else ""
+        if heard := speaker_asked(taken):
             self.material = self.material.said_by(heard.who)
             if heard.topic and self.material.voices:
-                manner: Manner = "explain" if is_long else "gist"
-                return self._lesson(question, self._task(heard.topic, manner, is_long))
-        return (
-            self._lesson(question, self._lesson_for(intent, detail, history))
-            if is_long
-            else self._brief(question)
+                task = self._task(heard.topic, "explain" if is_long else "gist", is_long)
+                return self._lesson(taken, replace(task, remark=self.material.doubt_of_speaker))
+        if intent.kind == "retry":
+            return self._question(intent.subject, intent.subject, history, known)
+        if not (is_long or goes_on):
+            return self._question(message, taken, history, known)
+        task = self._task(intent.subject, _LESSONS.get(intent.kind, "explain"), detail != "brief")
+        things = _things_compared(intent.subject) if intent.kind == "compare" else ()
+        return self._lesson(
+            taken, replace(task, subject=" and ".join(things) or task.subject, things=things, known=known)
         )
 
-    def _brief(self, question: str) -> Iterator[AnswerEvent]:
-        hits, task = self.material.search(question), self._task(question)
-        keyword = without_end_marks(question)
-        yield _passages_found(question, hits)
+    def _question(self, typed: str, rewritten: str, history: list[Turn], known: str) -> Iterator[AnswerEvent]:
+        """A rewrite is for search. The writer answers the student's words, with the last turn in view."""
+        hits, task = self.material.search(rewritten), self._task(rewritten)
+        if rewritten != typed:
+            own = self.material.search(typed) if content_stems(typed) else []
+            if is_a_new_topic(typed, own, hits):
+                hits, task = own, self._task(typed)
+            else:
+                hits = evidence.distinct([*hits[:3], *own[:1], *hits[3:]])
+                task = replace(task, typed=typed, last_turn=conversation(last_answered(history)))
+        yield _passages_found(task.question, hits)
+        keyword = without_end_marks(task.question)
         if is_keyword(keyword) and any(holds_phrase(hit.passage.text, keyword) for hit in hits):
-            task, hits = self._task(keyword, "gist"), _close(hits)[:_GIST_READ]
-        yield from self._answerer.stream(task, hits, self.strictness)
-
-    def _task(self, subject: str, manner: Manner | None = None, is_long: bool = False) -> Task:
-        return Task(
-            subject, manner, FULL_WORDS if is_long else BRIEF_WORDS, highlights=self.material.highlights
-        )
-
-    def _lesson_for(self, intent: Intent, detail: Detail, history: list[Turn]) -> Task:
-        told = [MARKER.sub("", turn.answer) for turn in history[-_KNOWN_TURNS:] if MARKER.search(turn.answer)]
-        return replace(
-            self._task(intent.subject, _MANNERS.get(intent.kind, "explain"), is_long=detail != "brief"),
-            things=_things_compared(intent.subject) if intent.kind == "compare" else (),
-            known=" ".join(told) if intent.kind == "more" else "",
-        )
+            task, hits = self._task(keyword, "gist"), evidence.close(hits)[:_GIST_READ]
+        hits = evidence.untold(self._current(evidence.for_a_question(hits, self.material)), known)
+        yield from self._answerer.stream(replace(task, known=known), hits, self.strictness)
 
     def _lesson(self, question: str, task: Task) -> Iterator[AnswerEvent]:
-        hits = _close(self.material.search(task.question if task.manner == "example" else task.subject))
+        material, query = self.material, task.question if task.manner == "example" else task.subject
+        hits = material.search(query, _SEARCHED_FOR_MORE)
         if task.things:
-            each = [hit for thing in task.things for hit in self.material.search(thing, _READ_FOR_A_THING)]
-            hits = hits[:1] + each + hits[1:2]
-        elif hits:
-            best, around = hits[0], self.material.around(hits[0].passage, *_AROUND.get(task.manner, (0, 1)))
-            hits = [
-                best if one == best.passage else Hit(passage=one, score=hits[-1].score) for one in around
-            ] + hits
-        hits = _distinct(hits)[: _GIST_READ if task.manner == "gist" else _MOST_READ]
+            hits = evidence.for_a_comparison(task.things, hits, material)
+        elif task.manner == "gist":
+            hits = evidence.close(hits)[:_GIST_READ]
+        else:
+            hits = evidence.for_an_explanation(task.subject, hits, material, task.known)
         yield _passages_found(question, hits)
-        yield from self._answerer.stream(task, hits, self.strictness)
+        yield from self._answerer.stream(task, self._current(hits), self.strictness)
+
+    def _task(self, subject: str, manner: Manner | None = None, is_long: bool = False) -> Task:
+        return Task(subject, manner, _most_words(is_long), highlights=self.material.highlights)
+
+    def _current(self, hits: list[Hit]) -> list[Hit]:
+        return evidence.uncorrected(hits, self.models.sentence_scores)
 
     def _spelt(self, text: str) -> str:
         return self.material.searcher.spelt(text)
 
 
+def _taken(message: str, intent: Intent) -> str:
+    """The message, with whatever subject the conversation gave it."""
+    if intent.kind == "question":
+        return intent.subject
+    is_its_own = set(content_stems(intent.subject)) <= set(content_stems(message))
+    return message if is_its_own else f"{message.rstrip(' .!?')}: {intent.subject}"
+
+
+def _most_words(is_long: bool) -> int:
+    return FULL_WORDS if is_long else BRIEF_WORDS
+
+
 def _things_compared(subject: str) -> tuple[str, ...]:
-    things = tuple(thing for thing in _BETWEEN_THINGS.split(subject) if content_stems(thing))
+    parts = subject.split(";") if ";" in subject else _BETWEEN_THINGS.split(subject)
+    things = tuple(thing.strip() for thing in parts if thing.strip())
     return things if 1 < len(things) <= _MOST_THINGS else ()
-
-
-def _close(hits: list[Hit]) -> list[Hit]:
-    return [hit for hit in hits if hit.score >= hits[0].score - _PASSAGE_GAP]
-
-
-def _distinct(hits: list[Hit]) -> list[Hit]:
-    passages = [hit.passage for hit in hits]
-    return [hit for at, hit in enumerate(hits) if hit.passage not in passages[:at]]
 
 
 def _passages_found(question: str, hits: list[Hit]) -> PassagesFound:

@@ -42,14 +42,22 @@ def answer_with(writer, hits=None, question=QUESTION, strictness=0.5):
             f"{SLUICE} Herons nest nearby. They logged 12 readings.",
             f"The sluice opens at dawn [1]. {UNCONFIRMED}",
         ),
-        (f"{SLUICE} The gauge logged 13 readings.", f"The sluice opens at dawn [1]. “{GAUGE}” [2]"),
+        (f"{SLUICE} The gauge logged 13 readings.", f"The sluice opens at dawn [1]. {UNCONFIRMED}"),
         ("According to the provided document, the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The main point is that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The documents also explain that the sluice opens at dawn.", "The sluice opens at dawn [1]."),
         ("The sluice opens at dawn, as stated in the documents.", "The sluice opens at dawn [1]."),
         ("The sluice opens at 5.", f"“{SLUICE}” [1]"),
         ("The sluice opens at dusk.", f"“{SLUICE}” [1]"),
-        ("The sluice opens at dawn, which spares crews toil after dusk.", "The sluice opens at dawn [1]."),
+        (
+            "The sluice opens at dawn, which spares crews toil after dusk.",
+            f"The sluice opens at dawn [1]. {UNCONFIRMED}",
+        ),
+        ("When the sluice opens at dawn, crews toil away until dusk.", f"“{SLUICE}” [1]"),
+        (
+            "The sluice opens at dawn, but the documents don't say how.",
+            "The sluice opens at dawn [1]. No answer was found to the rest of the question.",
+        ),
         ("The gauge logged 13 readings.", DECLINE_TEXT),
         ("Herons nest nearby.", DECLINE_TEXT),
         ("", DECLINE_TEXT),
@@ -73,6 +81,41 @@ def test_a_failed_answer_is_written_again_from_its_quote_alone_and_checked_again
 def test_with_no_draft_the_lines_that_hold_the_questions_words_stand_in_if_they_answer():
     asked = "When does the gate open at dawn?", "What was logged?"
     assert [answer_with(scripted(""), question=one) for one in asked] == [f"“{SLUICE}” [1]", DECLINE_TEXT]
+
+
+def test_a_quote_is_widened_to_the_words_that_support_its_sentence():
+    writer = scripted("", "The sluice opens at dawn with a groan.")
+    writer.refused = ["dawn.\nClaim"]
+    hits = [hit(SLUICE, "Herons scatter.", "A groan is heard.")]
+    *_, answer = Answerer(writer, alike).stream(Task(QUESTION), hits, 0.5)
+    assert answer.answer == "The sluice opens at dawn with a groan [1]."
+    assert answer.citations[0].quote == hits[0].passage.text
+
+
+@pytest.mark.parametrize(
+    ("odds", "needed", "is_added"), [(1, "", True), (-1, "", False), (1, "sluice", False)]
+)
+def test_a_line_that_the_writer_passed_over_is_added_if_the_picker_and_the_gate_agree(odds, needed, is_added):
+    writer = scripted(SLUICE)
+    writer.needed = needed
+    *_, answer = Answerer(writer, lambda *_: [[-2, odds]]).stream(Task(QUESTION), [hit(SLUICE, GAUGE)], 0.5)
+    assert answer.answer == "The sluice opens at dawn [1]." + f" “{GAUGE}” [2]" * is_added
+
+
+def test_a_note_in_shorthand_may_stand_in():
+    note = "sluice: opens about dawn -> shuts when tide turns"
+    assert note in answer_with(scripted("", "The sluice opens at dusk."), [hit(note, kind="lines")])
+
+
+def test_a_review_question_supports_no_answer_to_it():
+    writer = scripted("", "The northern sluice opens at dawn.")
+    assert answer_with(writer, [hit("2. Which sluice opens at dawn?")]) == DECLINE_TEXT
+
+
+def test_a_figure_is_not_taken_from_the_next_sentence():
+    true = "After 11 years the sluice was rebuilt in stone."
+    writer = scripted("", "After 4 years the sluice was rebuilt in stone.")
+    assert answer_with(writer, [hit("It leaked after 4 years.", true)]).endswith(f"“{true}” [1]")
 
 
 def test_the_check_sees_the_quote_and_neither_the_question_nor_the_other_sentences():
@@ -146,12 +189,13 @@ def test_a_missing_part_is_named_only_in_the_students_words(remark, shown):
     [
         ("Yes, ", SURE, "Yes. "),
         ("No. ", -SURE, "No. "),
-        ("Yes, ", -SURE, ""),
+        ("Yes, ", -SURE, "No. "),
+        ("No, ", SURE, ""),
         ("No, ", 0, ""),
         ("", SURE, ""),
     ],
 )
-def test_a_verdict_is_given_only_if_the_quote_alone_gives_the_same(opening, for_yes, shown):
+def test_a_verdict_is_given_only_if_the_quote_alone_gives_it(opening, for_yes, shown):
     writer = scripted(opening + SLUICE)
     writer.odds = for_yes
     assert answer_with(writer) == f"{shown}The sluice opens at dawn [1]."

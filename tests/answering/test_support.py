@@ -173,7 +173,7 @@ def test_a_quoted_answer_keeps_within_its_limits(sentences, kind):
     )
     answer = CitedAnswer()
     if len(sentences) % 2:
-        answer.open_with(True)
+        answer.open_with("Yes.")
     pieces = answer.add_verbatim(Quote(passage, 0, len(sentences)))
     text = answer.finish().answer
     assert text == "".join(piece.text for piece in pieces)

@@ -50,7 +50,7 @@ def test_a_notes_own_number_in_brackets_is_kept_and_is_no_marker():
 
 def test_code_is_set_as_code_with_one_marker_and_two_alike_are_both_shown():
     answer = CitedAnswer(most_sentences=5)
-    answer.open_with(True)
+    answer.open_with("Yes.")
     pieces = answer.add_verbatim(whole(f"{fenced(RIGHT)}\n\nBut not so:\n\n{fenced(BUGGY)}"))
     assert shown(answer) == f"Yes.\n{fenced(RIGHT)}\n [1]\n“But not so:” [1]\n{fenced(BUGGY)}\n [1]"
     assert "".join(piece.text for piece in pieces) == answer.finish().answer

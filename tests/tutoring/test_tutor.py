@@ -1,8 +1,13 @@
-import re
+from types import SimpleNamespace
 
 import pytest
 
 from studybot import StudybotError, Turn
+from studybot.answering.declining import DECLINE_TEXT, NO_MORE
+from studybot.tutoring.evidence import for_a_question
+from tests.answering.hits import hit
+from tests.scripted import SURE
+from tests.tutoring.conftest import LOCKS, TALK
 
 ROT = "The oak gates of a lock are replaced every 25 years because they rot."
 
@@ -19,13 +24,13 @@ def test_small_talk_loads_no_model_and_is_passed_over_in_the_history(tutor, writ
     assert (found.passages, answer.status, answer.related, writer.readings) == ([], "declined", [], [])
     assert "welcome" in answer.answer
     reply(tutor, "Why?", history=[Turn(question="What rots?", answer="[1]"), Turn(question="ok")])
-    assert writer.requests[0].count("Student:") == 1
+    assert writer.requests[1].count("Student:") == 1
 
 
 def test_steps_are_checked_one_by_one_and_renumbered(tutor, writer):
     writer.refused = ["drains"]
     writer.replies = {
-        "numbered steps": "Here are the steps:\n1. **Chamber Entry**: The boat enters the lock chamber.\n"
+        "the steps": "Here are the steps:\n1. **Chamber Entry**: The boat enters the lock chamber.\n"
         "2. Herons watch closely. They never blink.\n3. The keeper opens the paddles and drains the water.\n"
         "4. The upper gates open once the levels match."
     }
@@ -37,17 +42,121 @@ def test_steps_are_checked_one_by_one_and_renumbered(tutor, writer):
     ]
 
 
-def test_a_new_topic_that_the_decoder_ties_to_the_last_one_is_taken_as_typed(tutor, writer):
-    history = [Turn(question="What is a lighthouse?")]
-    for asked, is_new in (("Why are oak gates replaced?", True), ("Why are its oak gates replaced?", False)):
-        writer.replies = {"Last:": "Who replaced the lighthouse, and why?"}
-        assert (reply(tutor, asked, history=history)[0].question == asked) == is_new
-
-
-def test_words_that_find_nothing_better_are_not_added_to_a_whole_question(tutor, writer):
-    asked = "Are the oak gates of a lock replaced every 25 years?"
-    writer.replies = {"Last:": f"{asked[:-1]} in a lighthouse?"}
+@pytest.mark.parametrize("asked", ["Why are oak gates replaced?", "Is it usual to replace oak gates?"])
+def test_a_new_topic_that_the_decoder_ties_to_the_last_one_is_taken_as_typed(tutor, writer, asked):
+    writer.replies = {"Last:": "Who replaced the lighthouse, and why?"}
     assert reply(tutor, asked, history=[Turn(question="What is a lighthouse?")])[0].question == asked
+    assert f"Question: {asked}" in writer.requests
+
+
+def test_a_rewrite_is_searched_for_but_the_students_words_are_answered(tutor, writer):
+    writer.replies = {"Last:": "Why are the oak gates replaced?", "Question: how come": ROT}
+    history = [
+        Turn(question="Who paid?"),
+        Turn(question="Do oak gates last?", answer="They are replaced [1]."),
+    ]
+    found, answer = reply(tutor, "how come", history=history)
+    assert (found.question, answer.answer) == ("Why are the oak gates replaced?", f"{ROT[:-1]} [1].")
+    assert (
+        writer.requests[2] == "Student: Do oak gates last?\nTutor: They are replaced.\n\nQuestion: how come"
+    )
+
+
+def test_the_decoder_tells_what_a_wording_wants_unless_the_answer_is_brief_anyway(tutor, writer):
+    writer.replies = {"the steps": "The keeper opens the paddles.", "break down": "Steps: passing a lock"}
+    tutor.ask("break down passing a lock for me")
+    assert not any("Message:" in request for request in writer.requests)
+    assert tutor.ask("break down passing a lock for me", detail="auto").answer.startswith("1. ")
+
+
+@pytest.mark.parametrize(
+    "message", ["thats not what i asked", "why?", "simpler", "I still don't get it", "eh"]
+)
+def test_a_student_who_is_not_content_gets_other_evidence_or_is_told_that_there_is_none(
+    tutor, writer, message
+):
+    history = [Turn(question="What are lock gates?", answer=f"{ROT[:-1]} [1].")]
+    writer.replies = {
+        "Last:": "Why have lock gates?",
+        "eh": "Simpler: it",
+        "": f"{ROT} The upper gates swing open.",
+    }
+    answer = tutor.ask(message, history=history).answer
+    assert ["upper gates swing open" in answer, "oak" in answer] == [True, False]
+    assert not any("oak" in reading for reading in writer.readings)
+    history.append(Turn(question="go on", answer=f"{' '.join(LOCKS.split())} [1]"))
+    assert tutor.ask(message, history=history).answer == NO_MORE
+
+
+@pytest.mark.parametrize(("for_yes", "shown"), [(-SURE, f"Not quite. {ROT[:-1]} [1]."), (SURE, DECLINE_TEXT)])
+def test_what_a_question_takes_for_granted_is_corrected_only_if_the_course_denies_it(
+    tutor, writer, for_yes, shown
+):
+    writer.refused, writer.odds = ["Question: Why"], for_yes
+    writer.replies = {"Question: Are": f"No. {ROT}", "Why are": "Are the gates of a lock never replaced?"}
+    assert tutor.ask("Why are the gates of a lock never replaced?").answer == shown
+
+
+def test_an_explanation_reads_its_section_in_order_and_then_the_other_sources(writer, course):
+    filler = " ".join(f"Barge {name} carries {name} coal along the cut." for name in "abcdefghij")
+    notes = (
+        f"# Weirs\n\nFirst the river is dammed. {filler}\n\nThen the weir holds the water back. {filler}\n"
+    )
+    tutor = writer.assistant()
+    tutor.index(course({"a.md": f"{notes}\n# Herons\n\nHerons nest.", "b.md": "A weir has a fish ladder."}))
+    writer.replies = {"What is the weir?": "The weir holds the water back."}
+    opening, *rest = tutor.ask("Explain the weir", detail="full").answer.splitlines()
+    assert opening == "The weir holds the water back [1]."
+    assert [rest[0][:6], rest[-1][:-4]] == ["“First", "“A weir has a fish ladder.”"]
+    assert not any(words in line for line in rest for words in ("Herons", "holds the water"))
+
+
+def test_an_explanation_shows_the_formula_that_is_announced_and_cleans_broken_speech(writer, course):
+    tutor = writer.assistant()
+    notes = "# Weirs\n\nThe flow over a weir is found like this:\n\n```\nQ = C * L * H^1.5\n```\n"
+    talk = "WEBVTT\n\n00:01.000 --> 00:09.000\nso a weir, um, a weir slows the the river down\n"
+    tutor.index(course({"a.md": notes, "b.vtt": talk}))
+    writer.replies = {
+        "one short sentence": "A weir slows the river down.",
+        "Question": "The documents don't say.",
+    }
+    answer = tutor.ask("Explain weirs", detail="full").answer
+    assert ["```\nQ = C * L * H^1.5\n```" in answer, "A weir slows the river down [" in answer] == [
+        True,
+        True,
+    ]
+
+
+def test_a_passage_that_announces_a_list_is_read_with_it():
+    lead_in, items, other = (hit(text) for text in ("There are two tides:", "Ebb and flood.", "Herons nest."))
+    material = SimpleNamespace(around=lambda passage, *_: [passage, items.passage])
+    assert for_a_question([lead_in, other], material) == [lead_in, items, other]
+
+
+def test_a_date_that_the_teacher_has_corrected_is_not_read_in_any_answer(writer, course):
+    tutor = writer.assistant()
+    tutor.index(
+        course(
+            {
+                "syllabus.md": "The midterm is on 3 March. The midterm covers tides and locks.",
+                "Teacher's answers/a.md": "# When is the midterm?\n\nIt has moved to 10 March.",
+            }
+        )
+    )
+    writer.needed = "covers"
+    tutor.ask("Explain the midterm", detail="full")
+    read = " ".join(writer.readings)
+    assert ["3 March" in read, "10 March" in read, "covers" in read] == [False, True, True]
+
+
+def test_someone_whom_only_the_description_names_gets_the_transcript_and_a_doubt(writer, course):
+    talk = TALK.replace("Okafor", "A").replace("Lindgren", "B")
+    tutor = writer.assistant()
+    tutor.index(course({"Ines Moreau on dredging.vtt": talk}))
+    writer.replies = {"said about dredging": "Dredging keeps the channel deep."}
+    assert tutor.ask("what did Ines say about dredging").answer == (
+        "Dredging keeps the channel deep [1]. The transcript doesn't say which speaker is Ines."
+    )
 
 
 def test_lines_of_code_do_not_stand_in_for_an_explanation(writer, course):
@@ -55,43 +164,15 @@ def test_lines_of_code_do_not_stand_in_for_an_explanation(writer, course):
     tutor.index(
         course({"a.md": "# Weirs\n\nA weir holds water back.\n\n```python\nweir = Weir(height=2)\n```\n"})
     )
-    writer.replies = {"Explain this": "A weir holds 9 water back. The weir's height is 3."}
+    writer.replies = {"Question": "A weir holds 9 water back. The weir's height is 3."}
     assert tutor.ask("Explain the weir", detail="full").answer == "“A weir holds water back.” [1]"
-
-
-def test_a_rewrite_that_only_repeats_the_last_question_gives_way_to_the_students_words(tutor, writer):
-    writer.replies = {"Last:": "What is the definition of the lower gates?"}
-    history = [Turn(question="Explain the lower gates")]
-    found, _ = reply(tutor, "and those at the far side?", history=history)
-    assert found.question == "and those at the far side?"
-
-
-def test_a_rewrite_does_not_ask_an_earlier_question_again(tutor, writer):
-    writer.replies = {"Last:": "Who built the gates?\nWhy do the gates rot?"}
-    found, _ = reply(tutor, "why do they rot", history=[Turn(question="Who built the gates?")])
-    assert found.question == "Why do the gates rot?"
-
-
-@pytest.mark.parametrize(
-    ("message", "is_rewritten"),
-    [
-        ("paddles", False),
-        ("Explain the paddles", False),
-        ("What did Okafor say about dredging?", False),
-        ("What did Okafor say about it?", True),
-        ("Paddles?", True),
-    ],
-)
-def test_a_message_that_names_its_topic_is_not_rewritten(tutor, writer, message, is_rewritten):
-    reply(tutor, message, history=[Turn(question="Who built the gates?")])
-    assert any("Last:" in request for request in writer.requests) == is_rewritten
 
 
 def test_an_exercise_does_not_stand_in_for_a_sentence_that_failed(writer, course):
     tutor = writer.assistant()
     tutor.index(course({"a.md": "A weir holds water back. A ________ lets salmon climb past the weir."}))
     writer.refused = ["ladder"]
-    writer.replies = {"Explain this": "A weir holds water back. A ladder lets salmon climb past the weir."}
+    writer.replies = {"Question": "A weir holds water back. A ladder lets salmon climb past the weir."}
     assert tutor.ask("Explain the weir", detail="full").answer == "A weir holds water back [1]."
 
 
@@ -108,9 +189,9 @@ def test_a_quote_that_opens_on_a_pronoun_is_checked_with_what_that_stands_for(wr
 
 
 def test_detail_decides_between_an_answer_and_an_explanation(tutor, writer):
-    writer.replies = {"Question:": "Oak gates rot.", "Explain this": ROT}
+    writer.replies = {"Question:": "Oak gates rot."}
     said = {
-        (message, detail): tutor.ask(message, detail=detail).answer.startswith("The oak")
+        (message, detail): ROT in tutor.ask(message, detail=detail).answer
         for message in ("Why are gates replaced?", "Explain why gates are replaced")
         for detail in ("brief", "auto", "full")
     }
@@ -120,21 +201,23 @@ def test_detail_decides_between_an_answer_and_an_explanation(tutor, writer):
 
 
 def test_an_explanation_of_what_the_course_lacks_is_declined(tutor, writer):
-    writer.refused, writer.replies = ["aqueducts"], {"Explain this": ROT}
+    writer.refused, writer.replies = ["aqueducts"], {"Question": ROT}
     assert tutor.ask("Explain aqueducts", detail="full").status == "declined"
 
 
 def test_tell_me_more_keeps_the_subject_and_says_only_what_is_new(tutor, writer):
-    writer.replies = {"the rest": f"{ROT} The upper gates swing open once the levels match."}
     history = [Turn(question="What are lock gates?", answer=f"{ROT[:-1]} [1]."), Turn(question="go on")]
     found, answer = reply(tutor, "Tell me more", history=history)
     assert found.question == "Tell me more: lock gates"
-    assert answer.answer == "The upper gates swing open once the levels match [1]."
+    assert ["the upper gates swing open" in answer.answer, "oak" in answer.answer] == [True, False]
     assert "which topic" in tutor.ask("Tell me more").answer
 
 
 def test_a_keyword_is_told_about_even_if_misspelt(tutor, writer):
-    writer.refused, writer.replies = ["Question"], {"Topic: paddles": "The paddles let water in."}
+    writer.refused, writer.replies = (
+        ["Question: paddles"],
+        {"said about paddles": "The paddles let water in."},
+    )
     found, answer = reply(tutor, "padles")
     assert (found.question, answer.answer) == ("paddles", "The paddles let water in [1].")
 
@@ -151,7 +234,7 @@ def test_a_comparison_has_a_point_on_each_thing_or_says_that_it_has_none(tutor, 
     writer.refused = ["drain"]
     writer.replies = {
         "differences": "1. Oak gates rot.\n2. Paddles drain every lock twice daily.",
-        "Topic: paddles": "The paddles let water in.",
+        "said about paddles": "The paddles let water in.",
     }
     _, answer = reply(tutor, "compare oak gates, paddles and weirs", detail="auto")
     assert answer.answer.splitlines() == [
@@ -236,23 +319,20 @@ def test_the_small_decoder_quotes_the_place_that_was_named(assistant, question, 
 
 
 @pytest.mark.parametrize(
-    ("earlier", "asked", "held", "lacked"),
+    ("earlier", "asked", "topic"),
     [
-        (
-            "What dropout rate was used?",
-            "Why is it used?",
-            {"Why", "dropout", "rate", "used"},
-            {"it", "What"},
-        ),
-        ("What is BERT?", "What is its size?", {"BERT", "size"}, {"its"}),
-        ("How deep is BERT?", "and GPT?", {"deep", "GPT"}, set()),
-        ("What is BERT?", "What is dropout?", {"What", "is", "dropout"}, {"BERT"}),
+        ("What dropout rate was used?", "Why is it used?", "dropout rate"),
+        ("What is BERT?", "What is its size?", "BERT"),
+        ("What is BERT?", "What is dropout?", ""),
+        ("What is BERT?", "Is it wise to divide attention scores?", ""),
     ],
 )
-def test_with_the_small_decoder_a_follow_up_gets_the_topics_words(assistant, earlier, asked, held, lacked):
+def test_with_the_small_decoder_a_follow_up_keeps_its_words_and_gets_the_topics(
+    assistant, earlier, asked, topic
+):
     history = [Turn(question=earlier), Turn(question="Who made it?")]
-    words = set(re.findall(r"\w+", next(assistant.stream(asked, history=history)).question))
-    assert (held - words, words & {*lacked, "made"}) == (set(), set())
+    taken = next(assistant.stream(asked, history=history)).question
+    assert taken == (f"{asked} ({topic})" if topic else asked)
 
 
 def test_the_small_decoder_explains_in_the_sources_words(assistant):

@@ -14,11 +14,12 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import Footer, Input, OptionList, Static
 
+from studybot.answering.intent import Intent
 from studybot.client.own_work import own_plan
 from studybot.errors import InputError, StudybotError
 from studybot.revision.open_conversation import Conversation, Exchange
 from studybot.text.questions import checked_question
-from studybot.tutoring.intents import Intent, intent_of, topic_of
+from studybot.tutoring.intents import intent_of, topic_of
 from studybot.types import AnswerEvent, Turn
 from studybot_tui.background import in_background
 from studybot_tui.exchange import ExchangeView, Source

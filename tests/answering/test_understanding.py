@@ -1,7 +1,7 @@
 import pytest
 
 from studybot import Turn
-from studybot.answering.follow_ups import standalone
+from studybot.answering.understanding import assumption, labelled, standalone
 from tests.scripted import ScriptedWriter
 
 HISTORY = [Turn(question="When does the sluice open?", answer="It opens at dawn [1].")]
@@ -16,6 +16,7 @@ def writer(tokenizer):
     ("asked", "written", "taken"),
     [
         ("why does it open", "Why does the sluice open?", "Why does the sluice open?"),
+        ("why does it open", "Why does the sluice open?\nWhen does it?", "Why does the sluice open?"),
         ("whats a buoy", "What is a buoy?", "whats a buoy"),
         ("who built it", "Did Brunel build the sluice?", "who built it"),
         ("how wide is it", "The sluice is 40 metres wide.", "how wide is it"),
@@ -29,9 +30,31 @@ def test_a_rewrite_counts_only_if_it_brings_in_the_conversation_and_nothing_else
     assert standalone(writer, asked, HISTORY) == taken
 
 
-def test_a_first_question_costs_no_pass(writer):
-    assert standalone(writer, "Why does it open?", []) == "Why does it open?"
-    assert writer.requests == []
+@pytest.mark.parametrize(
+    ("written", "intent"),
+    [
+        ("Simpler: the sluice", ("simply", "the sluice")),
+        ("Compare: the sluice; dawn", ("compare", "the sluice; dawn")),
+        ("Compare: the sluice", None),
+        ("Explain: herons", None),
+        ("Explain: the sluice of Brunel", None),
+        ("Question: When?", ("question", "the sluice at dawn, huh")),
+        ("Topic: the sluice", None),
+        ("", None),
+    ],
+)
+def test_a_kind_counts_only_with_a_subject_from_the_message(writer, written, intent):
+    writer.replies = {"huh": written}
+    assert labelled(writer, "the sluice at dawn, huh") == intent
+
+
+@pytest.mark.parametrize(
+    ("written", "assumed"),
+    [("Is the sluice red?", "Is the sluice red?"), ("None", None), ("Is the sluice 40 years old?", None)],
+)
+def test_an_assumption_is_a_question_that_adds_nothing(writer, written, assumed):
+    writer.replies = {"red": written}
+    assert assumption(writer, "Why is the sluice red?") == assumed
 
 
 def test_the_decoder_reads_a_bounded_part_of_any_history(writer):

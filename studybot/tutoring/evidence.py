@@ -1,0 +1,117 @@
+"""Chooses what the writer reads, from what search found."""
+
+from collections.abc import Callable
+from itertools import groupby, takewhile
+
+from studybot.answering.alignment import Quote
+from studybot.answering.selection import SentenceScores
+from studybot.indexing.teacher_notes import is_teacher_note
+from studybot.text.numbers import numbers
+from studybot.text.words import content_stems, holds_phrase, names
+from studybot.tutoring.material import Material
+from studybot.types import Hit, Passage, Sentence
+
+_LEADING = 3  # hits, which are the likeliest to be what was asked about
+_PASSAGE_GAP = 7.0  # the reranker's logits below the best, beyond which a passage is on something else
+_BEFORE, _AFTER, _OTHERS = 1, 2, 4  # passages of an explanation
+_NAMED_BY = 3  # of a topic's words
+_READ_FOR_A_THING, _MOST_COMPARED = 2, 6
+_TOLD_SHARE = 0.6  # of a sentence's words
+
+
+def for_a_question(hits: list[Hit], material: Material) -> list[Hit]:
+    """A passage that ends by announcing a list is followed by that list."""
+    read = []
+    for rank, hit in enumerate(hits):
+        read.append(hit)
+        if rank < _LEADING and hit.passage.text.endswith(":"):
+            read += [Hit(passage=one, score=hit.score) for one in material.around(hit.passage, 0, 1)]
+    return distinct(read)
+
+
+def for_an_explanation(topic: str, hits: list[Hit], material: Material, told: str = "") -> list[Hit]:
+    """The best passage's section in its own order, and then what others say of it, other sources first."""
+    if not (hits := close(hits)):
+        return []
+    best = next((hit for hit in hits if holds_phrase(_heading(hit.passage), topic)), hits[0])
+    around = material.around(best.passage, _BEFORE, _AFTER * (2 if told else 1))
+    section = [Hit(passage=one, score=best.score) for one in around if one.context == best.passage.context]
+    whole = distinct([*section, hits[0]])
+    others = sorted(
+        distinct([*whole, *hits])[len(whole) :], key=lambda hit: hit.passage.source == best.passage.source
+    )
+    wanted = set(content_stems(topic))
+
+    def is_aside(passage: Passage, sentence: Sentence) -> bool:
+        """A line of speech is understood only with those around it."""
+        at = passage.sentences.index(sentence)
+        text = passage.text if sentence.kind == "speech" else Quote(passage, at, at + 1).with_referent().text
+        return len(wanted.intersection(content_stems(f"{_heading(passage)} {text}"))) < min(
+            len(wanted), _NAMED_BY
+        )
+
+    return [*untold(whole, told), *untold(_without(others, is_aside), told)[:_OTHERS]]
+
+
+def for_a_comparison(things: tuple[str, ...], hits: list[Hit], material: Material) -> list[Hit]:
+    each = [material.search(thing, _READ_FOR_A_THING) for thing in things]
+    in_turn = [own[rank] for rank in range(_READ_FOR_A_THING) for own in each if rank < len(own)]
+    return distinct([*close(hits)[:2], *in_turn])[:_MOST_COMPARED]
+
+
+def untold(hits: list[Hit], told: str) -> list[Hit]:
+    """Without the sentences that earlier answers were made of."""
+    said = set(content_stems(told))
+
+    def was_told(_: Passage, sentence: Sentence) -> bool:
+        stems = set(content_stems(sentence.text))
+        return sentence.kind != "columns" and len(stems & said) >= max(2, _TOLD_SHARE * len(stems))
+
+    return _without(hits, was_told) if told else hits
+
+
+def uncorrected(hits: list[Hit], score: SentenceScores) -> list[Hit]:
+    """Without the sentences that answer a teacher's question otherwise than the teacher's own note does."""
+    outdated = set()
+    others = [hit.passage for hit in hits if not is_teacher_note(hit.passage.source)]
+    for note in (hit.passage for hit in hits[:_LEADING] if others and is_teacher_note(hit.passage.source)):
+        question = " ".join(one.text for one in takewhile(lambda one: one.kind == "heading", note.sentences))
+        given = _particulars(note.text.removeprefix(question))
+        for passage, scores in zip(others, score(question or note.context, others), strict=True):
+            for sentence, odds in zip(passage.sentences, scores, strict=True):
+                stated = _particulars(sentence.text)
+                if odds > 0 and stated - given and given - stated:
+                    outdated.add((passage.source, sentence.text))
+    return _without(hits, lambda passage, sentence: (passage.source, sentence.text) in outdated)
+
+
+def close(hits: list[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.score >= hits[0].score - _PASSAGE_GAP]
+
+
+def distinct(hits: list[Hit]) -> list[Hit]:
+    passages = [hit.passage for hit in hits]
+    return [hit for at, hit in enumerate(hits) if hit.passage not in passages[:at]]
+
+
+def _without(hits: list[Hit], is_left_out: Callable[[Passage, Sentence], bool]) -> list[Hit]:
+    """Each run of the other sentences is a passage of its own, since a quote may not leap over a gap."""
+    kept = []
+    for hit in hits:
+        for is_gap, run in groupby(hit.passage.sentences, lambda one: is_left_out(hit.passage, one)):  # noqa: B023
+            sentences = list(run)
+            if len(sentences) == len(hit.passage.sentences) and not is_gap:
+                kept.append(hit)
+            elif not is_gap and any(one.kind not in ("heading", "columns") for one in sentences):
+                kept.append(
+                    Hit(passage=hit.passage.model_copy(update={"sentences": sentences}), score=hit.score)
+                )
+    return kept
+
+
+def _heading(passage: Passage) -> str:
+    return passage.sentences[-1].location.heading or ""
+
+
+def _particulars(text: str) -> set[str]:
+    return numbers(text) | {*names(text)}
