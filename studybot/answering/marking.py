@@ -99,14 +99,12 @@ def _judged(
         return "wrong" if right <= SURE_OF_NO else "unsure", {}
     findings = {point: _finding(keys[0], heads, reply, point) for point in points}
     kinds = {*findings.values()}
-    if "said" in kinds:
-        return "partly" if kinds & {"missing", "contradicted"} else "unsure", findings
-    if "contradicted" in kinds or kinds == {"missing"}:
-        against: dict[Point, Finding] = {
-            point: one for point, one in findings.items() if one == "contradicted"
-        }
-        return "wrong" if right <= SURE_OF_NO else "unsure", against
-    return "unsure", findings  # it may yet be half right
+    if "said" in kinds and kinds & {"missing", "contradicted"}:
+        return "partly", findings
+    if right <= SURE_OF_NO and ("contradicted" in kinds or kinds == {"missing"}):
+        return "wrong", {point: one for point, one in findings.items() if one == "contradicted"}
+    # It may be half right, or have every point in the wrong order. To name its points would mislead.
+    return "unsure", {}
 
 
 def _finding(key: Reading, heads: dict[str, Head], reply: str, point: Point) -> Finding:

@@ -53,10 +53,11 @@ SAID, MISSING, DENIED, UNCLEAR = (YES, NO), (NO, NO), (NO, YES), (UNSURE, NO)
             "partly",
             [f"You have: “{WALLS}” [1].", f"Your reply goes against: “{GATES}” [1]."],
         ),
-        (UNSURE, SAID, UNCLEAR, "unsure", [f"You have: “{GATES}” [1]."]),
+        (UNSURE, SAID, UNCLEAR, "unsure", []),
         (NO, DENIED, MISSING, "wrong", [f"Your reply goes against: “{GATES}” [1]."]),
         (NO, MISSING, MISSING, "wrong", []),
-        (NO, (YES, YES), MISSING, "unsure", [f"Still needed: “{WALLS}” [1]."]),
+        (NO, (YES, YES), MISSING, "unsure", []),
+        (NO, SAID, SAID, "unsure", []),
         (UNSURE, MISSING, MISSING, "unsure", []),
     ],
 )
