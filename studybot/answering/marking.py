@@ -92,13 +92,14 @@ def _judged(
     partial = heads.get("partial_reply")
     if partial and right > SURE_OF_NO and chance_of(partial.log_odds(opinions[0])) >= SURE_OF_YES:
         return "partly", {}
-    if right >= SURE_OF_YES:
-        return "right", {}
     points = points_of(own.answer, question)
     if len(points) < 2 or not heads.keys() >= {*POINT_HEADS}:
-        return "wrong" if right <= SURE_OF_NO else "unsure", {}
+        return "right" if right >= SURE_OF_YES else "wrong" if right <= SURE_OF_NO else "unsure", {}
     findings = {point: _finding(keys[0], heads, reply, point) for point in points}
     kinds = {*findings.values()}
+    # One good half can carry a reply. A point that is only missing may be more than the question asked for.
+    if right >= SURE_OF_YES and "contradicted" not in kinds:
+        return "right", {}
     if "said" in kinds and kinds & {"missing", "contradicted"}:
         return "partly", findings
     if right <= SURE_OF_NO and ("contradicted" in kinds or kinds == {"missing"}):

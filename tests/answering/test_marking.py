@@ -57,6 +57,7 @@ SAID, MISSING, DENIED, UNCLEAR = (YES, NO), (NO, NO), (NO, YES), (UNSURE, NO)
         (NO, DENIED, MISSING, "wrong", [f"Your reply goes against: “{GATES}” [1]."]),
         (NO, MISSING, MISSING, "wrong", []),
         (NO, (YES, YES), MISSING, "unsure", []),
+        (YES, UNCLEAR, DENIED, "unsure", []),
         (NO, SAID, SAID, "unsure", []),
         (UNSURE, MISSING, MISSING, "unsure", []),
     ],
