@@ -87,6 +87,8 @@ class Layout:
         answer, (text, quotes, _) = self._answer, claim
         if text is None and (answer.cites(quotes[0]) or answer.repeats(quotes[0].text)):
             return []
+        if text and answer.repeats(text) and not self._task.things:  # mending may lead back to what was said
+            return []
         if not answer.fits(f"- {text or quotes[0].text}", quotes):
             return []
         if not self._is_open and (self._mark or self._was_listed):

@@ -17,6 +17,7 @@ from studybot.types import Hit, Turn
 
 _FOUND = 2.0  # the reranker's logits, from which a passage is on a query
 _GOES_ON = re.compile(r"(?:and|(?:what|how) about)\b", re.IGNORECASE)
+_MOST_WORDS_ROUND_A_POINTER = 2
 _ASKS = re.compile(r"(?:and|wh\w+|how)\b", re.IGNORECASE)
 _MOST_TOPIC_WORDS, _MOST_WORDS_OF_A_FOLLOW_UP, _KNOWN_TURNS = 12, 5, 6
 
@@ -99,8 +100,14 @@ def _is_a_follow_up(message: str) -> bool:
 
 
 def _with_earlier_topic(message: str, history: list[Turn]) -> str:
-    """For a decoder that can't rewrite: the student's words stay, and the topic's stand beside them."""
+    """For a decoder that can't rewrite."""
     earlier = next((turn.question for turn in reversed(history) if not _is_a_follow_up(turn.question)), "")
     topic = topic_of(intent_of(earlier).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS]
     added = " ".join(word for word in topic if not set(content_stems(word)) <= set(content_stems(message)))
-    return f"{message} ({added})" if added and _is_a_follow_up(message) else message
+    if not added or not _is_a_follow_up(message):
+        return message
+    # In a longer message an "it" may stand for nothing, as in "Is it safe to reuse passwords?".
+    if len(content_stems(message)) > _MOST_WORDS_ROUND_A_POINTER or not (pointer := POINTER.search(message)):
+        return f"{message} ({added})"
+    owns = "'s" * (pointer[0].lower() in ("its", "their", "his"))
+    return f"{message[: pointer.start()]}{added}{owns}{message[pointer.end() :]}"

@@ -78,6 +78,11 @@ def test_a_failed_answer_is_written_again_from_its_quote_alone_and_checked_again
     assert answer_with(scripted("The sluice opens at 5.", "The sluice opens at dusk.")) == f"“{SLUICE}” [1]"
 
 
+def test_a_sentence_that_is_mended_into_one_already_shown_is_not_shown_twice():
+    writer = scripted("The sluice opens at 5.", "At dawn the sluice opens. At dawn the sluice opens.")
+    assert answer_with(writer) == "At dawn the sluice opens [1]."
+
+
 def test_with_no_draft_the_lines_that_hold_the_questions_words_stand_in_if_they_answer():
     asked = "When does the gate open at dawn?", "What was logged?"
     assert [answer_with(scripted(""), question=one) for one in asked] == [f"“{SLUICE}” [1]", DECLINE_TEXT]

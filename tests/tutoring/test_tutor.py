@@ -319,20 +319,17 @@ def test_the_small_decoder_quotes_the_place_that_was_named(assistant, question, 
 
 
 @pytest.mark.parametrize(
-    ("earlier", "asked", "topic"),
+    ("asked", "taken"),
     [
-        ("What dropout rate was used?", "Why is it used?", "dropout rate"),
-        ("What is BERT?", "What is its size?", "BERT"),
-        ("What is BERT?", "What is dropout?", ""),
-        ("What is BERT?", "Is it wise to divide attention scores?", ""),
+        ("What is its size?", "What is BERT's size?"),
+        ("What is dropout?", "What is dropout?"),
+        ("Is it wise to divide attention scores?", "Is it wise to divide attention scores?"),
+        ("Is it safe to reuse passwords?", "Is it safe to reuse passwords? (BERT)"),
     ],
 )
-def test_with_the_small_decoder_a_follow_up_keeps_its_words_and_gets_the_topics(
-    assistant, earlier, asked, topic
-):
-    history = [Turn(question=earlier), Turn(question="Who made it?")]
-    taken = next(assistant.stream(asked, history=history)).question
-    assert taken == (f"{asked} ({topic})" if topic else asked)
+def test_with_the_small_decoder_a_follow_up_gets_the_topics_words(assistant, asked, taken):
+    history = [Turn(question="What is BERT?"), Turn(question="Who made it?")]
+    assert next(assistant.stream(asked, history=history)).question == taken
 
 
 def test_the_small_decoder_explains_in_the_sources_words(assistant):
