@@ -28,7 +28,7 @@ from studybot.runtime.torch_device import release_freed_memory
 from studybot.types import Answer, AnswerPiece, Hit
 
 _WORDS_A_SENTENCE = 20  # which sets the most sentences of a reply
-_OPENING_SENTENCES, _CORRECTING_SENTENCES = 2, 2
+_OPENING_SENTENCES, _CORRECTING_SENTENCES, _SENTENCES_A_THING = 2, 2, 2
 _CORRECTION = "Not quite."
 
 
@@ -41,11 +41,7 @@ class Answerer:
         answer = CitedAnswer(task.most_words, task.most_words // _WORDS_A_SENTENCE, task.known)
         write = self._explanation if task.manner in ("explain", "more") else self._answer
         yield from write(task, hits, strictness, answer)
-        for thing in [] if answer.cites_nothing else task.things:
-            if not answer.repeats(thing) and answer.room >= LACKING_WORDS:
-                yield from self._left_out(
-                    replace(task, subject=thing, manner="gist", things=()), hits, strictness, answer
-                )
+        yield from self._left_out(task, hits, strictness, answer)
         if answer.cites_nothing:
             related = nearest(task.question, hits, self.sentence_scores, task.highlights)
             yield from declined(NO_MORE if task.known else DECLINE_TEXT, related)
@@ -154,10 +150,15 @@ class Answerer:
     def _left_out(
         self, task: Task, hits: list[Hit], strictness: float, answer: CitedAnswer
     ) -> Iterator[AnswerPiece]:
-        """A point on one of the things compared, or a line that says that there is none."""
-        answer.start_part(answer.room, most_sentences=1)
-        answer.new_line("-")
-        yield from self._answer(task, hits, strictness, answer)
-        if answer.is_empty:
+        """A point on each of the things compared that has none yet, or a line that says there is none."""
+        unfound = []
+        for thing in task.things:
+            if not answer.repeats(thing) and answer.room >= LACKING_WORDS:
+                answer.start_part(answer.room, most_sentences=_SENTENCES_A_THING)
+                answer.new_line("-")
+                own = replace(task, subject=thing, manner="gist", things=())
+                yield from self._answer(own, hits, strictness, answer)
+                unfound += [thing] * answer.is_empty
+        for thing in [] if answer.cites_nothing else unfound:
             answer.new_line()
-            yield answer.add_remark(lacking(f"anything about {task.subject}", f"anything {task.subject}"))
+            yield answer.add_remark(lacking(f"anything about {thing}", f"anything {thing}"))

@@ -90,6 +90,11 @@ class CitedAnswer:
     def cites(self, quote: Quote) -> bool:
         return any(cited.holds(quote) for cited in self._quotes)
 
+    def has_told(self, quote: Quote) -> bool:
+        """Citing it for a part of what it says is not enough."""
+        stems = set(content_stems(quote.text))
+        return not stems - self._said or (self.cites(quote) and 2 * len(stems - self._said) < len(stems))
+
     def repeats(self, sentence: str) -> bool:
         """Code and formulas differ by their signs and spaces, so they are compared as written."""
         if not all(self._has_shown(span.content) for span in spans(sentence)):

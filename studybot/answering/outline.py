@@ -12,8 +12,8 @@ from studybot.text.words import holds_phrase
 from studybot.types import Hit, Passage
 
 _GAP = 6.0  # the picker's logits below the best line, beyond which a line is on something else
-_LOST_A_LINE = 0.8  # logits. The picker looks for one answer, but what follows a good line goes on explaining
-_LINES_OF_A_LEAD_UP = 4
+_LOST_A_LINE = 0.3  # logits. The picker looks for one answer, but what follows a good line goes on explaining
+_LINES_OF_A_LEAD_UP, _MOST_ASIDES = 4, 2
 _MARKERS_SHARE, _LEAST_WORDS = 0.08, 4  # of an answer's words, and of a line that is more than a label
 
 
@@ -22,7 +22,7 @@ def outline(task: Task, hits: list[Hit], score: SentenceScores, answer: CitedAns
     passages = [hit.passage for hit in hits]
     chosen, room = list[Quote](), answer.room * (1 - _MARKERS_SHARE)
     for line in _best_first(task, passages, score):
-        new = [one for one in _with_what_it_needs(line) if one not in chosen and not answer.repeats(one.text)]
+        new = [one for one in _with_what_it_needs(line) if one not in chosen and not answer.has_told(one)]
         words = sum(len(one.text.split()) for one in new)
         if line in new and words <= room and not any(says_the_same(line, one) for one in chosen):
             chosen, room = chosen + new, room - words
@@ -30,20 +30,30 @@ def outline(task: Task, hits: list[Hit], score: SentenceScores, answer: CitedAns
 
 
 def _best_first(task: Task, passages: list[Passage], score: SentenceScores) -> list[Quote]:
-    """Each source's best line, then all under the topic's own heading, and then the other good lines."""
-    headed, worths, carried, section = list[Quote](), list[tuple[float, Quote]](), -math.inf, None
-    for passage, scores in zip(passages, score(task.question, passages), strict=True):
-        if section != (section := (passage.source, passage.context)):
-            carried = -math.inf
+    """Each source's best line, all under the topic's own heading, the section's others, and last the rest."""
+    main, others, carried = list[tuple[float, Quote]](), list[tuple[float, Quote]](), -math.inf
+    for at, (passage, scores) in enumerate(zip(passages, score(task.question, passages), strict=True)):
+        is_main = at < task.main_passages
+        carried = carried if is_main else -math.inf
         for line in filter(_can_explain, sentences_of(passage, task.highlights)):
             carried = max(scores[line.start], carried - _LOST_A_LINE)
-            worths.append((carried, line))
-            if holds_phrase(line.sentences[0].location.heading or "", task.subject):
-                headed.append(line)
-    worths.sort(key=lambda pair: -pair[0])
-    good = [line for worth, line in worths if worth >= worths[0][0] - _GAP]
+            (main if is_main else others).append((carried, line))
+    best = max((worth for worth, _ in main + others), default=0)
+
+    def within(gap: float, worths: list[tuple[float, Quote]]) -> list[Quote]:
+        return [line for worth, line in sorted(worths, key=lambda pair: -pair[0]) if worth >= best - gap]
+
+    good = within(_GAP, main + others)
     firsts = {line.passage.source: line for line in reversed(good)}
-    return [*(line for line in good if firsts[line.passage.source] is line), *headed, *good]
+    headings = ((line, line.sentences[0].location.heading or "") for _, line in main)
+    headed = [line for line, heading in headings if holds_phrase(heading, task.subject)]
+    leading = [line for line in good if firsts[line.passage.source] is line]
+    return [
+        *leading,
+        *headed,
+        *within(math.inf if headed else _GAP, main),
+        *within(_GAP, others)[:_MOST_ASIDES],
+    ]
 
 
 def _can_explain(line: Quote) -> bool:

@@ -52,6 +52,8 @@ class PromptedWriter(Writer):
 
 
 class _PromptedDraft(Draft):
+    _reading: Reading
+
     def __init__(self, writer: PromptedWriter, task: Task, hits: list[Hit], strictness: float) -> None:
         self._writer, self._task, self._hits, self._strictness = writer, task, hits, strictness
         self._alone: tuple[list[Quote], Reading] | None = None

@@ -36,6 +36,7 @@ class Task:
     highlights: bool = False  # only highlighted sentences may be read
     typed: str = ""  # a follow-up in the student's own words, of which `subject` is then a rewrite
     last_turn: str = ""  # that it follows
+    main_passages: int = 0  # how many of an explanation's first hits are its section
     remark: str = ""  # of our own, to end on
 
     @property

@@ -13,7 +13,8 @@ from studybot.types import Hit, Passage, Sentence
 
 _LEADING = 3  # hits, which are the likeliest to be what was asked about
 _PASSAGE_GAP = 7.0  # the reranker's logits below the best, beyond which a passage is on something else
-_BEFORE, _AFTER, _OTHERS = 1, 2, 4  # passages of an explanation
+_BEFORE, _AFTER = 1, 3  # passages of a section, round its best
+_SHORT_SECTION, _SUBSECTION_GAP = 120, 9.0  # words, and logits
 _NAMED_BY = 3  # of a topic's words
 _READ_FOR_A_THING, _MOST_COMPARED = 2, 6
 _TOLD_SHARE = 0.6  # of a sentence's words
@@ -29,17 +30,26 @@ def for_a_question(hits: list[Hit], material: Material) -> list[Hit]:
     return distinct(read)
 
 
-def for_an_explanation(topic: str, hits: list[Hit], material: Material, told: str = "") -> list[Hit]:
-    """The best passage's section in its own order, and then what others say of it, other sources first."""
+def section_on(topic: str, hits: list[Hit], material: Material, goes_further: bool = False) -> list[Hit]:
+    """The best passage among its neighbours, in their order. A short section goes on into its subsections."""
     if not (hits := close(hits)):
         return []
     best = next((hit for hit in hits if holds_phrase(_heading(hit.passage), topic)), hits[0])
-    around = material.around(best.passage, _BEFORE, _AFTER * (2 if told else 1))
-    section = [Hit(passage=one, score=best.score) for one in around if one.context == best.passage.context]
-    whole = distinct([*section, hits[0]])
-    others = sorted(
-        distinct([*whole, *hits])[len(whole) :], key=lambda hit: hit.passage.source == best.passage.source
-    )
+    around = material.around(best.passage, _BEFORE, _AFTER * (1 + goes_further))
+    section = [one for one in around if one.context == best.passage.context]
+    is_short = sum(len(one.text.split()) for one in section) < _SHORT_SECTION
+    if (is_short or goes_further) and holds_phrase(_heading(best.passage), topic):
+        # No heading's level is kept, so the reranker tells a subsection from the next section.
+        following = around[around.index(section[-1]) + 1 :]
+        scores = {id(hit.passage): hit.score for hit in material.searcher.rerank(topic, following)}
+        section += takewhile(lambda one: scores[id(one)] >= best.score - _SUBSECTION_GAP, following)
+    return distinct([*(Hit(passage=one, score=best.score) for one in section), hits[0]])
+
+
+def mentions_of(topic: str, hits: list[Hit], section: list[Hit]) -> list[Hit]:
+    """The lines outside the section that name the topic, those of other sources first."""
+    others = distinct([*section, *close(hits)])[len(section) :]
+    others.sort(key=lambda hit: hit.passage.source == section[0].passage.source)
     wanted = set(content_stems(topic))
 
     def is_aside(passage: Passage, sentence: Sentence) -> bool:
@@ -50,7 +60,7 @@ def for_an_explanation(topic: str, hits: list[Hit], material: Material, told: st
             len(wanted), _NAMED_BY
         )
 
-    return [*untold(whole, told), *untold(_without(others, is_aside), told)[:_OTHERS]]
+    return _without(others, is_aside)
 
 
 def for_a_comparison(things: tuple[str, ...], hits: list[Hit], material: Material) -> list[Hit]:
@@ -70,11 +80,11 @@ def untold(hits: list[Hit], told: str) -> list[Hit]:
     return _without(hits, was_told) if told else hits
 
 
-def uncorrected(hits: list[Hit], score: SentenceScores) -> list[Hit]:
+def uncorrected(hits: list[Hit], found: list[Hit], score: SentenceScores) -> list[Hit]:
     """Without the sentences that answer a teacher's question otherwise than the teacher's own note does."""
     outdated = set()
     others = [hit.passage for hit in hits if not is_teacher_note(hit.passage.source)]
-    for note in (hit.passage for hit in hits[:_LEADING] if others and is_teacher_note(hit.passage.source)):
+    for note in (hit.passage for hit in found[:_LEADING] if others and is_teacher_note(hit.passage.source)):
         question = " ".join(one.text for one in takewhile(lambda one: one.kind == "heading", note.sentences))
         given = _particulars(note.text.removeprefix(question))
         for passage, scores in zip(others, score(question or note.context, others), strict=True):

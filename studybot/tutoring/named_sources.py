@@ -56,14 +56,15 @@ def _loosely_named(name: str, places: list[Place], material: Material) -> set[st
     labels = {source: f"{source} {_title(context)}" for _, source, context in places}
     kinds = [term for term in _target(name) if term in _SIGNS]
     parts = [part for part in name.split() if set(_target(part)) - _SIGNS.keys()]
+    by_name = {source for source, label in labels.items() if all(_is_part_of(part, label) for part in parts)}
     if kinds:
         by_kind = (_is_of_kind(source, label, kinds, places, material) for source, label in labels.items())
         labels = {source: labels[source] for source, fits in zip(labels, by_kind, strict=True) if fits}
-    if named := {
-        source for source, label in labels.items() if all(_is_part_of(part, label) for part in parts)
-    }:
+    # A lecture's notes are called the lecture too, but "lecture 3" is not "chapter 3".
+    is_numbered = any(term.isdigit() for term in _target(name))
+    if named := by_name & labels.keys() or (by_name if parts and not is_numbered else set()):
         return named
-    if not kinds or any(term.isdigit() for term in _target(name)):
+    if not kinds or is_numbered:
         return set()
     among = {passage_id: source for passage_id, source, _ in places if source in labels}
     with material.store.reading() as view:

@@ -34,7 +34,8 @@ from studybot.types import AnswerEvent, Detail, Hit, PassagesFound, Turn
 _LESSONS: dict[str, Manner] = {lesson: lesson for lesson in get_args(Lesson)}
 _ASKING_KINDS = ("question", "explain", "compare")  # the others want other words than a teacher's answer has
 _WANTING_SOMETHING_NEW = ("simply", "example")
-_GIST_READ, _QUIZZED, _MOST_THINGS, _SEARCHED_FOR_MORE = 3, 3, 4, 10
+_GIST_READ, _OTHERS_READ, _SEARCHED_FOR_A_LESSON = 3, 4, 10  # passages
+_QUIZZED, _MOST_THINGS = 3, 4
 _BETWEEN_THINGS = re.compile(r",? (?:and|with|vs\.?|versus) |, ", re.IGNORECASE)
 _NO_SUBJECT = "Say which topic you mean, or ask a question about it first."
 
@@ -153,21 +154,24 @@ class Tutor:
 
     def _lesson(self, question: str, task: Task) -> Iterator[AnswerEvent]:
         material, query = self.material, task.question if task.manner == "example" else task.subject
-        hits = material.search(query, _SEARCHED_FOR_MORE)
+        hits = found = material.search(query, _SEARCHED_FOR_A_LESSON)
         if task.things:
             hits = evidence.for_a_comparison(task.things, hits, material)
         elif task.manner == "gist":
             hits = evidence.close(hits)[:_GIST_READ]
         else:
-            hits = evidence.for_an_explanation(task.subject, hits, material, task.known)
+            section = evidence.section_on(task.subject, hits, material, bool(task.known))
+            others = evidence.untold(evidence.mentions_of(task.subject, hits, section), task.known)
+            section = self._current(evidence.untold(section, task.known), found)
+            hits, task = [*section, *others[:_OTHERS_READ]], replace(task, main_passages=len(section))
         yield _passages_found(question, hits)
-        yield from self._answerer.stream(task, self._current(hits), self.strictness)
+        yield from self._answerer.stream(task, self._current(hits, found), self.strictness)
 
     def _task(self, subject: str, manner: Manner | None = None, is_long: bool = False) -> Task:
         return Task(subject, manner, _most_words(is_long), highlights=self.material.highlights)
 
-    def _current(self, hits: list[Hit]) -> list[Hit]:
-        return evidence.uncorrected(hits, self.models.sentence_scores)
+    def _current(self, hits: list[Hit], found: list[Hit] | None = None) -> list[Hit]:
+        return evidence.uncorrected(hits, found or hits, self.models.sentence_scores)
 
     def _spelt(self, text: str) -> str:
         return self.material.searcher.spelt(text)

@@ -111,6 +111,14 @@ def test_an_explanation_reads_its_section_in_order_and_then_the_other_sources(wr
     assert not any(words in line for line in rest for words in ("Herons", "holds the water"))
 
 
+def test_a_short_section_goes_on_into_what_stands_under_it(writer, course):
+    notes = "# Canals\n\n## Weirs\n\nA weir holds a river back.\n\n### Uses\n\nMills and weirs go together.\n"
+    tutor = writer.assistant()
+    tutor.index(course({"a.md": f"{notes}\n## Tax\n\nIncome tax returns are due in January.\n"}))
+    answer = tutor.ask("Explain weirs", detail="full").answer
+    assert ["Mills" in answer, "Income" in answer] == [True, False]
+
+
 def test_an_explanation_shows_the_formula_that_is_announced_and_cleans_broken_speech(writer, course):
     tutor = writer.assistant()
     notes = "# Weirs\n\nThe flow over a weir is found like this:\n\n```\nQ = C * L * H^1.5\n```\n"
@@ -291,6 +299,10 @@ def test_part_of_a_name_or_a_kind_finds_the_file(tutor, name):
     assert {cited.source for cited in tutor.ask(f"Summarise {name}").citations} == {
         "4Tides1Moon-harbours.vtt"
     }
+
+
+def test_a_files_name_counts_for_more_than_its_kind(tutor):
+    assert {cited.source for cited in tutor.ask("Summarise the locks lecture").citations} == {"locks.md"}
 
 
 def test_a_name_that_is_missed_gets_suggestions(tutor):
