@@ -131,7 +131,8 @@ def is_an_exercise(sentence: Sentence) -> bool:
 
 def reads_well(quote: Quote) -> bool:
     """Unlike a heading, an exercise, a scrap of a program's output or a broken line of speech."""
-    if len(quote.text.split()) > _MOST_STAND_IN_WORDS or quote.sentences[-1].kind == "heading":
+    only_announces = quote.sentences[-1].kind == "heading" or quote.text.endswith(":")
+    if only_announces or len(quote.text.split()) > _MOST_STAND_IN_WORDS:
         return False
     return not any(
         sentence.kind == "code"

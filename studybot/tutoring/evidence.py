@@ -15,19 +15,26 @@ _LEADING = 3  # hits, which are the likeliest to be what was asked about
 _PASSAGE_GAP = 7.0  # the reranker's logits below the best, beyond which a passage is on something else
 _BEFORE, _AFTER = 1, 3  # passages of a section, round its best
 _SHORT_SECTION, _SUBSECTION_GAP = 120, 9.0  # words, and logits
+_ITEMS = 3  # of a list
 _NAMED_BY = 3  # of a topic's words
 _READ_FOR_A_THING, _MOST_COMPARED = 2, 6
 _TOLD_SHARE = 0.6  # of a sentence's words
 
 
 def for_a_question(hits: list[Hit], material: Material) -> list[Hit]:
-    """A passage that ends by announcing a list is followed by that list."""
-    read = []
-    for rank, hit in enumerate(hits):
-        read.append(hit)
-        if rank < _LEADING and hit.passage.text.endswith(":"):
-            read += [Hit(passage=one, score=hit.score) for one in material.around(hit.passage, 0, 1)]
-    return distinct(read)
+    """A passage that breaks off in a list, or just before one, goes on with the list's next items."""
+
+    def with_its_list(hit: Hit) -> Hit:
+        passage = hit.passage
+        if not any(one.kind == "prose" and one.text.endswith(":") for one in passage.sentences[-_ITEMS:]):
+            return hit
+        following = [one for one in material.around(passage, 0, 1)[1:] if one.context == passage.context]
+        items = [sentence for one in following for sentence in one.sentences[:_ITEMS]]
+        return Hit(
+            passage=passage.model_copy(update={"sentences": passage.sentences + items}), score=hit.score
+        )
+
+    return [*map(with_its_list, hits)]
 
 
 def section_on(topic: str, hits: list[Hit], material: Material, goes_further: bool = False) -> list[Hit]:

@@ -138,7 +138,10 @@ def test_an_explanation_shows_the_formula_that_is_announced_and_cleans_broken_sp
 def test_a_passage_that_announces_a_list_is_read_with_it():
     lead_in, items, other = (hit(text) for text in ("There are two tides:", "Ebb and flood.", "Herons nest."))
     material = SimpleNamespace(around=lambda passage, *_: [passage, items.passage])
-    assert for_a_question([lead_in, other], material) == [lead_in, items, other]
+    assert for_a_question([lead_in, other], material) == [
+        hit("There are two tides:", "Ebb and flood."),
+        other,
+    ]
 
 
 def test_a_date_that_the_teacher_has_corrected_is_not_read_in_any_answer(writer, course):
