@@ -39,7 +39,7 @@ class Answerer:
 
     def stream(self, task: Task, hits: list[Hit], strictness: float) -> Iterator[AnswerPiece | Answer]:
         answer = CitedAnswer(task.most_words, task.most_words // _WORDS_A_SENTENCE, task.known)
-        write = self._explanation if task.manner in ("explain", "more") else self._answer
+        write = self._explanation if task.manner in ("explain", "steps", "more") else self._answer
         yield from write(task, hits, strictness, answer)
         yield from self._left_out(task, hits, strictness, answer)
         if answer.cites_nothing:
@@ -64,6 +64,9 @@ class Answerer:
     ) -> Iterator[AnswerPiece]:
         if draft := self.writer.draft(task, hits, strictness):
             yield from self._written(draft, task, answer)
+        elif task.typed:  # the heads learned from whole questions, and may not trust "how did he do it"
+            yield from self._answer(replace(task, typed=""), hits, strictness, answer)
+            return
         if answer.cites_nothing and task.manner is None and hits:
             yield from self._correction(task, hits, strictness, answer)
 
@@ -104,8 +107,9 @@ class Answerer:
         Asked for a whole explanation, a small model gives its own from memory, and the check leaves scraps.
         """
         if not task.known:
-            opening = Task(task.question, highlights=task.highlights)
-            answer.start_part(min(opening.most_words, task.most_words), _OPENING_SENTENCES)
+            opening = task if task.manner == "steps" else Task(task.question, highlights=task.highlights)
+            if opening is not task:
+                answer.start_part(min(opening.most_words, task.most_words), _OPENING_SENTENCES)
             if draft := self.writer.draft(opening, hits, strictness):
                 yield from shown(draft, Checker(draft, opening), opening, answer)
             if answer.cites_nothing and task.is_a_question:

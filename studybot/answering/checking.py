@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from studybot.answering.alignment import Quote, quotes_for, reaching_further, shown_alone
 from studybot.answering.drafts import split_lacking, split_verdict, without_attribution
-from studybot.answering.support import Fault, find_fault, is_copied, unquoted_words
+from studybot.answering.support import Fault, find_fault, is_copied, is_of_another_thing, unquoted_words
 from studybot.answering.task import Task
 from studybot.answering.writer import Draft
 from studybot.text.words import content_stems
@@ -55,6 +55,12 @@ class Checker:
                 must_answer and not self._draft.is_sure and not self._draft.is_answered_by(quotes)
             )
             return [] if is_beside_the_point else [Claim(sentence, quotes)]
+        if (
+            must_answer
+            and fault == "name"
+            and is_of_another_thing(self._task.question, quotes, self._draft.passages)
+        ):
+            return []
         spare = [*filter(reads_well, self._draft.likeliest)][:1] if must_answer else []
         quotes = quotes or spare
         if not quotes or (must_answer and not self._draft.is_answered_by(quotes, fault)):

@@ -84,14 +84,13 @@ class _PromptedDraft(Draft):
         return chance_of(self._writer.log_odds("supports", opinion) - against) >= _LEAST_SUPPORT
 
     def is_answered_by(self, quotes: list[Quote], fault: Fault | None = None) -> bool:
-        return self._chance_alone(quotes) >= _LEAST_ALONE
+        readiness = self._read_alone(quotes).readiness(self._task.asked)
+        return chance_of(self._writer.log_odds("answers", readiness)) >= _LEAST_ALONE
 
     def rewritten(self, quotes: list[Quote]) -> list[str]:
         return [sentence for _, sentence in self._written(self._read_alone(quotes))]
 
     def verdict_of(self, quotes: list[Quote]) -> bool | None:
-        if self._chance_alone(quotes) < _SURE:
-            return None
         for_yes = self._read_alone(quotes).opinion(self._task.asked).log_odds
         return for_yes > 0 if abs(for_yes) >= _VERDICT_MARGIN else None
 
@@ -120,11 +119,6 @@ class _PromptedDraft(Draft):
     def _written(self, reading: Reading) -> Iterator[Line]:
         task = self._task
         return reading.sentences(task.request, int(task.most_words * _TOKENS_A_WORD), task.is_reworded)
-
-    def _chance_alone(self, quotes: list[Quote]) -> float:
-        return chance_of(
-            self._writer.log_odds("answers", self._read_alone(quotes).readiness(self._task.asked))
-        )
 
     def _read_alone(self, quotes: list[Quote]) -> Reading:
         """Beside their passages, even quotes that miss the point would seem to answer."""

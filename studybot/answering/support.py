@@ -34,13 +34,19 @@ def find_fault(claim: str, quotes: list[Quote], question: str, read: list[Passag
     given |= {"half"} if given & {"0.5", "50"} else set()
     if numbers(_without_own_count(claim), is_claim=True) - given or _swaps_a_figure(claim, quotes):
         return "number"
-    named = [*names(claim), *_first_name(claim)]
-    # A name from another file would give one thing the facts of another.
-    files = {quote.passage.source for quote in quotes}
-    is_unmet = {*map(stem, named)} - set(
-        content_stems(_text_of([one for one in read if one.source in files]))
-    )
+    is_unmet = _has_unmet([*names(claim), *_first_name(claim)], quotes, read)
     return "name" if is_unmet or _credits_another_speaker(claim, quotes, read) else None
+
+
+def is_of_another_thing(question: str, quotes: list[Quote], read: list[Passage]) -> bool:
+    return _has_unmet(names(question), quotes, read)
+
+
+def _has_unmet(named: list[str], quotes: list[Quote], read: list[Passage]) -> bool:
+    """A name from another file would give one thing the facts of another."""
+    files = {quote.passage.source for quote in quotes}
+    own = _text_of([passage for passage in read if passage.source in files])
+    return not {*map(stem, named)} <= set(content_stems(own))
 
 
 def _swaps_a_figure(claim: str, quotes: list[Quote]) -> bool:

@@ -107,14 +107,18 @@ REWRITING = Briefing(
 )
 
 ASSUMING = Briefing(
-    "What does the question take for granted? Ask that as one yes-or-no question. If nothing, reply: None",
-    (
-        Worked("why does rye dough get proved twice", "Does rye dough get proved twice?"),
-        Worked("What is a tariff?", "None"),
-        Worked("Where did Amundsen finally find the lost ship?", "Did Amundsen find the lost ship?"),
-        Worked("so a tariff is paid on exports, right?", "Is a tariff paid on exports?"),
-        Worked("How many pupils sat the test?", "None"),
-        Worked("Since the liver stores bile, how big is it?", "Does the liver store bile?"),
+    "Turn what the message takes for granted into one yes-or-no question, and never answer it. If it takes "
+    "nothing for granted, reply: None",
+    tuple(
+        Worked(f"Message: {message}", assumed)
+        for message, assumed in (
+            ("why does rye dough get proved twice", "Does rye dough get proved twice?"),
+            ("What is a tariff?", "None"),
+            ("Where did Amundsen finally find the lost ship?", "Did Amundsen find the lost ship?"),
+            ("so a tariff is paid on exports, right?", "Is a tariff paid on exports?"),
+            ("How many pupils sat the test?", "None"),
+            ("Why is a weir made of glass?", "Is a weir made of glass?"),
+        )
     ),
 )
 
@@ -156,7 +160,7 @@ def standalone(engine: Engine, message: str, history: Sequence[Turn]) -> str:
 
 def assumption(engine: Engine, question: str) -> str | None:
     """What a question takes for granted, as a question of its own."""
-    lines = engine.read(ASSUMING).free_lines(question, _room(question))
+    lines = engine.read(ASSUMING).free_lines(f"Message: {question}", _room(question))
     is_sound = len(lines) == 1 and lines[0].endswith("?") and not _invents(lines[0], question)
     return lines[0] if is_sound and lines[0].lower() != question.lower() else None
 

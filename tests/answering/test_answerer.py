@@ -112,6 +112,11 @@ def test_a_note_in_shorthand_may_stand_in():
     assert note in answer_with(scripted("", "The sluice opens at dusk."), [hit(note, kind="lines")])
 
 
+def test_a_quote_does_not_stand_in_for_a_thing_that_its_file_never_names():
+    writer = scripted("", "The sluice of Okafor opens at dawn.")
+    assert answer_with(writer, [hit(SLUICE)], "When does the sluice of Okafor open?") == DECLINE_TEXT
+
+
 def test_a_review_question_supports_no_answer_to_it():
     writer = scripted("", "The northern sluice opens at dawn.")
     assert answer_with(writer, [hit("2. Which sluice opens at dawn?")]) == DECLINE_TEXT

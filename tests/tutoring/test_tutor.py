@@ -62,6 +62,14 @@ def test_a_rewrite_is_searched_for_but_the_students_words_are_answered(tutor, wr
     )
 
 
+def test_a_follow_up_that_is_declined_as_typed_is_asked_in_full(tutor, writer):
+    writer.refused, writer.replies = (
+        ["how come"],
+        {"Last:": "Why are the oak gates replaced?", "Question: Why": ROT},
+    )
+    assert tutor.ask("how come", history=[Turn(question="Do oak gates last?")]).answer == f"{ROT[:-1]} [1]."
+
+
 def test_the_decoder_tells_what_a_wording_wants_unless_the_answer_is_brief_anyway(tutor, writer):
     writer.replies = {"the steps": "The keeper opens the paddles.", "break down": "Steps: passing a lock"}
     tutor.ask("break down passing a lock for me")
