@@ -152,7 +152,9 @@ class LoadedModels:
         settings, sampling = self._settings, self._sampling()
         if url := settings.writer_url:
             return PromptedWriter(
-                ChatEngine(url, settings.writer_model, _told(settings.writer_key), sampling), {}
+                ChatEngine(url, settings.writer_model, _told(settings.writer_key), sampling),
+                {},
+                self.sentence_scores,
             )
         choice, url = decoder_for(settings), settings.decoder_url
         engine = (
@@ -163,7 +165,7 @@ class LoadedModels:
             or DecoderConfig.read(tokenizer_folder(choice.base)).hidden_size < _LEAST_LARGE_WIDTH
         ):
             return CopyingWriter(engine, choice.calibration, self.sentence_scores)
-        return PromptedWriter(engine, read_heads(choice.heads) if choice.heads else {})
+        return PromptedWriter(engine, read_heads(choice.heads) if choice.heads else {}, self.sentence_scores)
 
     def sentence_scores(self, question: str, passages: list["Passage"]) -> list[list[float]]:
         return self.picker.scores(question, passages)

@@ -10,6 +10,11 @@ from studybot.settings import load_settings
 SURE = 30  # log odds
 
 
+def _first_lines(question, passages):
+    """In place of the picker. It prefers the first line of the first passage."""
+    return [[-4 * (at + line) for line in range(len(one.sentences))] for at, one in enumerate(passages)]
+
+
 class ScriptedWriter(PromptedWriter, Engine):
     """It gives the reply whose cue is in the request or what was read, and says No to anything `refused`.
 
@@ -17,7 +22,7 @@ class ScriptedWriter(PromptedWriter, Engine):
     """
 
     def __init__(self, tokenizer=None):
-        super().__init__(self, {})
+        super().__init__(self, {}, _first_lines)
         self.tokenizer, self.replies, self.refused, self.states = tokenizer, {}, [], None
         self.needed, self.odds = "", SURE
         self.requests, self.readings, self.judged = [], [], []

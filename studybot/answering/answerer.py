@@ -74,6 +74,8 @@ class Answerer:
         """A gap in an answer is often a guess at what stands further down, so the writer reads on."""
         checker = Checker(draft, task)
         gap = yield from shown(draft, checker, task, answer)
+        if gap and answer.is_empty and draft.narrow():
+            gap = yield from shown(draft, checker, task, answer)
         if gap and not answer.is_full and draft.read_on():
             said = answer.room
             later = yield from shown(draft, checker, task, answer, is_again=True)

@@ -11,7 +11,9 @@ from studybot.answering.selection import (
     DEEP_READING,
     FIRST_READING,
     MOST_PASSAGES,
+    SentenceScores,
     excerpts_of,
+    picked_sentences,
     whole_passages,
 )
 from studybot.answering.support import Fault, unquoted_words
@@ -35,8 +37,8 @@ _TOKENS_A_WORD = 1.6
 class PromptedWriter(Writer):
     instructed: Engine
 
-    def __init__(self, engine: Engine, heads: dict[str, Head]) -> None:
-        self.instructed, self.heads = engine, heads
+    def __init__(self, engine: Engine, heads: dict[str, Head], scores: SentenceScores) -> None:
+        self.instructed, self.heads, self.scores = engine, heads, scores
 
     def draft(self, task: Task, hits: list[Hit], strictness: float) -> Draft | None:
         draft = _PromptedDraft(self, task, hits, strictness)
@@ -56,6 +58,7 @@ class _PromptedDraft(Draft):
 
     def __init__(self, writer: PromptedWriter, task: Task, hits: list[Hit], strictness: float) -> None:
         self._writer, self._task, self._hits, self._strictness = writer, task, hits, strictness
+        self._can_narrow = task.manner is None
         self._alone: tuple[list[Quote], Reading] | None = None
         self._read(MOST_PASSAGES if task.manner else FIRST_READING)  # a lesson's were chosen together
 
@@ -65,7 +68,11 @@ class _PromptedDraft(Draft):
         ):
             return True
         first, passages, reading = self._odds(), self.passages, self._reading
-        if not self._can_read_on or chance_of(first) >= max(_SURE, self._strictness):
+        if chance_of(first) >= max(_SURE, self._strictness):
+            return self._is_likely(first)
+        if self.narrow():
+            return True
+        if not self._can_read_on:
             return self._is_likely(first)
         self._read(DEEP_READING)
         if (later := self._odds()) >= first:
@@ -96,6 +103,21 @@ class _PromptedDraft(Draft):
 
     def denies(self) -> bool:
         return self._reading.opinion(self._task.asked).log_odds <= -_VERDICT_MARGIN
+
+    def narrow(self) -> bool:
+        """Among whole passages, the decoder often overlooks a line that it would accept by itself."""
+        task, writer, can_narrow, self._can_narrow = self._task, self._writer, self._can_narrow, False
+        if not can_narrow or not (
+            picked := picked_sentences(task.question, self._hits, writer.scores, task.highlights)
+        ):
+            return False
+        reading = writer.instructed.read(ANSWERING, picked.excerpts)
+        if chance_of(writer.log_odds("answers", reading.readiness(task.asked))) < max(
+            _SURE, self._strictness
+        ):
+            return False
+        self.passages, self._reading, self.is_sure = picked.passages, reading, True
+        return True
 
     def read_on(self) -> bool:
         if not self._can_read_on:

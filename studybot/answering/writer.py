@@ -45,6 +45,10 @@ class Draft(ABC):
         """Whether the reply to a yes-or-no question would open with No."""
         return False
 
+    def narrow(self) -> bool:
+        """True if the picker's few lines answer, from which `sentences` would now be written."""
+        return False
+
     def read_on(self) -> bool:
         """True if it has read further passages, from which `sentences` would now be written."""
         return False

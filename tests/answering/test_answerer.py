@@ -117,6 +117,13 @@ def test_a_quote_does_not_stand_in_for_a_thing_that_its_file_never_names():
     assert answer_with(writer, [hit(SLUICE)], "When does the sluice of Okafor open?") == DECLINE_TEXT
 
 
+def test_a_line_that_the_picker_finds_further_down_spares_the_deep_reading():
+    writer = scripted("", SLUICE)
+    writer.scores = lambda _, passages: [[5 * ("sluice" in one.text)] for one in passages]
+    assert answer_with(writer, [*OTHERS, hit(SLUICE)]) == "The sluice opens at dawn [1]."
+    assert writer.readings[1:] == [SLUICE]
+
+
 def test_a_review_question_supports_no_answer_to_it():
     writer = scripted("", "The northern sluice opens at dawn.")
     assert answer_with(writer, [hit("2. Which sluice opens at dawn?")]) == DECLINE_TEXT
@@ -158,7 +165,7 @@ def test_only_words_that_read_well_stand_in(text, kind, is_shown):
     assert answer_with(writer, [hit(text, kind=kind)]) == (f"“{text}” [1]" if is_shown else DECLINE_TEXT)
 
 
-@pytest.mark.parametrize(("place", "depths"), [(0, [2]), (1, [2]), (4, [2, 5]), (5, [2, 5])])
+@pytest.mark.parametrize(("place", "depths"), [(0, [2]), (1, [2]), (4, [2, 1, 5]), (5, [2, 1, 5])])
 def test_it_reads_on_only_while_it_is_unsure(place, depths):
     writer = scripted("", SLUICE)
     shown = answer_with(writer, [*OTHERS[:place], hit(SLUICE), *OTHERS[place:]])
