@@ -19,12 +19,13 @@ from studybot.answering.declining import (
 )
 from studybot.answering.drafts import split_list_mark, split_verdict, without_attribution
 from studybot.answering.outline import outline
-from studybot.answering.selection import SentenceScores, most_needed
+from studybot.answering.selection import SentenceScores, most_needed, rank_sentences
 from studybot.answering.showing import Layout, shown
 from studybot.answering.task import Task
 from studybot.answering.understanding import assumption
 from studybot.answering.writer import Draft, Writer
 from studybot.runtime.torch_device import release_freed_memory
+from studybot.text.words import holds_phrase
 from studybot.types import Answer, AnswerPiece, Hit
 
 _WORDS_A_SENTENCE = 20  # which sets the most sentences of a reply
@@ -41,6 +42,8 @@ class Answerer:
         answer = CitedAnswer(task.most_words, task.most_words // _WORDS_A_SENTENCE, task.known)
         write = self._explanation if task.manner in ("explain", "steps", "more") else self._answer
         yield from write(task, hits, strictness, answer)
+        if answer.cites_nothing and task.manner == "simply":  # no simple wording passed the check
+            yield from self._explanation(replace(task, manner="explain"), hits, strictness, answer)
         yield from self._left_out(task, hits, strictness, answer)
         if answer.cites_nothing:
             related = nearest(task.question, hits, self.sentence_scores, task.highlights)
@@ -87,17 +90,20 @@ class Answerer:
             and gap in (None, UNCONFIRMED)
         ):
             said = answer.room
-            yield from self._passed_over(draft, checker, task, answer)
+            yield from self._passed_over(draft, checker, task, answer, bool(gap))
             gap = gap if answer.room == said else None
         if gap and not task.manner and not answer.is_empty and answer.room >= LACKING_WORDS:
             yield answer.add_remark(gap)
 
     def _passed_over(
-        self, draft: Draft, checker: Checker, task: Task, answer: CitedAnswer
+        self, draft: Draft, checker: Checker, task: Task, answer: CitedAnswer, has_gap: bool
     ) -> Iterator[AnswerPiece]:
         """The writer may stop early or take the wrong line, and the picker's faults are other ones."""
         line = most_needed(task.question, draft.passages, self.sentence_scores, task.highlights)
-        if line and not (answer.is_full or answer.cites(line) or answer.repeats(line.text)):
+        # Beside a whole answer, a line of another file is likely to be about something else.
+        if not line or not (has_gap or answer.cites_from(line.passage.source)):
+            return
+        if not (answer.is_full or answer.cites(line) or answer.repeats(line.text)):
             for claim in checker.from_alone(line.with_referent()):
                 yield from Layout(task, answer).add(claim)
 
@@ -164,7 +170,15 @@ class Answerer:
                 answer.new_line("-")
                 own = replace(task, subject=thing, manner="gist", things=())
                 yield from self._answer(own, hits, strictness, answer)
-                unfound += [thing] * answer.is_empty
+                if answer.is_empty and not own.is_named_in(hit.passage for hit in hits):
+                    unfound.append(thing)
+                elif answer.is_empty:
+                    ranked = rank_sentences(own.question, hits, self.sentence_scores, task.highlights)
+                    lines = (
+                        one for _, one in ranked if holds_phrase(one.text, thing) and not answer.cites(one)
+                    )
+                    if line := next(filter(reads_well, lines), None):
+                        yield from answer.add_quoted(line)
         for thing in [] if answer.cites_nothing else unfound:
             answer.new_line()
             yield answer.add_remark(lacking(f"anything about {thing}", f"anything {thing}"))

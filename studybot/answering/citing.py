@@ -90,6 +90,9 @@ class CitedAnswer:
     def cites(self, quote: Quote) -> bool:
         return any(cited.holds(quote) for cited in self._quotes)
 
+    def cites_from(self, source: str) -> bool:
+        return any(cited.passage.source == source for cited in self._quotes)
+
     def has_told(self, quote: Quote) -> bool:
         """Citing it for a part of what it says is not enough."""
         stems = set(content_stems(quote.text))

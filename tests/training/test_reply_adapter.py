@@ -67,7 +67,7 @@ def test_training_sees_the_states_that_judge_and_the_logits_that_write(tiny_gran
     plain = engine_of(tiny_granite)
     replier = with_random_lora(plain)
     adapter_of(replier).save(Path(), REPLY_FILE)
-    TrainingCard.of(str(tiny_granite), None).save(Path())
+    TrainingCard(base=str(tiny_granite), calibration=None).save(Path())
     trained, (branches, logits) = engine_of(tiny_granite, "."), reply_logits(plain, replier)
     reading = trained.read(BRIEFING, EXCERPTS)
     for request, states in zip(REQUESTS, branches.states, strict=True):

@@ -263,6 +263,18 @@ def test_a_comparison_has_a_point_on_each_thing_or_says_that_it_has_none(tutor, 
     ]
 
 
+def test_a_thing_that_the_passages_name_is_never_said_to_be_missing(tutor, writer):
+    writer.replies = {"differences": "1. Oak gates rot.", "Question": "The documents don't say."}
+    assert tutor.ask("compare oak gates and paddles", detail="auto").answer.splitlines() == [
+        "- Oak gates rot [1].",
+        "- “The keeper then opens the paddles to let water in.” [2]",
+    ]
+
+
+def test_the_sources_words_are_given_when_no_simple_wording_passes(tutor, writer):
+    assert ROT in tutor.ask("explain oak gates in simple terms", detail="auto").answer
+
+
 @pytest.mark.parametrize(
     ("who", "heard", "unheard"),
     [
