@@ -82,3 +82,17 @@ def test_its_check_tells_a_rewording_from_an_addition(models, claim, is_supporte
     passage = Passage(source="a", context="Locks", sentences=[sentence])
     draft = models.writer.draft(Task("Why replace gates?"), [Hit(passage=passage, score=0)], 0)
     assert draft.supports(claim, quotes_for(claim, [passage])) == is_supported
+
+
+def test_it_explains_with_the_rest_of_the_section(large):
+    assert re.search(
+        r"(?s)paddles.*25 years|25 years.*paddles",
+        large.ask("can u go over canal locks", detail="auto").answer,
+    )
+
+
+def test_it_does_not_agree_with_what_the_course_denies(large):
+    history = [Turn(question="What is the rise of a narrow lock?", answer="It rises 3 m [1].")]
+    assert re.match(
+        r"(No|Not quite)\. .*4\.3", large.ask("so a broad lock is 2.1 m wide, right?", history=history).answer
+    )
