@@ -4,7 +4,7 @@ import ctypes
 import logging
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -14,6 +14,7 @@ from studybot.errors import ModelError
 from studybot.runtime import mps_memory
 
 _logger = logging.getLogger(__name__)
+_SOFT_PAUSE = 1  # OpenMP's omp_pause_soft
 
 
 def choose_device(requested: str = "auto") -> torch.device:
@@ -98,6 +99,19 @@ def explaining_memory_faults() -> Iterator[None]:
 def keep_freed_memory() -> None:
     """glibc maps each large block afresh, page fault by page fault, until it has seen a larger one freed."""
     torch.empty(30 << 20, dtype=torch.uint8)  # it heeds none over 32 MiB
+
+
+def release_helper_threads() -> None:
+    """Each calling thread keeps helpers of its own. With more than cores, libgomp has them all sleep between
+    operations, and waking them makes an answer take a third longer. Starting them again takes a millisecond.
+    """
+    if pause := _openmp_pause():
+        pause(_SOFT_PAUSE)
+
+
+@cache
+def _openmp_pause() -> Callable[[int], int] | None:
+    return getattr(ctypes.CDLL(None), "omp_pause_resource_all", None) if sys.platform == "linux" else None
 
 
 def release_freed_memory() -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from studybot.runtime import mps_memory
-from studybot.runtime.torch_device import explaining_memory_faults
+from studybot.runtime.torch_device import explaining_memory_faults, release_helper_threads
 
 
 class GaveWay(BaseException):
@@ -67,6 +67,7 @@ def model_turn() -> Iterator[None]:
             yield
         mps_memory.free_now_and_then()
     finally:
+        release_helper_threads()
         with _line.moved:
             _line.note_use(thread)
             _line.threads.remove(thread)

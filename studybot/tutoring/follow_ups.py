@@ -48,6 +48,8 @@ def meant(message: str, history: list[Turn], engine: Engine | None) -> Intent:
     if not engine:
         return Intent(intent.kind, _with_earlier_topic(intent.subject, history))
     rewritten = standalone(engine, message, [] if is_keyword(message) and "?" not in message else history)
+    if _GOES_ON.match(rewritten):  # "What about the large one?" still doesn't say what is asked of it
+        return Intent("question", _with_earlier_topic(rewritten, history))
     if intent.kind == "question" or rewritten == message:
         return Intent("question", rewritten)
     return _wanted(rewritten, engine)
@@ -100,7 +102,7 @@ def _is_a_follow_up(message: str) -> bool:
 
 
 def _with_earlier_topic(message: str, history: list[Turn]) -> str:
-    """For a decoder that can't rewrite."""
+    """In place of a rewrite."""
     earlier = next((turn.question for turn in reversed(history) if not _is_a_follow_up(turn.question)), "")
     topic = topic_of(intent_of(earlier).subject).rstrip("?.").split()[:_MOST_TOPIC_WORDS]
     added = " ".join(word for word in topic if not set(content_stems(word)) <= set(content_stems(message)))

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -63,3 +65,19 @@ def test_spare_work_ends_as_soon_as_another_thread_wants_the_models():
         with pytest.raises(GaveWay), model_turn():
             pass
     assert turns._line.threads == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it is libgomp's habit")
+def test_a_thread_keeps_no_helpers_after_its_turn():
+    script = """
+import os, time, torch
+from studybot.runtime.turns import model_turn
+torch.set_num_threads(2)
+with model_turn():
+    torch.ones(1 << 20).add_(1)
+    during = len(os.listdir("/proc/self/task"))
+deadline = time.monotonic() + 30
+while len(os.listdir("/proc/self/task")) >= during:
+    assert time.monotonic() < deadline
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -62,6 +62,12 @@ def test_a_rewrite_is_searched_for_but_the_students_words_are_answered(tutor, wr
     )
 
 
+def test_a_rewrite_that_still_leans_on_the_last_question_gets_its_words(tutor, writer):
+    writer.replies = {"Last:": "What about the upper gates?"}
+    found, _ = reply(tutor, "and the upper ones?", history=[Turn(question="When do the gates open?")])
+    assert found.question == "What about the upper gates? (open)"
+
+
 def test_a_follow_up_that_is_declined_as_typed_is_asked_in_full(tutor, writer):
     writer.refused, writer.replies = (
         ["how come"],
