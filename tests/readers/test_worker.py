@@ -92,7 +92,7 @@ def test_a_busy_worker_ends_with_a_killed_studybot():
         f"print(in_worker('{PARSERS}:process_id'), flush=True)\n"
         f"with progress_told_to(lambda _: os._exit(0)): in_worker('{PARSERS}:hang')"
     )
-    root = Path(__file__).parents[3]
+    root = Path(__file__).parents[2]
     left = int(
         subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=root, check=True).stdout
     )
