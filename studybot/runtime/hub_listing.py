@@ -1,5 +1,6 @@
 """Asks the hub which files a model has, and says where each belongs in the hub's usual cache."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -25,7 +26,7 @@ class HubFile:
 
     def bytes_held(self) -> int:
         for place in (self.partial, self.path):
-            if place.is_file():
+            with suppress(FileNotFoundError, NotADirectoryError):  # another download may just have moved it
                 return min(place.stat().st_size, self.size)
         return 0
 

@@ -1,10 +1,12 @@
 import threading
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
+from selenium.common import WebDriverException
 
 from studybot.types import QuizQuestion
 from tests.api.conftest import school  # noqa: F401 (a fixture)
@@ -30,6 +32,8 @@ def page(request, _tabs):
     tab = _tabs[request.param]
     tab.look()
     yield tab
+    with suppress(WebDriverException):  # a page that is loading itself anew may cut the first try short
+        tab.driver.get("about:blank")
     tab.driver.get("about:blank")
     tab.driver.storage.delete_cookies()
 
