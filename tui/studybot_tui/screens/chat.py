@@ -69,6 +69,8 @@ class Transcript(VerticalScroll):
         self.call_after_refresh(self._keep_up)
 
     def watch_virtual_size(self) -> None:
+        # A text that shrinks pulls the view back, which must not pass for the user's scrolling.
+        self._followed_to = min(self._followed_to, self.max_scroll_y)
         self.call_after_refresh(self._keep_up)
 
     def _keep_up(self) -> None:
